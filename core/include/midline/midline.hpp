@@ -1,0 +1,8 @@
+#pragma once
+
+#include "midline/curve.hpp"
+#include "midline/error.hpp"
+#include "midline/fit.hpp"
+#include "midline/limits.hpp"
+#include "midline/matrix.hpp"
+#include "midline/observer.hpp"
