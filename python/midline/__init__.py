@@ -1,0 +1,60 @@
+"""Principal curves: a smooth curve through the middle of a point cloud.
+
+Every name is imported on first use, so that `import midline` and `midline --help` stay quick.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from midline import plot as plot
+    from midline._criterion import Criterion as Criterion
+    from midline._criterion import criterion as criterion
+    from midline._curve import Curve as Curve
+    from midline._curve import Projection as Projection
+    from midline._errors import FitWarning as FitWarning
+    from midline._errors import InputError as InputError
+    from midline._estimator import PrincipalCurve as PrincipalCurve
+    from midline._fit import fit as fit
+    from midline._progress import Step as Step
+    from midline._result import Candidate as Candidate
+    from midline._result import Fit as Fit
+
+    __version__: str
+
+_HOMES = {
+    "Candidate": "_result",
+    "Criterion": "_criterion",
+    "Curve": "_curve",
+    "Fit": "_result",
+    "FitWarning": "_errors",
+    "InputError": "_errors",
+    "PrincipalCurve": "_estimator",
+    "Projection": "_curve",
+    "Step": "_progress",
+    "criterion": "_criterion",
+    "fit": "_fit",
+}
+_PACKAGES = ("plot",)
+
+
+def __dir__() -> list[str]:
+    return sorted([*_HOMES, *_PACKAGES, "__version__"])
+
+
+# Hidden from type checkers, which would otherwise accept any misspelt name.
+if not TYPE_CHECKING:
+    # A star import must not need scikit-learn.
+    __all__ = [name for name in _HOMES if name != "PrincipalCurve"]
+
+    def __getattr__(name: str) -> object:
+        if name in _HOMES:
+            value = getattr(import_module(f"midline.{_HOMES[name]}"), name)
+        elif name in _PACKAGES:
+            value = import_module(f"midline.{name}")
+        elif name == "__version__":
+            value = import_module("importlib.metadata").version("midline")
+        else:
+            raise AttributeError(f"module 'midline' has no attribute {name!r}")
+        globals()[name] = value
+        return value
