@@ -1,3 +1,27 @@
-#include <nanobind/nanobind.h>
+#include <exception>
 
-NB_MODULE(_core, module) { module.doc() = "The compiled core. Use it through the midline package."; }
+#include "bindings.hpp"
+
+namespace midline::python {
+namespace {
+
+void translate(const std::exception_ptr& thrown, void* /*payload*/) {
+  try {
+    std::rethrow_exception(thrown);
+  } catch (const InputError& error) {
+    const nb::object type = nb::module_::import_("midline._errors").attr("InputError");
+    PyErr_SetObject(type.ptr(), type(error.cause(), error.row(), error.column()).ptr());
+  }
+}
+
+}  // namespace
+}  // namespace midline::python
+
+NB_MODULE(_core, module) {  // NOLINT(performance-unnecessary-value-param): nanobind's signature
+  module.doc() = "The compiled core. Use it through the midline package.";
+  // Objects that the interpreter still holds at exit are no news to a user.
+  nanobind::set_leak_warnings(false);
+  nanobind::register_exception_translator(midline::python::translate);
+  midline::python::bind_curve(module);
+  midline::python::bind_fit(module);
+}

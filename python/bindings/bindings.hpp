@@ -1,0 +1,50 @@
+#pragma once
+
+// Conversions that every area of the extension shares. No numerical decision is made here.
+
+#include <nanobind/nanobind.h>
+#include <nanobind/ndarray.h>
+#include <nanobind/stl/optional.h>
+#include <nanobind/stl/string.h>
+#include <nanobind/stl/variant.h>
+#include <nanobind/stl/vector.h>
+
+#include <functional>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "midline/midline.hpp"
+
+namespace midline::python {
+
+namespace nb = nanobind;
+
+/// A float32 or float64 matrix with any strides. The type is left open so that none is converted.
+using Points = nb::ndarray<nb::ro, nb::ndim<2>, nb::device::cpu>;
+using Values = nb::ndarray<const double, nb::ndim<1>, nb::c_contig, nb::device::cpu>;
+template <typename T>
+using Array = nb::ndarray<nb::numpy, T>;
+
+MatrixView view(const Points& points);
+std::span<const double> span(const Values& values);
+std::span<const double> span(const std::optional<Values>& values);
+
+/// Arrays that take over the storage of their argument.
+Array<double> to_array(Matrix matrix);
+Array<double> to_array(std::vector<double> values);
+
+/// A `poll` hook that raises Python's pending signal, such as Ctrl-C. Call it without the GIL.
+std::function<void()> signal_poll();
+
+/// The result of `work()`, computed while other Python threads run.
+template <typename Work>
+auto without_gil(const Work& work) {
+  const nb::gil_scoped_release release;
+  return work();
+}
+
+void bind_curve(nb::module_& module);
+void bind_fit(nb::module_& module);
+
+}  // namespace midline::python

@@ -1,0 +1,129 @@
+"""The compiled core. Its names are private; python/bindings defines them."""
+
+from collections.abc import Callable, Sequence
+from enum import Enum
+
+import numpy as np
+from numpy.typing import NDArray
+
+_Points = NDArray[np.float32] | NDArray[np.float64]
+_Floats = NDArray[np.float64]
+
+class Missing(Enum):
+    error = 0
+    drop = 1
+    partial = 2
+
+class Loss(Enum):
+    robust = 0
+    squared = 1
+
+class Stage(Enum):
+    search = 0
+    smoothness = 1
+    descent = 2
+
+class Stop(Enum):
+    converged = 0
+    max_iter = 1
+    stalled = 2
+
+class Projection:
+    position: _Floats
+    distance: _Floats
+    outlier: NDArray[np.bool_]
+
+class Curve:
+    degree: int
+    centre: list[float]
+    scale: list[float]
+    cutoff: list[float]
+    dimensions: int
+    closed: bool
+    length: float
+    roughness: float
+    def __init__(
+        self,
+        degree: int,
+        closed: bool,
+        points: _Points,
+        centre: Sequence[float],
+        scale: Sequence[float],
+        cutoff: Sequence[float],
+    ) -> None: ...
+    @staticmethod
+    def spline(points: _Points, closed: bool, /) -> Curve: ...
+    @staticmethod
+    def polyline(vertices: _Points, closed: bool, /) -> Curve: ...
+    def points(self) -> _Floats: ...
+    def vertices(self) -> _Floats: ...
+    def at(self, positions: _Floats, /) -> _Floats: ...
+    def tangent(self, positions: _Floats, /) -> _Floats: ...
+    def curvature(self, positions: _Floats, /) -> _Floats: ...
+    def project(self, points: _Points, missing: Missing, threads: int, /) -> Projection: ...
+
+class FitOptions:
+    closed: bool
+    df: float | None
+    penalty: float | None
+    loss: Loss
+    root: list[int]
+    pin_start: list[float]
+    pin_end: list[float]
+    standardize: bool
+    missing: Missing
+    max_iter: int
+    tol: float
+    seed: int
+    threads: int
+
+class Step:
+    stage: Stage
+    start: str
+    iteration: int
+    fraction: float
+    curve: Curve
+
+class Criterion:
+    residual: float
+    roughness: float
+    total: float
+
+class Candidate:
+    name: str
+    curve: Curve
+    df: float
+    criterion: Criterion
+    score: float
+    converged: bool
+    dropped_early: bool
+
+class Fit:
+    curve: Curve
+    rows: Projection
+    df: float
+    penalty: float
+    loss: Loss
+    criterion: Criterion
+    trace: list[float]
+    stop: Stop
+    variance_explained: float
+    start: str
+    candidates: list[Candidate]
+    warnings: list[str]
+
+def fit(
+    points: _Points,
+    weights: _Floats | None,
+    starts: Sequence[str | _Points],
+    options: FitOptions,
+    on_step: Callable[[Step], object] | None,
+) -> Fit: ...
+def criterion(
+    points: _Points,
+    curve: Curve,
+    penalty: float,
+    weights: _Floats | None,
+    missing: Missing,
+    threads: int,
+) -> Criterion: ...

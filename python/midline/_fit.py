@@ -1,0 +1,133 @@
+"""Fitting a principal curve."""
+
+import warnings
+from collections.abc import Iterable, Sequence
+from typing import TypeAlias, cast
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from midline import _core, _options
+from midline._arrays import Data, Names, Points, column_names, table, vector
+from midline._curve import Curve
+from midline._errors import FitWarning, InputError, naming
+from midline._options import DEFAULT_LOSS, DEFAULT_MISSING, DEFAULTS, Loss, Missing
+from midline._progress import Progress, observer
+from midline._result import Fit, from_core
+
+Start: TypeAlias = str | Curve | Data
+Starts: TypeAlias = Sequence[Start] | str | Curve | None
+
+
+def fit(
+    x: Data,
+    weights: ArrayLike | None = None,
+    *,
+    closed: bool = DEFAULTS.closed,
+    df: float | None = None,
+    penalty: float | None = None,
+    loss: Loss = DEFAULT_LOSS,
+    starts: Starts = None,
+    root: ArrayLike | None = None,
+    pin_start: ArrayLike | None = None,
+    pin_end: ArrayLike | None = None,
+    standardize: bool = DEFAULTS.standardize,
+    missing: Missing = DEFAULT_MISSING,
+    columns: Sequence[str] | None = None,
+    max_iter: int = DEFAULTS.max_iter,
+    tol: float = DEFAULTS.tol,
+    seed: int = DEFAULTS.seed,
+    threads: int | None = None,
+    progress: Progress = None,
+) -> Fit:
+    """Fit a smooth curve through the middle of the rows of `x`.
+
+    Args:
+        x: An n x d array or data frame. float32 and float64 arrays are read in place.
+        weights: One for each row. 0 acts as an absent row. They are relative, unless `penalty` is
+            given: then 2 counts as a repeated row.
+        closed: Fit a loop.
+        df: Flexibility as degrees of freedom; 2 is a straight line. It is chosen from the data
+            when both this and `penalty` are None.
+        penalty: The weight of roughness in the criterion, in units of length cubed.
+        loss: "robust" limits the pull of rows far from the curve; "squared" does not.
+        starts: A list of names ("pca", "clusters", "tree", "graph", "perturbed"), vertex arrays
+            and curves. None tries every automatic start.
+        root: A row index, several, or a mask. The curve starts at the end nearer to those rows,
+            and a loop starts at them.
+        pin_start: Coordinates that the curve's first point must equal.
+        pin_end: Coordinates that the curve's last point must equal.
+        standardize: Divide each column by its standard deviation first. Points stay in the data's
+            units; positions, distances and the penalty are in standardised ones.
+        missing: What to do with a row that has a NaN. "error" refuses, "drop" leaves it without a
+            position, and "partial" uses the coordinates that it has.
+        columns: Names for an array's columns. For a data frame, the columns to use.
+        max_iter: The most iterations of the final descent.
+        tol: The descent has converged when a step would lower the criterion by less than this
+            share.
+        seed: The same input and seed give the same bits.
+        threads: None uses every core. The result does not depend on it.
+        progress: True for a bar, or a function that is given each `Step`. Raise in it to cancel.
+
+    Raises:
+        InputError: The input cannot be used. This is a `ValueError`.
+    """
+    points, names = _named_points(x, columns)
+    rows, dimensions = points.shape
+
+    options = _core.FitOptions()
+    options.closed = _options.flag(closed, "closed")
+    options.loss = _options.choice(loss, "loss", _core.Loss)
+    options.standardize = _options.flag(standardize, "standardize")
+    options.missing = _options.choice(missing, "missing", _core.Missing)
+    options.max_iter = _options.count(max_iter, "max_iter")
+    options.tol = _options.number(tol, "tol")
+    options.seed = _options.count(seed, "seed", bits=64)
+    options.threads = _options.thread_count(threads)
+    if df is not None:
+        options.df = _options.number(df, "df")
+    if penalty is not None:
+        options.penalty = _options.number(penalty, "penalty")
+    if root is not None:
+        options.root = _options.root_rows(root, rows)
+    if pin_start is not None:
+        options.pin_start = vector(pin_start, "pin_start", dimensions, "columns").tolist()
+    if pin_end is not None:
+        options.pin_end = vector(pin_end, "pin_end", dimensions, "columns").tolist()
+    row_weights = _options.row_weights(weights, rows)
+    given_starts = _starts(starts, names)
+
+    with naming(names), observer(progress, names) as on_step:
+        result = from_core(_core.fit(points, row_weights, given_starts, options, on_step), names)
+    for message in result.warnings:
+        warnings.warn(message, FitWarning, stacklevel=2)
+    return result
+
+
+def _named_points(x: Data, columns: Sequence[str] | None) -> tuple[Points, Names | None]:
+    if columns is None:
+        return table(x, "x")
+    names = column_names(columns, len(columns))
+    points = table(x, "x", names).points
+    return points, column_names(names, points.shape[1])
+
+
+def _starts(starts: Starts, columns: Names | None) -> list[str | Points]:
+    if starts is None:
+        return []
+    if isinstance(starts, str | Curve) or getattr(starts, "ndim", None) == 2:
+        return [_start(starts, columns)]
+    if not isinstance(starts, Iterable) or not (given := list(starts)):
+        raise InputError("starts must list at least one start. None tries every automatic one")
+    return [_start(start, columns) for start in given]
+
+
+def _start(start: Start | Starts, columns: Names | None) -> str | Points:
+    if isinstance(start, str):
+        return start
+    if not isinstance(start, Curve):
+        return table(cast(Data, start), "a start", columns).points
+    if start.columns is None:
+        return start.vertices
+    named = np.rec.fromarrays(list(start.vertices.T), [(name, float) for name in start.columns])
+    return table(named, "a start", columns).points

@@ -1,0 +1,69 @@
+"""Users' options, in the types that the core takes. The core judges their values."""
+
+from enum import Enum
+from numbers import Integral, Real
+from typing import Literal, TypeAlias, TypeVar, cast
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from midline import _core
+from midline._arrays import Floats, quoted, vector
+from midline._errors import InputError
+
+Loss: TypeAlias = Literal["robust", "squared"]
+Missing: TypeAlias = Literal["error", "drop", "partial"]
+
+DEFAULTS = _core.FitOptions()
+DEFAULT_LOSS = cast(Loss, DEFAULTS.loss.name)
+DEFAULT_MISSING = cast(Missing, DEFAULTS.missing.name)
+
+_Choice = TypeVar("_Choice", bound=Enum)
+
+
+def choice(value: object, name: str, choices: type[_Choice]) -> _Choice:
+    if not isinstance(value, str) or value not in choices.__members__:
+        raise InputError(f"{name} must be one of {quoted([*choices.__members__])}, not {value!r}")
+    return choices[value]
+
+
+def flag(value: object, name: str) -> bool:
+    if not isinstance(value, bool | np.bool_):
+        raise InputError(f"{name} must be True or False, not {value!r}")
+    return bool(value)
+
+
+def number(value: object, name: str) -> float:
+    if isinstance(value, bool) or not isinstance(value, Real):
+        raise InputError(f"{name} must be a number, not {value!r}")
+    return float(value)
+
+
+def count(value: object, name: str, bits: int = 31) -> int:
+    """A whole number that fits the core's integer of that many value bits."""
+    if isinstance(value, bool) or not isinstance(value, Integral):
+        raise InputError(f"{name} must be a whole number, not {value!r}")
+    whole = int(value)
+    if not 0 <= whole < 2**bits:
+        raise InputError(f"{name} is too large" if whole > 0 else f"{name} cannot be negative")
+    return whole
+
+
+def thread_count(threads: int | None) -> int:
+    return DEFAULTS.threads if threads is None else count(threads, "threads")
+
+
+def row_weights(weights: ArrayLike | None, rows: int) -> Floats | None:
+    return None if weights is None else vector(weights, "weights", rows, "rows")
+
+
+def root_rows(root: ArrayLike, rows: int) -> list[int]:
+    """An index, several, or a mask over the rows, as indices."""
+    indices = np.atleast_1d(root)
+    if indices.dtype == bool and indices.shape == (rows,):
+        indices = np.flatnonzero(indices)
+    if indices.size == 0:
+        raise InputError("root selects no row")
+    if indices.ndim != 1 or indices.dtype.kind not in "iu":
+        raise InputError("root must be a row index, a list of them, or a mask over the rows")
+    return [count(index, "root", bits=64) for index in indices.tolist()]

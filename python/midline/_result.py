@@ -1,0 +1,141 @@
+"""What a fit returns."""
+
+from dataclasses import dataclass
+from typing import Literal, TypeAlias, cast
+
+import numpy as np
+
+from midline import _core
+from midline._arrays import Floats, Names
+from midline._criterion import Criterion
+from midline._curve import Curve, Projection, describe_columns, describe_rows, plural
+from midline._curve_file import Origin
+from midline._options import Loss
+
+Stop: TypeAlias = Literal["converged", "max_iter", "stalled"]
+
+_STOP_REASONS = {
+    "converged": "Converged after {}.",
+    "max_iter": "Not converged: reached the limit of {}.",
+    "stalled": "Not converged: after {}, no step lowered the criterion as it should have.",
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Candidate:
+    """Where one start ended up.
+
+    Attributes:
+        name: The start's name.
+        curve: Its last curve.
+        df: That curve's degrees of freedom.
+        residual, roughness, total: The criterion on the rows of the search, under the winner's
+            penalty and loss.
+        score: Penalised negative log-likelihood per row. Lower is better.
+        converged: Whether its descent met the stopping rule.
+        dropped_early: It lost the race, and was not tried at other amounts of smoothing.
+    """
+
+    name: str
+    curve: Curve
+    df: float
+    residual: float
+    roughness: float
+    total: float
+    score: float
+    converged: bool
+    dropped_early: bool
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Fit(Projection):
+    """A fitted curve, and the projection of the fitted rows onto it.
+
+    Attributes:
+        curve, position, distance, outlier, projected: As `curve.project(x)` gives them.
+        df: Flexibility as degrees of freedom. A straight line has 2.
+        penalty: The weight of roughness in the criterion. Infinite for a straight line.
+        loss: "robust" or "squared".
+        criterion: The criterion's residual, roughness and total.
+        trace: The total at the start of the final descent, then after each iteration.
+        stop: Why the descent ended: "converged", "max_iter" or "stalled".
+        variance_explained: One minus the squared distances over the total sum of squares.
+        start: The name of the winning start.
+        candidates: Every start tried: the winner, then the others from best to worst.
+        warnings: Sentences about anything that did not go as asked.
+    """
+
+    df: float
+    penalty: float
+    loss: Loss
+    criterion: Criterion
+    trace: Floats
+    stop: Stop
+    variance_explained: float
+    start: str
+    candidates: tuple[Candidate, ...]
+    warnings: tuple[str, ...]
+
+    @property
+    def converged(self) -> bool:
+        """Whether the stopping rule was met."""
+        return self.stop == "converged"
+
+    @property
+    def iterations(self) -> int:
+        """The number of iterations of the final descent."""
+        return len(self.trace) - 1
+
+    @property
+    def stop_reason(self) -> str:
+        """Why the descent ended, as a sentence."""
+        return _STOP_REASONS[self.stop].format(plural(self.iterations, "iteration"))
+
+    def __repr__(self) -> str:
+        curve = self.curve
+        facts = {
+            "data": describe_rows(self),
+            "curve": f"length {curve.length:.4g} "
+            f"in {describe_columns(curve.dimensions, curve.columns)}",
+            "smoothness": f"df {self.df:.3g}, penalty {self.penalty:.3g}",
+            "explained": f"{self.variance_explained:.1%} of the variance",
+            "start": f"{self.start}, the best of {len(self.candidates)}",
+            "status": self.stop_reason,
+        }
+        title = f"{'Closed' if curve.closed else 'Open'} principal curve, {self.loss} loss"
+        rows = [*facts.items(), *(("warning", warning) for warning in self.warnings)]
+        return "\n".join([title, *(f"  {name:<11} {value}" for name, value in rows)])
+
+
+def from_core(fit: _core.Fit, columns: Names | None) -> Fit:
+    rows, criterion, loss = fit.rows, fit.criterion, cast(Loss, fit.loss.name)
+    return Fit(
+        curve=Curve(fit.curve, columns, Origin(fit.df, fit.penalty, loss)),
+        position=rows.position,
+        distance=rows.distance,
+        outlier=rows.outlier,
+        df=fit.df,
+        penalty=fit.penalty,
+        loss=loss,
+        criterion=Criterion(criterion.residual, criterion.roughness, criterion.total),
+        trace=np.array(fit.trace),
+        stop=cast(Stop, fit.stop.name),
+        variance_explained=fit.variance_explained,
+        start=fit.start,
+        candidates=tuple(_candidate(candidate, columns) for candidate in fit.candidates),
+        warnings=tuple(fit.warnings),
+    )
+
+
+def _candidate(candidate: _core.Candidate, columns: Names | None) -> Candidate:
+    return Candidate(
+        name=candidate.name,
+        curve=Curve(candidate.curve, columns),
+        df=candidate.df,
+        residual=candidate.criterion.residual,
+        roughness=candidate.criterion.roughness,
+        total=candidate.criterion.total,
+        score=candidate.score,
+        converged=candidate.converged,
+        dropped_early=candidate.dropped_early,
+    )
