@@ -1,0 +1,9 @@
+# Times princurve for speed.py: Rscript princurve.R POINTS ROWS COLUMNS POSITIONS
+# Both files hold raw doubles, column after column. Prints the seconds spent in the fit.
+args <- commandArgs(trailingOnly = TRUE)
+rows <- as.integer(args[2])
+x <- matrix(readBin(args[1], "double", rows * as.integer(args[3])), nrow = rows)
+invisible(loadNamespace("princurve"))
+seconds <- system.time(fit <- princurve::principal_curve(x, approx_points = 100))[["elapsed"]]
+writeBin(as.double(fit$lambda), args[4])
+cat(seconds)
