@@ -1,0 +1,82 @@
+"""What every picture shares: axes, colours, and text that is shown exactly as given."""
+
+from typing import Any
+
+import numpy as np
+from matplotlib import colormaps
+from matplotlib.axes import Axes
+from matplotlib.collections import PathCollection
+from numpy.typing import NDArray
+
+from midline._arrays import Floats
+
+INK = "#1a1a1a"
+FAINT = "#b0b0b0"
+ALERT = "#d62728"
+_MOST_GROUPS = 20
+
+
+def new_axes() -> Axes:
+    # Importing pyplot picks a backend, which callers with their own Axes need not pay for.
+    from matplotlib import pyplot
+
+    return pyplot.subplots(figsize=(7.5, 5.5), layout="constrained")[1]
+
+
+def label_axes(ax: Axes, x: str, y: str) -> None:
+    ax.set_xlabel(x, parse_math=False, usetex=False)
+    ax.set_ylabel(y, parse_math=False, usetex=False)
+    ax.spines[["top", "right"]].set_visible(False)
+
+
+def dots(ax: Axes, xy: Floats, count: int, **style: Any) -> Any:
+    """A scatter whose dots shrink and fade as `count`, the number in the picture, grows."""
+    size = float(np.clip(600 / np.sqrt(count + 1), 2, 30))
+    alpha = float(np.clip(60 / np.sqrt(count + 1), 0.4, 0.9))
+    return ax.scatter(*xy.T, s=size, alpha=alpha, linewidths=0, rasterized=count > 5_000, **style)
+
+
+def dots_by_value(ax: Axes, xy: Floats, values: Floats, label: str, **style: Any) -> None:
+    palette = colormaps[style.pop("cmap", "viridis")].with_extremes(bad=FAINT)
+    drawn = dots(ax, xy, len(xy), c=values, cmap=palette, plotnonfinite=True, **style)
+    bar = ax.figure.colorbar(drawn, ax=ax, shrink=0.8, aspect=30)
+    bar.set_label(label, parse_math=False, usetex=False)
+    if bar.solids is not None:
+        bar.solids.set_alpha(1)
+
+
+def dots_by_group(ax: Axes, xy: Floats, labels: NDArray[Any]) -> dict[str, Any]:
+    """Colours the largest groups, and returns a legend entry for each."""
+    names, group, sizes = np.unique(labels.astype(str), return_inverse=True, return_counts=True)
+    largest = np.sort(np.argsort(-sizes, kind="stable")[:_MOST_GROUPS])
+    palette = colormaps["tab10" if len(largest) <= 10 else "tab20"]
+    entries = {
+        str(names[index]): dots(ax, xy[group == index], len(xy), color=palette(rank))
+        for rank, index in enumerate(largest)
+    }
+    if others := len(names) - len(largest):
+        rest = xy[~np.isin(group, largest)]
+        entries[f"{others:,} more groups"] = dots(ax, rest, len(xy), color=FAINT, zorder=0.9)
+    return entries
+
+
+def legend(ax: Axes, entries: list[tuple[str, Any]], title: str = "") -> None:
+    """A legend below the axes, where it hides no data."""
+    drawn = ax.legend(
+        [handle for _, handle in entries],
+        [""] * len(entries),  # set below: some versions drop a label that begins with "_"
+        title=title,
+        loc="upper center",
+        bbox_to_anchor=(0.5, 0),
+        borderaxespad=4.5,
+        ncols=min(len(entries), 4),
+        fontsize="small",
+        frameon=False,
+    )
+    for text, (label, _) in zip(drawn.get_texts(), entries, strict=True):
+        text.set_text(label)
+    for text in [*drawn.get_texts(), drawn.get_title()]:
+        text.set(parse_math=False, usetex=False)
+    for handle in drawn.legend_handles:
+        if isinstance(handle, PathCollection):
+            handle.set(sizes=[25], alpha=1)
