@@ -69,7 +69,7 @@ demo: build
 test: test-core test-python
 
 test-core: tools
-	$(call core,core,-DMIDLINE_TESTS=ON)
+	$(call core,core,-DMIDLINE_TESTS=ON -DMIDLINE_WERROR=ON)
 	$(call ctest,core)
 
 test-python: dev

@@ -11,16 +11,21 @@ from scipy.interpolate import CubicSpline
 from shapes import TURN, Shape, polar
 
 
+def steered(heading: np.ndarray, length: float) -> np.ndarray:
+    """The plane curve that has these headings at even steps."""
+    return np.cumsum(polar(length / len(heading), heading / TURN), axis=0)
+
+
 def clothoid(u: np.ndarray) -> np.ndarray:
     """A straight middle that curls ever tighter towards both ends."""
     heading = 1.1 * TURN / 2 * (2 * u - 1) ** 2
-    return 6 * np.cumsum(polar(1.0, heading / TURN), axis=0) / len(u)
+    return steered(heading, length=6)
 
 
 def meander(u: np.ndarray) -> np.ndarray:
     """A river whose heading swings past a right angle, so it is no function of any direction."""
     heading = 1.75 * np.sin(2.5 * TURN * u)
-    return 12 * np.cumsum(polar(1.0, heading / TURN), axis=0) / len(u)
+    return steered(heading, length=12)
 
 
 def chirp(u: np.ndarray) -> np.ndarray:
@@ -43,7 +48,7 @@ def crook(u: np.ndarray) -> np.ndarray:
 
 def cascade(u: np.ndarray) -> np.ndarray:
     """Twelve species or genes, each rising and falling in turn."""
-    return np.exp(-(((u[:, None] - np.linspace(0, 1, 12)) / 0.12) ** 2))
+    return np.asarray(np.exp(-(((u[:, None] - np.linspace(0, 1, 12)) / 0.12) ** 2)))
 
 
 def switches(u: np.ndarray) -> np.ndarray:
@@ -77,7 +82,7 @@ def trefoil(u: np.ndarray) -> np.ndarray:
 
 def cycle(u: np.ndarray) -> np.ndarray:
     """Sixteen genes that each peak once in a cycle."""
-    return np.exp(3 * (np.cos(TURN * (u[:, None] - np.arange(16) / 16)) - 1))
+    return np.asarray(np.exp(3 * (np.cos(TURN * (u[:, None] - np.arange(16) / 16)) - 1)))
 
 
 FAMILIES = {

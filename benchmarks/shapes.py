@@ -78,8 +78,8 @@ class Case:
 
 def arc_length(vertices: np.ndarray) -> np.ndarray:
     """Arc length at each vertex, from 0 to 1."""
-    arc: np.ndarray = np.r_[0, np.linalg.norm(np.diff(vertices, axis=0), axis=1).cumsum()]
-    return arc / float(arc[-1])
+    arc = np.r_[0, np.linalg.norm(np.diff(vertices, axis=0), axis=1).cumsum()]
+    return np.asarray(arc / arc[-1])
 
 
 def resample(vertices: np.ndarray, at: np.ndarray | None = None) -> np.ndarray:
@@ -107,7 +107,7 @@ def positions(condition: str, rng: np.random.Generator) -> np.ndarray:
     if condition == "uneven":  # 70% of the points in one clump
         return np.where(rng.uniform(size=n) < 0.7, rng.normal(0.25, 0.05, n).clip(0, 1), even)
     if condition == "gaps":  # two empty stretches, each 2.5% of the length
-        return 0.95 * even + 0.025 * (even > 0.3) + 0.025 * (even > 0.7)
+        return np.asarray(0.95 * even + 0.025 * (even > 0.3) + 0.025 * (even > 0.7))
     return even
 
 

@@ -28,3 +28,11 @@ if(MIDLINE_BENCH)
   FetchContent_MakeAvailable(benchmark)
   midline_check(midline_bench core/bench benchmark::benchmark_main)
 endif()
+
+# Compiled with the tests, so that the example stays true to the headers.
+if(MIDLINE_TESTS)
+  add_executable(midline_example examples/cpp/arc.cpp)
+  target_link_libraries(midline_example PRIVATE midline::midline)
+  midline_warnings(midline_example)
+  add_test(NAME Example.FitsAHalfCircle COMMAND midline_example)
+endif()

@@ -105,7 +105,8 @@ def _from_frame(frame: Any, labels: Sequence[Any], names: Names | None) -> Point
         try:
             columns.append(_numbers(values, "a coordinate"))
         except InputError as error:
-            raise InputError(error.cause, error.row, index, names and names[index]) from None
+            name = names[index] if names else None
+            raise InputError(error.cause, error.row, index, name) from None
     whole = not isinstance(frame, np.ndarray) and list(labels) == _labels(frame)
     if whole and {values.dtype for values in raw} == {columns[0].dtype}:
         return _matrix(frame, "the data frame")  # a view, where the library can give one
@@ -127,9 +128,10 @@ def _matrix(x: Any, what: str) -> Points:
 
 def _array(values: Any, what: str) -> NDArray[Any]:
     try:
-        return np.asanyarray(values)
+        array: NDArray[Any] = np.asanyarray(values)
     except ValueError as error:
         raise InputError(f"the rows of {what} differ in length") from error
+    return array
 
 
 def _numbers(array: NDArray[Any], what: str) -> Points:

@@ -151,6 +151,7 @@ def _draw_curve(ax: Axes, line: Floats) -> list[tuple[str, Any]]:
 
 def _draw_outliers(ax: Axes, xy: Floats, near: NDArray[np.bool_]) -> tuple[str, Any]:
     size = 22 if len(xy) < 200 else 8
-    crosses = ax.scatter(*xy[near].T, s=size, marker="x", color=_style.ALERT, linewidths=0.8)
+    x, y = xy[near].T
+    crosses = ax.scatter(x, y, s=size, marker="x", color=_style.ALERT, linewidths=0.8)
     far = int((~near).sum())
     return plural(len(xy), "outlier") + (f" ({far:,} out of view)" if far else ""), crosses

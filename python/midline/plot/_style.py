@@ -33,7 +33,8 @@ def dots(ax: Axes, xy: Floats, count: int, **style: Any) -> Any:
     """A scatter whose dots shrink and fade as `count`, the number in the picture, grows."""
     size = float(np.clip(600 / np.sqrt(count + 1), 2, 30))
     alpha = float(np.clip(60 / np.sqrt(count + 1), 0.4, 0.9))
-    return ax.scatter(*xy.T, s=size, alpha=alpha, linewidths=0, rasterized=count > 5_000, **style)
+    x, y = xy.T
+    return ax.scatter(x, y, s=size, alpha=alpha, linewidths=0, rasterized=count > 5_000, **style)
 
 
 def dots_by_value(ax: Axes, xy: Floats, values: Floats, label: str, **style: Any) -> None:
