@@ -6,7 +6,7 @@
 namespace midline::python {
 namespace {
 
-using nb::literals::operator""_a;
+using namespace nb::literals;
 
 /// A getter whose array points into the projection, which nanobind then keeps alive.
 template <typename T, typename Field>

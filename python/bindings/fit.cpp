@@ -6,7 +6,7 @@
 namespace midline::python {
 namespace {
 
-using nb::literals::operator""_a;
+using namespace nb::literals;
 
 Fit run_fit(const Points& points, const std::optional<Values>& weights,
             const std::vector<std::variant<std::string, Points>>& starts, FitOptions options,
