@@ -1,0 +1,121 @@
+#include "data/blocks.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <string>
+
+#include "midline/error.hpp"
+#include "midline/limits.hpp"
+#include "support/numeric.hpp"
+#include "support/text.hpp"
+
+namespace midline {
+namespace {
+
+bool usable(double value) { return std::abs(value) <= limits::kMagnitude; }
+
+bool all_usable(std::span<const double> values) {
+  std::size_t good = 0;
+  for (const double value : values) good += usable(value) ? 1U : 0U;
+  return good == values.size();
+}
+
+std::size_t count_incomplete(const Rows& rows) {
+  std::size_t count = 0;
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    std::size_t j = 0;
+    while (j < rows.points.cols() && !std::isnan(rows.points(i, j))) ++j;
+    if (j < rows.points.cols()) ++count;
+  }
+  return count;
+}
+
+[[noreturn]] void refuse(const Rows& rows, std::size_t row, std::size_t column) {
+  const double value = rows.points(row, column);
+  if (std::isnan(value)) {
+    throw InputError("the value is missing (NaN); values are missing in " +
+                         counted(count_incomplete(rows), "row") +
+                         ". Fill them in, or set missing to \"drop\" or \"partial\".",
+                     row, column);
+  }
+  if (std::isinf(value))
+    throw InputError("the value is infinite. Correct it, or remove the row.", row, column);
+  throw InputError("the magnitude of " + brief(value) + " is past the limit of " +
+                       brief(limits::kMagnitude) + ". Rescale the data.",
+                   row, column);
+}
+
+}  // namespace
+
+void check_rows(const Rows& rows) {
+  if (rows.points.cols() == 0) throw InputError("the points have no columns.");
+  if (rows.points.cols() > limits::kColumns) {
+    throw InputError(counted(rows.points.cols(), "column") + " are past the limit of " +
+                     std::to_string(limits::kColumns) + ". Is each point a row?");
+  }
+  if (rows.size() > limits::kRows) {
+    throw InputError(counted(rows.size(), "row") + " are past the limit of " +
+                     std::to_string(limits::kRows) + ".");
+  }
+  if (!rows.weights.empty() && rows.weights.size() != rows.size()) {
+    throw InputError("there are " + counted(rows.weights.size(), "weight") + " for " +
+                     counted(rows.size(), "row") + ".");
+  }
+  for (std::size_t i = 0; i < rows.weights.size(); ++i) {
+    if (rows.weights[i] >= 0 && usable(rows.weights[i])) continue;
+    throw InputError("the weight is " + brief(rows.weights[i]) +
+                         ". Weights must be between 0 and " + brief(limits::kMagnitude) + ".",
+                     i);
+  }
+}
+
+void check_finite(std::span<const double> values, const char* what) {
+  if (all_usable(values)) return;
+  throw InputError(std::string(what) + " must hold finite numbers of magnitude at most " +
+                   brief(limits::kMagnitude) + ".");
+}
+
+Blocks::Blocks(const Rows& rows, const Frame* frame, std::size_t begin, std::size_t end)
+    : rows_(rows),
+      capacity_(std::clamp<std::size_t>(2048 / rows.points.cols(), 8, 256)),
+      first_(begin),
+      end_(end),
+      values_(capacity_ * rows.points.cols()) {
+  if (frame == nullptr) return;
+  const bool scaled =
+      std::any_of(frame->scale.begin(), frame->scale.end(), [](double s) { return s != 1; });
+  for (std::size_t i = 0; i < std::min(capacity_, end - begin); ++i) {
+    centres_.insert(centres_.end(), frame->centre.begin(), frame->centre.end());
+    if (scaled) scales_.insert(scales_.end(), frame->scale.begin(), frame->scale.end());
+  }
+}
+
+bool Blocks::next() {
+  first_ += count_;
+  count_ = std::min(capacity_, end_ - first_);
+  if (count_ == 0) return false;
+  const auto block = values();
+  rows_.points.read(first_, block);
+  has_missing_ = !all_usable(block);
+  if (has_missing_) inspect();
+  if (!centres_.empty()) add_scaled(block, -1, centres_);
+  if (!scales_.empty()) {
+    for (std::size_t k = 0; k < block.size(); ++k) block[k] /= scales_[k];
+  }
+  return true;
+}
+
+void Blocks::inspect() {
+  for (std::size_t i = 0; i < count_; ++i) {
+    const auto x = row(i);
+    bool incomplete = false;
+    for (std::size_t j = 0; j < x.size(); ++j) {
+      if (usable(x[j])) continue;
+      if (!std::isnan(x[j]) || rows_.missing == Missing::kError) refuse(rows_, first_ + i, j);
+      incomplete = true;
+    }
+    if (incomplete && rows_.missing == Missing::kDrop) std::fill(x.begin(), x.end(), kNaN);
+  }
+}
+
+}  // namespace midline

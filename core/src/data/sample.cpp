@@ -1,0 +1,86 @@
+#include "data/sample.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <functional>
+
+#include "midline/error.hpp"
+#include "midline/limits.hpp"
+#include "support/text.hpp"
+
+namespace midline {
+
+Frame choose_frame(const Survey& survey, bool standardize) {
+  if (survey.draws.size() < 2) {
+    throw InputError("two distinct rows are needed to fit a curve, but the data has " +
+                     std::to_string(survey.draws.size()) +
+                     " (not counting rows of weight 0 and dropped rows).");
+  }
+  constexpr std::size_t kEnough = 255;
+  Frame frame = Frame::identity(survey.columns.size());
+  double widest = 0;
+  std::vector<double> values;
+  for (std::size_t j = 0; j < survey.columns.size(); ++j) {
+    const Spread& column = survey.columns[j];
+    if (column.weight == 0) throw InputError("the column has no values. Leave it out.", {}, j);
+    if (column.weight < 1 / limits::kMagnitude)
+      throw InputError("the weights are too small. Rescale them.");
+    values.clear();
+    for (std::size_t i = 0; i < survey.points.rows() && values.size() < kEnough; ++i) {
+      if (!std::isnan(survey.points[i][j])) values.push_back(survey.points[i][j]);
+    }
+    frame.centre[j] = values.empty() ? column.mean : quantile(values, 0.5);
+    const double deviation = std::sqrt(column.squares / column.weight);
+    widest = std::max(widest, deviation);
+    if (standardize && deviation >= 1 / limits::kMagnitude) frame.scale[j] = deviation;
+  }
+  if (widest < 1 / limits::kMagnitude) {
+    throw InputError("the magnitude of the data's spread is below the limit of " +
+                     brief(1 / limits::kMagnitude) +
+                     ". Two distinct rows are needed; if there are, rescale the data.");
+  }
+  return frame;
+}
+
+Sample take_sample(const Survey& survey, std::size_t count, const Frame& frame) {
+  const double threshold = count < survey.draws.size() ? survey.draws[count].key : survey.threshold;
+  count = std::min(count, survey.draws.size());
+  Sample sample{Matrix(count, survey.points.cols()), std::vector<double>(count),
+                std::vector<double>(count)};
+  assign(sample.points.values(), survey.points.values().first(sample.points.values().size()));
+  frame.enter(sample.points.values());
+
+  std::vector<double> mean(survey.columns.size());
+  for (std::size_t j = 0; j < mean.size(); ++j) mean[j] = survey.columns[j].mean;
+  frame.enter(mean);
+  std::vector<double> radius(count);
+  for (std::size_t i = 0; i < count; ++i) {
+    const Draw& draw = survey.draws[i];
+    sample.weights[i] = std::max(draw.weight, draw.copies / threshold);
+    sample.copies[i] = draw.copies;
+    for (std::size_t j = 0; j < mean.size(); ++j) {
+      if (!std::isnan(sample.points[i][j])) radius[i] += square(sample.points[i][j] - mean[j]);
+    }
+  }
+  return sample.subset(sorted_order(radius));
+}
+
+std::vector<double> tempered(std::span<const double> weights) {
+  const double share = std::max(0.04, 3 / real(weights.size()));
+  std::vector<double> result(weights.begin(), weights.end());
+  if (weights[index_of_max(weights)] <= share * sum(weights)) return result;
+
+  // From the lightest row up, find the first at which the cap falls below the row's own weight.
+  std::vector<double> rising = result;
+  std::sort(rising.begin(), rising.end());
+  double lighter = 0;
+  double cap = kInfinity;
+  for (std::size_t i = 0; i < rising.size() && cap == kInfinity; lighter += rising[i++]) {
+    const double room = 1 - share * real(rising.size() - i);
+    if (room > 0 && rising[i] * room > share * lighter) cap = share * lighter / room;
+  }
+  for (double& weight : result) weight = std::min(weight, cap);
+  return result;
+}
+
+}  // namespace midline

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <vector>
+
+#include "geometry/path.hpp"
+#include "simd/kernels.hpp"
+#include "support/numeric.hpp"
+
+namespace midline {
+
+/// Counts the rows near the ends of an open curve, to find where it should stop. The criterion
+/// cannot say, since a straight extension is free. The counts add across chunks of rows.
+struct EndCounts {
+  /// Bins of a quarter of the allowed gap, from two gaps inside an end to fourteen beyond it.
+  static constexpr std::size_t kBins = 64;
+  static constexpr double kBinsPerGap = 4;
+  static constexpr double kGapsInside = 2;
+
+  struct Bin {
+    double rows = 0;
+    /// How far past the end the outermost of them lies. Negative is inside.
+    double outermost = -kInfinity;
+  };
+
+  std::array<std::array<Bin, kBins>, 2> bins{};
+  std::array<double, 2> outermost = {-kInfinity, -kInfinity};
+  /// Rows in a shell around the tube, which show how thickly outliers lie about the curve.
+  double background = 0;
+
+  void merge(const EndCounts& other);
+};
+
+class EndRule {
+ public:
+  EndRule(const Path& path, std::array<double, 2> gap);
+
+  void count(const Foot& foot, Point residual, double cutoff, EndCounts& counts) const;
+
+  /// How far each end should move outwards: to the last inlying row, not crossing a long gap, nor
+  /// following rows that lie no more thickly than the outliers do.
+  [[nodiscard]] std::array<double, 2> moves(const EndCounts& counts) const;
+
+ private:
+  void record(std::size_t end, double past, EndCounts& counts) const;
+
+  const Path& path_;
+  std::array<double, 2> gap_;
+  std::array<std::vector<double>, 2> outwards_;
+};
+
+}  // namespace midline

@@ -1,0 +1,185 @@
+#include "midline/fit.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <optional>
+#include <utility>
+
+#include "fitting/descent.hpp"
+#include "fitting/narrator.hpp"
+#include "fitting/orientation.hpp"
+#include "fitting/problem.hpp"
+#include "fitting/search.hpp"
+#include "midline/error.hpp"
+#include "support/text.hpp"
+
+namespace midline {
+namespace {
+
+/// The winner, with the criterion that it is to descend.
+struct Chosen {
+  Shape shape;
+  LossScale scale;
+  double penalty;
+};
+
+LossScale freeze_scale(Trial& trial, const Arena& arena) {
+  return {trial.shape.index,
+          arena.loss == Loss::kRobust ? trial.view(arena).tube : Tube::boundless()};
+}
+
+/// Brings the trial with the best score from the search's sample and components to the whole pool.
+Chosen choose_by_score(const Problem& problem, Trial& best, Narrator& narrator) {
+  const std::vector<double> weights = tempered(problem.pool.weights);
+  const Arena arena{problem.pool.points,  weights,        problem.options.loss, problem.pins,
+                    narrator.listening(), problem.workers};
+  best.step(arena, 2);
+  narrator.catch_up(best);
+  const double penalty = best.smoothness.penalty(best.shape, best.sums(arena));
+  Chosen chosen{best.shape, freeze_scale(best, arena), penalty};
+  best.forget();
+  return chosen;
+}
+
+/// Under a given penalty every start descends, on the same rows and loss, and the lowest total
+/// wins.
+Chosen choose_by_criterion(const Problem& problem, const Sample& sample, std::vector<Trial>& trials,
+                           Narrator& narrator) {
+  const FitOptions& options = problem.options;
+  Chosen chosen = choose_by_score(problem, trials.front(), narrator);
+  problem.workers.run(trials.size(), [&](std::size_t k) {
+    Trial& trial = trials[k];
+    const Arena arena{sample.points, sample.weights, options.loss, problem.pins,
+                      narrator.listening()};
+    trial.step(arena);
+    Objective objective(sample.rows(), nullptr, chosen.scale, {});
+    const auto record = [&](const Path& path) {
+      if (arena.recording) trial.unseen.push_back(path);
+    };
+    const Descent descent =
+        descend(trial.shape, objective,
+                {chosen.penalty, problem.pins, options.max_iter, options.tol, record});
+    trial.forget();
+    trial.shape = descent.last.shape;
+    trial.df = descent.last.df(chosen.penalty);
+    trial.total = descent.last.criterion.total;
+    trial.converged = descent.stop == Stop::kConverged;
+    trial.dropped_early = false;
+  });
+  for (Trial& trial : trials) narrator.catch_up(trial);
+  std::stable_sort(trials.begin(), trials.end(),
+                   [](const Trial& a, const Trial& b) { return a.total < b.total; });
+  chosen.shape = trials.front().shape;
+  return chosen;
+}
+
+/// The descent on all the rows. A given df is met by solving for the penalty again as rows move.
+Descent final_descent(const Problem& problem, const Trial& best, Chosen& chosen,
+                      Narrator& narrator) {
+  const FitOptions& options = problem.options;
+  DescentRules rules{chosen.penalty, problem.pins, options.max_iter, options.tol,
+                     [&](const Path& path) { narrator.tell(best.name, path); }};
+  // The pool is in an order of its own, so where it holds every row, their order cannot matter.
+  const bool pooled = problem.survey.drew_every_row();
+  Objective on_pool(problem.pool.rows(), nullptr, chosen.scale, problem.workers);
+  Objective on_rows(problem.rows, &problem.frame, chosen.scale, problem.workers);
+  Objective& objective = pooled ? on_pool : on_rows;
+
+  narrator.begin(Stage::kDescent, 0.97);
+  Descent descent = descend(chosen.shape, objective, rules);
+  for (int round = 0; round < 12 && best.smoothness.form == Smoothness::Form::kDf; ++round) {
+    if (std::abs(descent.last.df(rules.penalty) - best.smoothness.value) < 1e-3) break;
+    rules.penalty = chosen.penalty = best.smoothness.penalty(descent.last.shape, descent.last.sums);
+    descent = descend(descent.last.shape, objective, rules);
+  }
+  return descent;
+}
+
+std::vector<Candidate> list_candidates(const Problem& problem, const Sample& sample,
+                                       const std::vector<Trial>& trials, const Chosen& chosen) {
+  std::vector<std::optional<Candidate>> listed(trials.size());
+  Objective shared(sample.rows(), nullptr, chosen.scale, problem.workers);
+  shared.sums(chosen.scale.reference);
+  problem.workers.run(trials.size(), [&](std::size_t k) {
+    const Trial& trial = trials[k];
+    Objective objective = shared.alone();
+    listed[k] = {trial.name,
+                 make_curve(oriented(trial.shape.path(), problem, trial.name),
+                            problem.options.closed, problem.frame),
+                 trial.df,
+                 Evaluated(trial.shape, objective, chosen.penalty).criterion,
+                 trial.score,
+                 trial.converged,
+                 trial.dropped_early};
+  });
+  std::vector<Candidate> candidates;
+  for (std::optional<Candidate>& candidate : listed) candidates.push_back(std::move(*candidate));
+  return candidates;
+}
+
+Curve finished_curve(const Problem& problem, const Trial& best) {
+  const bool closed = problem.options.closed;
+  Matrix bezier = oriented(best.shape.path(), problem, best.name);
+  const SegmentIndex index(Path::from_bezier(bezier, 3, closed));
+  if (!closed && problem.roots.rows() > 0 &&
+      (!problem.pins.start.empty() || !problem.pins.end.empty()) &&
+      runs_towards_roots(index.path(), problem.roots)) {
+    throw InputError(
+        "root and the pins ask for opposite directions. Leave out root, or swap the pins.");
+  }
+  Tube tube = measure_tube(index.path(), place_rows(problem.pool.points, index, problem.workers));
+  return make_curve(std::move(bezier), closed, problem.frame, std::move(tube.cutoff));
+}
+
+double total_squares(const Problem& problem) {
+  double total = 0;
+  for (std::size_t j = 0; j < problem.frame.scale.size(); ++j) {
+    total += problem.survey.columns[j].squares / square(problem.frame.scale[j]);
+  }
+  return total;
+}
+
+/// Everything but the rows' projection, which can then reuse the memory that this has let go.
+Fit fit_curve(MatrixView points, const FitOptions& options, const Observer& observer) {
+  const Problem problem = prepare(points, options, observer);
+  Narrator narrator(observer, problem.frame);
+  std::vector<Trial> trials = search(problem, narrator);
+
+  const Sample sample = take_sample(problem.survey, kSearchRows, problem.frame);
+  Chosen chosen = options.penalty ? choose_by_criterion(problem, sample, trials, narrator)
+                                  : choose_by_score(problem, trials.front(), narrator);
+  Trial& best = trials.front();
+  Descent descent = final_descent(problem, best, chosen, narrator);
+  best.shape = descent.last.shape;
+  best.df = descent.last.df(chosen.penalty);
+  best.converged = descent.stop == Stop::kConverged;
+
+  Fit result{.curve = finished_curve(problem, best),
+             .df = best.df,
+             .penalty = chosen.penalty,
+             .loss = options.loss,
+             .criterion = descent.last.criterion,
+             .trace = std::move(descent.trace),
+             .stop = descent.stop,
+             .variance_explained = 1 - descent.last.sums.squares / total_squares(problem),
+             .start = best.name,
+             .candidates = list_candidates(problem, sample, trials, chosen)};
+  result.candidates.front().curve = result.curve;
+  if (options.df && std::abs(result.df - *options.df) > 0.05) {
+    result.warnings.push_back(
+        "df is " + brief(result.df) + ", not the " + brief(*options.df) + " asked for: " +
+        (best.smoothness.value > *options.df ? "a stiffer loop would swell away from its rows."
+                                             : "these rows allow no nearer value."));
+  }
+  return result;
+}
+
+}  // namespace
+
+Fit fit(MatrixView points, const FitOptions& options, const Observer& observer) {
+  Fit result = fit_curve(points, options, observer);
+  result.rows = result.curve.project(points, {options.missing, options.threads, observer.poll});
+  return result;
+}
+
+}  // namespace midline

@@ -1,0 +1,62 @@
+#include "fitting/objective.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "geometry/projector.hpp"
+
+namespace midline {
+namespace {
+
+bool same_path(const Path& a, const Path& b) {
+  if (a.pieces() != b.pieces()) return false;
+  for (std::size_t piece = 0; piece < a.pieces(); ++piece) {
+    if (squared_distance(a.coefficients(piece), b.coefficients(piece)) != 0) return false;
+  }
+  return true;
+}
+
+}  // namespace
+
+Objective::Objective(Rows rows, const Frame* frame, const LossScale& scale, Workers workers)
+    : rows_(rows), frame_(frame), scale_(scale), workers_(std::move(workers)) {}
+
+Sums Objective::sums(const SegmentIndex& index) {
+  if (cutoffs_.size() != rows_.size()) {
+    cutoffs_.assign(rows_.size(), scale_.tube.cutoff[0]);
+    if (scale_.tube.cutoff.size() > 1) {
+      // A descent usually begins on the reference curve, and then one pass serves for both.
+      Sums on_reference = pass(scale_.reference, true);
+      if (same_path(index.path(), scale_.reference.path())) return on_reference;
+    }
+  }
+  return pass(index, false);
+}
+
+Sums Objective::pass(const SegmentIndex& index, bool freezing) {
+  const Path& path = index.path();
+  const EndRule rule = end_rule(path);
+  const Chunks chunks(rows_.size(), path.dimensions());
+  std::vector<Sums> parts(chunks.count(), Sums(path));
+  workers_.run(chunks.count(), [&](std::size_t chunk) {
+    Projector projector(index);
+    Blocks blocks(rows_, frame_, chunks.begin(chunk), chunks.end(chunk));
+    std::vector<Foot> room(blocks.capacity());
+    while (blocks.next()) {
+      const auto feet = std::span(room).first(blocks.count());
+      const auto cutoffs = std::span(cutoffs_).subspan(blocks.first(), blocks.count());
+      projector.project(blocks.values(), feet);
+      for (std::size_t i = 0; freezing && i < feet.size(); ++i)
+        cutoffs[i] = scale_.tube.at(path, feet[i].place);
+      const auto weights = rows_.weights.empty()
+                               ? rows_.weights
+                               : rows_.weights.subspan(blocks.first(), blocks.count());
+      parts[chunk].add(path, rule, feet, blocks.values(), weights, cutoffs);
+    }
+  });
+  // Chunks are summed in index order, so the result does not depend on the number of threads.
+  for (std::size_t chunk = 1; chunk < parts.size(); ++chunk) parts[0].merge(parts[chunk]);
+  return std::move(parts[0]);
+}
+
+}  // namespace midline

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <vector>
+
+#include "data/blocks.hpp"
+#include "fitting/sums.hpp"
+#include "fitting/tube.hpp"
+#include "fitting/update.hpp"
+#include "support/workers.hpp"
+
+namespace midline {
+
+/// The scale of the robust loss, frozen: a row's cutoff is that of the tube where the row lies on
+/// the reference curve. It stays the same for every curve tried, so the criterion is one function.
+struct LossScale {
+  SegmentIndex reference;
+  Tube tube;
+};
+
+/// Sums over rows, for any curve, under one loss.
+class Objective {
+ public:
+  /// Rows are brought into `frame`, unless it is null. The arguments must outlive the objective.
+  Objective(Rows rows, const Frame* frame, const LossScale& scale, Workers workers);
+
+  /// One pass: each block of rows is projected and added up while it is in the cache.
+  Sums sums(const SegmentIndex& index);
+  /// A copy that starts no threads, for use inside a task.
+  [[nodiscard]] Objective alone() const {
+    Objective copy = *this;
+    copy.workers_ = {};
+    return copy;
+  }
+  [[nodiscard]] EndRule end_rule(const Path& path) const { return {path, scale_.tube.gap}; }
+
+ private:
+  Sums pass(const SegmentIndex& index, bool freezing);
+
+  Rows rows_;
+  const Frame* frame_;
+  const LossScale& scale_;
+  Workers workers_;
+  std::vector<double> cutoffs_;
+};
+
+}  // namespace midline

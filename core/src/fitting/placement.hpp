@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+#include "geometry/projector.hpp"
+#include "midline/matrix.hpp"
+#include "support/numeric.hpp"
+#include "support/workers.hpp"
+
+namespace midline {
+
+/// Rows in memory, projected on a path.
+struct Placement {
+  std::vector<Foot> feet;
+  Matrix residuals;
+  /// Approximate arc lengths, and the rows sorted by them.
+  std::vector<double> positions;
+  std::vector<std::size_t> order;
+};
+
+Placement place_rows(const Matrix& points, const SegmentIndex& index, const Workers& workers = {});
+
+/// Whether a row's nearest point is an end of an open path, so that it may lie beyond it.
+inline bool at_an_end(const Path& path, Place place) {
+  return !path.closed() && ((place.tau == -1 && place.piece == 0) ||
+                            (place.tau == 1 && place.piece + 1 == path.pieces()));
+}
+
+}  // namespace midline

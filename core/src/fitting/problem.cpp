@@ -1,0 +1,176 @@
+#include "fitting/problem.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "geometry/projector.hpp"
+#include "midline/error.hpp"
+#include "midline/limits.hpp"
+#include "starts/starts.hpp"
+#include "support/text.hpp"
+
+namespace midline {
+namespace {
+
+void require(bool condition, const std::string& otherwise) {
+  if (!condition) throw InputError(otherwise);
+}
+
+void check_smoothness(const FitOptions& options) {
+  require(!options.df || !options.penalty,
+          "df and penalty both set the smoothness. Give only one of them.");
+  if (options.df) {
+    require(*options.df >= 2 && *options.df <= limits::kDf,
+            "df must be between 2 (a straight line) and " + brief(limits::kDf) + ", not " +
+                brief(*options.df) + ".");
+  }
+  if (options.penalty) {
+    require(*options.penalty >= 0,
+            "penalty must be 0 or more, not " + brief(*options.penalty) + ".");
+    require(!options.closed || std::isfinite(*options.penalty),
+            "a closed curve cannot be straight, so its penalty must be finite.");
+  }
+}
+
+void check_pins(const FitOptions& options, std::size_t columns) {
+  for (const auto& [pin, name] :
+       {std::pair{&options.pin_start, "pin_start"}, std::pair{&options.pin_end, "pin_end"}}) {
+    if (pin->empty()) continue;
+    require(!options.closed, std::string("a closed curve has no ends to pin. Leave out ") + name +
+                                 ", or fit an open curve.");
+    require(pin->size() == columns, name + (" has " + counted(pin->size(), "coordinate")) +
+                                        ", but the points have " + counted(columns, "column") +
+                                        ".");
+    check_finite(*pin, name);
+  }
+  require(options.pin_start.empty() || options.pin_start != options.pin_end,
+          "pin_start and pin_end are the same point. Fit a closed curve instead.");
+}
+
+void check_starts(const FitOptions& options, std::size_t columns) {
+  require(options.starts.size() <= limits::kStarts,
+          "there may be at most " + counted(limits::kStarts, "start") + ".");
+  bool independent = options.starts.empty();
+  for (const Start& start : options.starts) {
+    if (const auto* name = std::get_if<std::string>(&start)) {
+      std::string known;
+      for (const auto family : kStartFamilies)
+        known += (known.empty() ? "" : ", ") + std::string(family);
+      require(std::count(kStartFamilies.begin(), kStartFamilies.end(), *name) > 0,
+              "there is no start named \"" + *name + "\". The names are " + known + ".");
+      independent = independent || *name != "perturbed";
+      continue;
+    }
+    const auto& vertices = std::get<Matrix>(start);
+    require(vertices.cols() == columns, "a start has " + counted(vertices.cols(), "column") +
+                                            ", but the points have " + std::to_string(columns) +
+                                            ".");
+    require(vertices.rows() <= limits::kVertices,
+            "a start may have at most " + std::to_string(limits::kVertices) + " vertices.");
+    check_finite(vertices.values(), "a start");
+    require(vertices.rows() > 1 && Path::through(vertices, false).length() > 0,
+            "a start has no length: it needs two distinct vertices.");
+    independent = true;
+  }
+  require(independent,
+          "the start \"perturbed\" varies the best of the others, so it needs another beside it.");
+}
+
+void check_options(const FitOptions& options, MatrixView points) {
+  check_smoothness(options);
+  check_pins(options, points.cols());
+  check_starts(options, points.cols());
+  require(options.max_iter >= 0 && options.max_iter <= limits::kIterations,
+          "max_iter must be between 0 and " + std::to_string(limits::kIterations) + ".");
+  require(options.tol >= 0 && options.tol < 1,
+          "tol must be at least 0 and less than 1, not " + brief(options.tol) + ".");
+  for (const std::size_t row : options.root) {
+    require(row < points.rows(),
+            "root must name rows of the data, which has " + counted(points.rows(), "row") + ".");
+  }
+}
+
+/// A start that every row sees from the same place gives no order to begin with.
+void check_reaches_rows(const GivenStart& start, const Sample& pool) {
+  const SegmentIndex index(Path::through(start.vertices, false));
+  Projector projector(index);
+  const double first = index.path().position(projector.nearest(pool.points[0]).place);
+  for (std::size_t i = 1; i < pool.size(); ++i) {
+    if (index.path().position(projector.nearest(pool.points[i]).place) != first) return;
+  }
+  throw InputError("every row projects to one end or corner of the start \"" + start.name +
+                   "\". Move it nearer to the data, in the data's units.");
+}
+
+void adopt_starts(Problem& problem) {
+  if (problem.options.starts.empty())
+    problem.families.assign(kStartFamilies.begin(), kStartFamilies.end());
+  for (const Start& start : problem.options.starts) {
+    if (const auto* name = std::get_if<std::string>(&start)) {
+      if (std::count(problem.families.begin(), problem.families.end(), *name) == 0)
+        problem.families.push_back(*name);
+      continue;
+    }
+    GivenStart given{"given-" + std::to_string(problem.given.size() + 1), std::get<Matrix>(start)};
+    problem.frame.enter(given.vertices.values());
+    check_reaches_rows(given, problem.pool);
+    problem.given.push_back(std::move(given));
+  }
+}
+
+Matrix root_points(const Problem& problem) {
+  Matrix roots;
+  for (const std::size_t row : problem.options.root) {
+    Blocks block(problem.rows, &problem.frame, row, row + 1);
+    block.next();
+    if (std::all_of(block.row(0).begin(), block.row(0).end(),
+                    [](double x) { return std::isnan(x); })) {
+      throw InputError("this row is a root, but it is dropped for its missing values.", row);
+    }
+    roots.append(block.row(0));
+  }
+  return roots;
+}
+
+}  // namespace
+
+Problem prepare(MatrixView points, const FitOptions& options, const Observer& observer) {
+  const Rows rows{points, options.weights, options.missing};
+  check_rows(rows);
+  check_options(options, points);
+  Workers workers(options.threads, observer.poll);
+
+  // Enough rows that a stretch with a thousandth of them shows, within a few megabytes.
+  const std::size_t wanted =
+      std::clamp<std::size_t>(1'000'000 / points.cols(), kSearchRows, 32'000);
+  Survey surveyed = survey(rows, wanted, options.seed, workers);
+  Frame frame = choose_frame(surveyed, options.standardize);
+  Sample pool = take_sample(surveyed, surveyed.draws.size(), frame);
+  Problem problem{options,
+                  rows,
+                  std::move(workers),
+                  std::move(surveyed),
+                  std::move(frame),
+                  std::move(pool),
+                  {options.pin_start, options.pin_end},
+                  {},
+                  {},
+                  {},
+                  {}};
+  problem.frame.enter(problem.pins.start);
+  problem.frame.enter(problem.pins.end);
+  adopt_starts(problem);
+  problem.roots = root_points(problem);
+
+  if (options.penalty) problem.smoothness = {Smoothness::Form::kPenalty, *options.penalty};
+  if (options.df) {
+    require(*options.df <= real(problem.pool.size()),
+            "df is " + brief(*options.df) + ", but there are only " +
+                counted(problem.pool.size(), "distinct row") + ". Lower it.");
+    problem.smoothness = {Smoothness::Form::kDf, *options.df};
+  }
+  return problem;
+}
+
+}  // namespace midline

@@ -1,0 +1,76 @@
+#include "fitting/search.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "fitting/ladder.hpp"
+#include "midline/error.hpp"
+
+namespace midline {
+namespace {
+
+constexpr std::size_t kNeighbours = 8;
+
+std::vector<double> reduced_pin(const Components& space, const std::vector<double>& pin) {
+  if (pin.empty()) return {};
+  const Matrix reduced = space.reduce(Matrix(pin.size(), pin));
+  return {reduced[0].begin(), reduced[0].end()};
+}
+
+Sample first_rows(const Problem& problem, std::size_t count) {
+  return completed(count < problem.pool.size() ? take_sample(problem.survey, count, problem.frame)
+                                               : problem.pool);
+}
+
+/// More rows may support more detail, so the winner climbs again on four times as many, for as
+/// long as that changes its smoothness much.
+void refine(Trial& best, const Problem& problem, const Components& space, Narrator& narrator) {
+  for (std::size_t rows = kSearchRows; rows < problem.pool.size();) {
+    rows *= 4;
+    const Field field(problem, first_rows(problem, rows), space, narrator.listening());
+    Arena arena = field.arena();
+    arena.workers = problem.workers;
+    const double before = best.df;
+    best.forget();
+    best.step(arena);
+    best.judge(field.cloud, arena);
+    climb(best, field.cloud, arena, 1.3);
+    narrator.catch_up(best, &space);
+    if (best.df < 1.5 * before) break;
+  }
+}
+
+}  // namespace
+
+Field::Field(const Problem& problem, Sample sample, Components components, bool recording)
+    : space(std::move(components)),
+      pins{reduced_pin(space, problem.pins.start), reduced_pin(space, problem.pins.end)},
+      loss_(problem.options.loss),
+      recording_(recording) {
+  sample.points = space.reduce(sample.points);
+  neighbours = nearest_neighbours(sample.points, sample.size() <= 2 * kSearchRows ? kNeighbours : 0,
+                                  problem.workers);
+  const double rounding = neighbours.empty() ? 0 : rounding_noise(sample, neighbours);
+  cloud = make_cloud(std::move(sample), rounding);
+}
+
+std::vector<Trial> search(const Problem& problem, Narrator& narrator) {
+  Sample sample = first_rows(problem, kSearchRows);
+  Components space = search_space(sample, problem.workers);
+  if (problem.options.closed && space.axes.rows() < 2) {
+    throw InputError(
+        "the rows lie on a straight line, so no loop runs through them. Fit an open curve.");
+  }
+  const Field field(problem, std::move(sample), std::move(space), narrator.listening());
+  std::vector<Trial> trials = race(problem, field, narrator);
+  if (!problem.smoothness) refine(trials.front(), problem, field.space, narrator);
+
+  for (Trial& trial : trials) {
+    trial.shape =
+        Shape({field.space.lift(trial.shape.spline.coefficients), problem.options.closed});
+    trial.forget();
+  }
+  return trials;
+}
+
+}  // namespace midline

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <vector>
+
+#include "data/components.hpp"
+#include "fitting/narrator.hpp"
+#include "fitting/problem.hpp"
+#include "fitting/trial.hpp"
+
+namespace midline {
+
+/// A sample in its leading components, where trials are fitted and scored.
+class Field {
+ public:
+  /// `sample` must have no missing values.
+  Field(const Problem& problem, Sample sample, Components components, bool recording);
+
+  [[nodiscard]] Arena arena() const {
+    return {cloud.points, cloud.weights, loss_, pins, recording_};
+  }
+
+  Components space;
+  Pins pins;
+  /// Found only for a sample of a size to search on.
+  std::vector<std::vector<Link>> neighbours;
+  Cloud cloud;
+
+ private:
+  Loss loss_;
+  bool recording_;
+};
+
+/// Fits every start on the field, and tunes the smoothness of the leaders. The best comes first.
+std::vector<Trial> race(const Problem& problem, const Field& field, Narrator& narrator);
+
+/// The outcome of the search: trials in the problem's frame, the best first.
+std::vector<Trial> search(const Problem& problem, Narrator& narrator);
+
+}  // namespace midline

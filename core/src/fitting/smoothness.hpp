@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstddef>
+
+#include "fitting/sums.hpp"
+#include "fitting/update.hpp"
+
+namespace midline {
+
+/// An amount of smoothing, in whichever form is to stay fixed while a curve changes.
+struct Smoothness {
+  enum class Form {
+    /// The df that evenly spread rows would give. It needs no solving, so the search uses it.
+    kNominalDf,
+    kDf,
+    kPenalty,
+  };
+
+  Form form;
+  double value;
+
+  static Smoothness straight() { return {Form::kPenalty, kInfinity}; }
+
+  /// The size of basis that resolves this much smoothing: 1 for a straight line.
+  [[nodiscard]] std::size_t spans(const Path& path, double weight, std::size_t rows) const;
+  [[nodiscard]] double penalty(const Shape& shape, const Sums& sums) const;
+};
+
+/// The least df for a loop of this length whose rows scatter by `noise`. A larger loop is less
+/// rough, so a heavier penalty would inflate it noticeably.
+double least_loop_df(double length, double noise);
+
+}  // namespace midline

@@ -1,0 +1,98 @@
+#include "fitting/tube.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace midline {
+namespace {
+
+/// A stretch is judged by at least this many rows, and by an even selection of at most that many.
+constexpr std::size_t kFewestRows = 15;
+constexpr std::size_t kMostRows = 63;
+
+/// The rows that lie alongside the path, in order. Those beyond an end say little about its width,
+/// and outliers gather there.
+struct Alongside {
+  std::vector<double> position;
+  std::vector<double> distance;
+};
+
+Alongside rows_alongside(const Path& path, const Placement& placed) {
+  const auto beyond = [&](const Foot& foot) { return at_an_end(path, foot.place); };
+  const auto count =
+      static_cast<std::size_t>(std::count_if(placed.feet.begin(), placed.feet.end(), beyond));
+  const bool keep_all = count + 3 > placed.feet.size();
+  Alongside rows;
+  rows.position.reserve(placed.feet.size());
+  rows.distance.reserve(placed.feet.size());
+  for (const std::size_t i : placed.order) {
+    if (!keep_all && beyond(placed.feet[i])) continue;
+    rows.position.push_back(placed.positions[i]);
+    rows.distance.push_back(std::sqrt(placed.feet[i].squared_distance));
+  }
+  return rows;
+}
+
+}  // namespace
+
+std::vector<double> Tube::at(const Path& path, const Placement& placed) const {
+  std::vector<double> result(placed.positions.size());
+  const double per_length = 1 / path.length();
+  for (std::size_t i = 0; i < result.size(); ++i)
+    result[i] = interpolate(cutoff, placed.positions[i] * per_length);
+  return result;
+}
+
+Tube measure_tube(const Path& path, const Placement& placed) {
+  const Alongside rows = rows_alongside(path, placed);
+  const std::size_t n = rows.position.size();
+  const std::size_t nodes = std::clamp<std::size_t>(n / 40, 24, 128) + 1;
+  const double step = path.length() / real(nodes - 1);
+
+  std::vector<double> median(nodes);
+  std::vector<double> spacing(nodes);
+  std::vector<double> relative;
+  std::vector<double> window;
+  for (std::size_t node = 0; node < nodes; ++node) {
+    const double here = real(node) * step;
+    const auto rank = [&](double position) {
+      return static_cast<std::size_t>(
+          std::lower_bound(rows.position.begin(), rows.position.end(), position) -
+          rows.position.begin());
+    };
+    std::size_t low = rank(here - step / 2);
+    std::size_t high = rank(here + step / 2);
+    while (high - low < std::min(kFewestRows, n)) {
+      const bool lower =
+          high == n || (low > 0 && here - rows.position[low - 1] < rows.position[high] - here);
+      lower ? --low : ++high;
+    }
+    const std::size_t stride = (high - low + kMostRows - 1) / kMostRows;
+    window.clear();
+    for (std::size_t i = low; i < high; i += stride) window.push_back(rows.distance[i]);
+    median[node] = quantile(window, 0.5);
+    spacing[node] = (rows.position[high - 1] - rows.position[low]) / real(high - low);
+    for (std::size_t i = 0; i < window.size() && median[node] > 0; ++i)
+      relative.push_back(window[i] / median[node]);
+  }
+
+  // With normal noise the cutoff comes to about 4.5 standard deviations in two columns. Distances
+  // bunch more tightly in more columns, and the upper quartile shows by how much.
+  const double quartile = relative.empty() ? 1 : quantile(relative, 0.75);
+  const double multiple = std::clamp(1 + 7 * (quartile - 1), 2.0, 7.0);
+  Tube tube{std::vector<double>(nodes), {}};
+  for (std::size_t node = 0; node < nodes; ++node) {
+    const std::size_t before = node > 0 ? node - 1 : (path.closed() ? nodes - 2 : 0);
+    const std::size_t after = node + 1 < nodes ? node + 1 : (path.closed() ? 1 : node);
+    // A row is no outlier while it is about as near to the curve as the rows are to one another.
+    tube.cutoff[node] =
+        std::max({multiple * std::max({median[before], median[node], median[after]}),
+                  2 * spacing[node], 1e-9 * path.length()});
+  }
+  if (path.closed())
+    tube.cutoff.front() = tube.cutoff.back() = std::max(tube.cutoff.front(), tube.cutoff.back());
+  tube.gap = {tube.cutoff.front() + 8 * spacing.front(), tube.cutoff.back() + 8 * spacing.back()};
+  return tube;
+}
+
+}  // namespace midline

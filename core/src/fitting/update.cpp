@@ -1,0 +1,75 @@
+#include "fitting/update.hpp"
+
+#include <cmath>
+#include <vector>
+
+#include "geometry/roughness.hpp"
+
+namespace midline {
+namespace {
+
+Spline spline_over(const Path& path, std::size_t spans, double from, double to) {
+  if (spans == 1) return line_between(path.extended_point(from), path.extended_point(to));
+  return resample(path, spans, from, to);
+}
+
+/// How far `after` must be extended at one end to reach as far as `before` would on moving by
+/// `move`.
+double carried_move(const Path& before, const Path& after, bool at_end, double move) {
+  const Place place = at_end ? before.end() : Place{};
+  std::vector<double> slip(before.dimensions());
+  std::vector<double> other(before.dimensions());
+  before.point(place, slip);
+  after.point(place, other);
+  add_scaled(slip, -1, other);
+  after.tangent(place, other);
+  return move + (at_end ? 1 : -1) * dot(slip, other);
+}
+
+}  // namespace
+
+Update::Update(const Shape& shape, const Sums& sums, double penalty, const Pins& pins, Kind kind)
+    : shape_(shape),
+      pins_(pins),
+      smoother_(shape.spline, shape.length(), sums.powers, shape.straight() ? kInfinity : penalty) {
+  std::vector<double> moments = sums.moments;
+  if (!shape.straight() && kind == Kind::kDescent) roughness(shape.path(), moments, -penalty / 2);
+  Matrix pull = in_basis(shape.spline, moments);
+  if (!shape.straight() && kind == Kind::kSmooth) smoother_.add_penalty_pull(shape.spline, pull);
+  change_ = pull;
+  smoother_.solve(change_);
+  smoother_.meet_pins(shape.spline, pins, change_);
+  promise_ = dot(change_.values(), pull.values());
+}
+
+Spline Update::moved(double share, const Matrix& extra) const {
+  Spline spline = shape_.spline;
+  add_scaled(spline.coefficients.values(), share, change_.values());
+  if (extra.rows() > 0) add_scaled(spline.coefficients.values(), 1, extra.values());
+  if (!shape_.straight()) return spline;
+  const Path path = spline.path();
+  return spline_over(path, 1, 0, path.length());
+}
+
+std::optional<Shape> Update::evened(const Spline& moved, std::array<double, 2> ends,
+                                    std::size_t spans) const {
+  const Path path = moved.path();
+  const double smallest = 1e-9 * shape_.length();
+  if (!(path.length() > smallest && path.length() < 1e3 * shape_.length())) return std::nullopt;
+  double from = 0;
+  double to = path.length();
+  if (!path.closed()) {
+    if (pins_.start.empty()) from -= carried_move(shape_.path(), path, false, ends[0]);
+    if (pins_.end.empty()) to += carried_move(shape_.path(), path, true, ends[1]);
+  }
+  if (!(to - from > smallest)) return std::nullopt;
+  Shape result(spline_over(path, spans, from, to));
+  if (!(result.length() > smallest)) return std::nullopt;
+  return result;
+}
+
+Shape respaced(const Path& path, std::size_t spans) {
+  return Shape(spline_over(path, spans, 0, path.length()));
+}
+
+}  // namespace midline

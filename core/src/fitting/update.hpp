@@ -1,0 +1,71 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <optional>
+
+#include "fitting/sums.hpp"
+#include "geometry/segment_index.hpp"
+#include "smoothing/smoother.hpp"
+#include "smoothing/spline.hpp"
+
+namespace midline {
+
+/// A spline, ready to be projected on.
+struct Shape {
+  explicit Shape(Spline from) : spline(std::move(from)), index(spline.path()) {}
+
+  [[nodiscard]] const Path& path() const { return index.path(); }
+  [[nodiscard]] double length() const { return index.path().length(); }
+  /// A single span is kept exactly straight.
+  [[nodiscard]] bool straight() const { return spline.spans() == 1; }
+
+  Spline spline;
+  SegmentIndex index;
+};
+
+/// penalty * roughness, which is 0 for a straight line under any penalty.
+inline double roughness_cost(double penalty, double roughness) {
+  return roughness == 0 || penalty == 0 ? 0 : penalty * roughness;
+}
+
+/// One smoothing step, with the rows' places held fixed.
+class Update {
+ public:
+  enum class Kind {
+    /// Follows the true gradient of the criterion, scaled by the smoother's matrix.
+    kDescent,
+    /// The classic smoother. It shrinks bends, but is safe on a curve far rougher than the penalty
+    /// allows.
+    kSmooth,
+  };
+
+  /// `shape` must outlive the update.
+  Update(const Shape& shape, const Sums& sums, double penalty, const Pins& pins,
+         Kind kind = Kind::kDescent);
+
+  /// How much the whole step lowers a quadratic model of the criterion.
+  [[nodiscard]] double promise() const { return promise_; }
+  [[nodiscard]] const Matrix& change() const { return change_; }
+  [[nodiscard]] const Smoother& smoother() const { return smoother_; }
+
+  /// The curve after this share of the step, plus `extra` if that is not empty.
+  [[nodiscard]] Spline moved(double share, const Matrix& extra = {}) const;
+
+  /// `moved`, brought back to even speed on this many spans, with its ends where `ends` (the moves
+  /// of an EndRule) puts them. Empty if the curve has collapsed.
+  [[nodiscard]] std::optional<Shape> evened(const Spline& moved, std::array<double, 2> ends,
+                                            std::size_t spans) const;
+
+ private:
+  const Shape& shape_;
+  const Pins& pins_;
+  Smoother smoother_;
+  Matrix change_;
+  double promise_;
+};
+
+/// The same curve at even speed on this many spans; with 1, the line between its ends.
+Shape respaced(const Path& path, std::size_t spans);
+
+}  // namespace midline

@@ -1,0 +1,86 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <span>
+#include <vector>
+
+#include "midline/matrix.hpp"
+
+namespace midline {
+
+/// A point of a path: a piece, and the parameter within it, from -1 to 1.
+struct Place {
+  std::size_t piece = 0;
+  double tau = -1;
+};
+
+/// Five-point Gauss-Legendre quadrature on [-1, 1].
+inline constexpr std::array<double, 5> kGaussNodes = {-0.906179845938664, -0.5384693101056831, 0.0,
+                                                      0.5384693101056831, 0.906179845938664};
+inline constexpr std::array<double, 5> kGaussWeights = {0.23692688505618908, 0.47862867049936647,
+                                                        0.5688888888888889, 0.47862867049936647,
+                                                        0.23692688505618908};
+
+/// Cubic pieces laid end to end: the one form in which splines and polylines are measured and
+/// projected on. Each piece is a polynomial about its own middle, which keeps the digits of small
+/// distances far from the origin.
+class Path {
+ public:
+  /// `coefficients` holds, for each piece and each column, the factors of 1, tau, tau^2, tau^3.
+  Path(std::vector<double> coefficients, std::size_t dimensions, bool closed);
+
+  /// From Bezier control points of degree 1 or 3. Pieces that are a single point are left out.
+  static Path from_bezier(const Matrix& points, int degree, bool closed);
+  /// Straight pieces through `vertices`, and back to the first when closed.
+  static Path through(const Matrix& vertices, bool closed);
+
+  [[nodiscard]] std::size_t pieces() const { return start_.size() - 1; }
+  [[nodiscard]] std::size_t dimensions() const { return dimensions_; }
+  [[nodiscard]] bool closed() const { return closed_; }
+  [[nodiscard]] double length() const { return start_.back(); }
+  /// Four for each column.
+  [[nodiscard]] std::span<const double> coefficients(std::size_t piece) const {
+    return {coefficients_.data() + piece * dimensions_ * 4, dimensions_ * 4};
+  }
+
+  [[nodiscard]] Place end() const { return {pieces() - 1, 1}; }
+  /// Arc length from the start.
+  [[nodiscard]] double position(Place place) const;
+  /// The same, assuming an even speed within the piece.
+  [[nodiscard]] double rough_position(Place place) const {
+    return start_[place.piece] +
+           (place.tau + 1) / 2 * (start_[place.piece + 1] - start_[place.piece]);
+  }
+  /// The inverse of `position`, wrapped round a loop and clamped to an open path.
+  [[nodiscard]] Place place(double position) const;
+
+  /// The point, and its first and second derivatives with respect to tau.
+  void point(Place place, std::span<double> out) const;
+  void velocity(Place place, std::span<double> out) const;
+  void acceleration(Place place, std::span<double> out) const;
+  void tangent(Place place, std::span<double> out) const;
+  [[nodiscard]] double speed(Place place) const;
+
+  /// The point at a position, going straight on beyond the ends of an open path.
+  [[nodiscard]] std::vector<double> extended_point(double position) const;
+  /// `count` points at even steps, from the start to the end (on a loop, to one step before it).
+  [[nodiscard]] Matrix evenly_spaced(std::size_t count) const;
+
+  /// Appends to `points` the cubic Bezier control points of one piece from one tau to another,
+  /// less the first when `points` already holds it.
+  void append_bezier(std::size_t piece, double from, double to, Matrix& points) const;
+  /// Cubic Bezier control points of the whole path.
+  [[nodiscard]] Matrix bezier() const;
+
+ private:
+  [[nodiscard]] double length_within(Place place) const;
+
+  std::vector<double> coefficients_;
+  std::size_t dimensions_;
+  bool closed_;
+  std::vector<std::array<double, 5>> squared_speed_;  // a quartic in tau for each piece
+  std::vector<double> start_;
+};
+
+}  // namespace midline

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <span>
+
+#include "geometry/segment_index.hpp"
+#include "simd/kernels.hpp"
+
+namespace midline {
+
+/// Finds nearest points on an indexed path. It holds working memory, so each thread needs its own.
+class Projector {
+ public:
+  explicit Projector(const SegmentIndex& index, const Kernels& variant = kernels());
+
+  /// Fills `feet`, and replaces each of the rows by its residual. A row with NaNs is placed by its
+  /// other coordinates and has a residual of 0 in the missing ones. With none, its distance is NaN.
+  void project(std::span<double> rows, std::span<Foot> feet);
+
+  [[nodiscard]] Foot nearest(std::span<const double> row);
+
+ private:
+  const SegmentIndex& index_;
+  const Kernels& kernels_;
+  std::size_t room_;
+  // Left uninitialised: a long path needs the room only for a row that is equally far from all of
+  // it. NOLINTBEGIN(modernize-avoid-c-arrays)
+  std::unique_ptr<std::uint32_t[]> nodes_;
+  std::unique_ptr<double[]> bounds_;
+  // NOLINTEND(modernize-avoid-c-arrays)
+};
+
+}  // namespace midline

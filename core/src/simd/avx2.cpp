@@ -1,0 +1,56 @@
+// Four lanes, with fused multiply-add. The instruction set is switched on here and not by a
+// compiler flag, so that the headers' inline functions stay fit for every processor.
+
+#include <array>
+#include <cmath>
+#include <cstring>
+
+#include "geometry/sextic.hpp"
+#include "simd/kernels.hpp"
+#include "support/numeric.hpp"
+
+#ifdef MIDLINE_HAS_AVX2
+
+#include <immintrin.h>
+
+#ifdef __clang__
+#pragma clang attribute push(__attribute__((target("avx2,fma"))), apply_to = function)
+#else
+#pragma GCC push_options
+#pragma GCC target("avx2,fma")
+#endif
+
+namespace midline::avx2 {
+
+using Lanes [[gnu::vector_size(32)]] = double;
+using Mask = decltype(Lanes{} < Lanes{});
+
+inline Lanes square_root(Lanes x) { return _mm256_sqrt_pd(x); }
+inline unsigned bits(Mask mask) {
+  return static_cast<unsigned>(_mm256_movemask_pd(__builtin_bit_cast(__m256d, mask)));
+}
+
+#include "simd/lanes.hpp"
+// The kernels build on the lanes.
+#include "simd/linear_kernels.hpp"
+#include "simd/projection_kernel.hpp"
+
+}  // namespace midline::avx2
+
+#ifdef __clang__
+#pragma clang attribute pop
+#else
+#pragma GCC pop_options
+#endif
+
+namespace midline {
+
+const Kernels& avx2_kernels() {
+  static constexpr Kernels kKernels = {"avx2", avx2::project, avx2::accumulate,
+                                       avx2::squared_distances, avx2::multiply};
+  return kKernels;
+}
+
+}  // namespace midline
+
+#endif

@@ -1,0 +1,76 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include "geometry/path.hpp"
+#include "geometry/segment_index.hpp"
+
+#if defined(__x86_64__) && !defined(_WIN32)  // MinGW cannot align the stack for AVX
+#define MIDLINE_HAS_AVX2
+#endif
+
+namespace midline {
+
+/// A row's nearest point.
+struct Foot {
+  Place place;
+  double squared_distance = 0;
+};
+
+/// Whether `found`, on a later piece, replaces `best`. It must be nearer by more than the rounding
+/// of numbers of this `size`, so that a tie goes to the smaller position. But a foot on the joint
+/// where the later piece begins always gives way, as that piece holds the same point.
+inline bool improves(const Foot& found, const Foot& best, double size) {
+  const bool on_joint = best.place.tau == 1 && best.place.piece + 1 == found.place.piece;
+  return on_joint || found.squared_distance < best.squared_distance - 1e-14 * size;
+}
+
+/// Room for the nodes of a SegmentIndex that may hold a row's nearest point: for each piece, and a
+/// group more, one node, one child and two bounds.
+struct Frontier {
+  std::uint32_t* nodes;
+  std::uint32_t* children;
+  double* bounds;
+};
+
+/// Point sets for `squared_distances` are stored by column, padded to a multiple of this.
+inline constexpr std::size_t kPointBatch = 8;
+
+/// The inner loops, compiled once for each instruction set. Matrices are row-major.
+struct Kernels {
+  const char* name;
+
+  /// Finds the feet of `count` rows, and replaces each row by its residual: row less foot. A row
+  /// with a NaN is left as it is, and gets an infinite distance.
+  void (*project)(const SegmentIndex& index, double* rows, std::size_t count, Foot* feet,
+                  Frontier frontier);
+
+  /// For each row, adds weight * tau^k to its piece's 8 `powers`, and weight * residual * tau^k to
+  /// its piece's `moments`, 4 for each column.
+  void (*accumulate)(const Foot* feet, const double* residuals, const double* weights,
+                     std::size_t count, std::size_t dimensions, double* powers, double* moments);
+
+  /// From `x` to each of `padded` points. Returns the index of the nearest, the first if tied.
+  std::size_t (*squared_distances)(const double* x, const double* columns, std::size_t padded,
+                                   std::size_t dimensions, double* out);
+
+  /// out += left * right, for a rows x inner `left` with the given strides and an inner x cols
+  /// `right`.
+  void (*multiply)(const double* left, std::size_t row_stride, std::size_t inner_stride,
+                   const double* right, std::size_t rows, std::size_t inner, std::size_t cols,
+                   double* out);
+};
+
+/// The variants that this processor can run, the portable one first and the quickest last.
+std::vector<const Kernels*> supported_kernels();
+/// The quickest of them.
+const Kernels& kernels();
+
+const Kernels& portable_kernels();
+#ifdef MIDLINE_HAS_AVX2
+const Kernels& avx2_kernels();
+#endif
+
+}  // namespace midline

@@ -1,0 +1,28 @@
+// Included inside each instruction set's namespace, after Lanes, Mask, square_root and bits.
+#pragma once
+
+inline constexpr std::size_t kLanes = sizeof(Lanes) / sizeof(double);
+
+inline Lanes load(const double* from) {
+  Lanes lanes;
+  std::memcpy(&lanes, from, sizeof lanes);
+  return lanes;
+}
+
+inline void store(double* to, Lanes lanes) { std::memcpy(to, &lanes, sizeof lanes); }
+inline Lanes splat(double x) { return x - Lanes{}; }
+
+/// Where `a` is NaN, these give `b`.
+inline Lanes lesser(Lanes a, Lanes b) { return a < b ? a : b; }
+inline Lanes greater(Lanes a, Lanes b) { return a > b ? a : b; }
+
+inline Lanes magnitude(Lanes x) { return greater(x, -x); }
+inline Lanes clamped(Lanes x, double low, double high) {
+  return lesser(greater(x, splat(low)), splat(high));
+}
+
+inline double least(Lanes x) {
+  double result = x[0];
+  for (std::size_t k = 1; k < kLanes; ++k) result = x[k] < result ? x[k] : result;
+  return result;
+}

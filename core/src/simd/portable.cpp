@@ -1,0 +1,33 @@
+// Two lanes: SSE2 on x86-64, NEON on Arm, and whatever the compiler has elsewhere.
+
+#include <array>
+#include <cmath>
+#include <cstring>
+
+#include "geometry/sextic.hpp"
+#include "simd/kernels.hpp"
+#include "support/numeric.hpp"
+
+namespace midline {
+namespace portable {
+
+using Lanes [[gnu::vector_size(16)]] = double;
+using Mask = decltype(Lanes{} < Lanes{});
+
+inline Lanes square_root(Lanes x) { return Lanes{std::sqrt(x[0]), std::sqrt(x[1])}; }
+inline unsigned bits(Mask mask) { return static_cast<unsigned>((mask[0] & 1) | (mask[1] & 2)); }
+
+#include "simd/lanes.hpp"
+// The kernels build on the lanes.
+#include "simd/linear_kernels.hpp"
+#include "simd/projection_kernel.hpp"
+
+}  // namespace portable
+
+const Kernels& portable_kernels() {
+  static constexpr Kernels kKernels = {"portable", portable::project, portable::accumulate,
+                                       portable::squared_distances, portable::multiply};
+  return kKernels;
+}
+
+}  // namespace midline

@@ -1,0 +1,22 @@
+#include "midline/error.hpp"
+
+namespace midline {
+namespace {
+
+std::string place(std::optional<std::size_t> row, std::optional<std::size_t> column) {
+  std::string text;
+  if (row) text = "row " + std::to_string(*row);
+  if (column) text += (row ? ", column " : "column ") + std::to_string(*column);
+  return text.empty() ? text : text + ": ";
+}
+
+}  // namespace
+
+InputError::InputError(const std::string& cause, std::optional<std::size_t> row,
+                       std::optional<std::size_t> column)
+    : std::invalid_argument(place(row, column) + cause),
+      place_size_(place(row, column).size()),
+      row_(row),
+      column_(column) {}
+
+}  // namespace midline

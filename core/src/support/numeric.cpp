@@ -1,0 +1,36 @@
+#include "support/numeric.hpp"
+
+namespace midline {
+
+// Positions along a curve are spread fairly evenly, so a counting pass leaves buckets of a row or
+// two. That is several times quicker than a comparison sort, and no slower in the worst case.
+std::vector<std::size_t> sorted_order(std::span<const double> keys) {
+  const std::size_t n = keys.size();
+  std::vector<std::size_t> order(n);
+  if (n == 0) return order;
+  const auto [low, high] = std::minmax_element(keys.begin(), keys.end());
+  const double per_unit = real(n) / (*high - *low);
+  const auto bucket = [&, low = *low](double key) { return cell((key - low) * per_unit, n); };
+
+  std::vector<std::size_t> next(n + 1);
+  for (const double key : keys) ++next[bucket(key) + 1];
+  std::partial_sum(next.begin(), next.end(), next.begin());
+  for (std::size_t i = 0; i < n; ++i) order[next[bucket(keys[i])]++] = i;
+
+  const auto before = [&](std::size_t a, std::size_t b) {
+    return keys[a] < keys[b] || (keys[a] == keys[b] && a < b);
+  };
+  constexpr std::size_t kShort = 16;
+  for (std::size_t b = 0, first = 0; b < n; first = next[b++]) {
+    if (next[b] - first > kShort) std::sort(order.data() + first, order.data() + next[b], before);
+  }
+  for (std::size_t i = 1; i < n; ++i) {
+    const std::size_t moving = order[i];
+    std::size_t to = i;
+    for (; to > 0 && keys[moving] < keys[order[to - 1]]; --to) order[to] = order[to - 1];
+    order[to] = moving;
+  }
+  return order;
+}
+
+}  // namespace midline

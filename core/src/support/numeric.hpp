@@ -1,0 +1,115 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <limits>
+#include <numeric>
+#include <span>
+#include <utility>
+#include <vector>
+
+#include "midline/matrix.hpp"
+
+namespace midline {
+
+using Point = std::span<const double>;
+
+inline constexpr double kInfinity = std::numeric_limits<double>::infinity();
+inline constexpr double kNaN = std::numeric_limits<double>::quiet_NaN();
+
+inline double square(double x) { return x * x; }
+inline double cube(double x) { return x * x * x; }
+inline double real(std::size_t count) { return static_cast<double>(count); }
+
+/// The whole part of `x`, brought inside [0, count). NaN gives 0.
+inline std::size_t cell(double x, std::size_t count) {
+  return x > 0 ? static_cast<std::size_t>(std::min(x, real(count - 1))) : 0;
+}
+
+inline double sum(std::span<const double> values) {
+  return std::accumulate(values.begin(), values.end(), 0.0);
+}
+
+inline double dot(Point a, Point b) {
+  return std::inner_product(a.begin(), a.end(), b.begin(), 0.0);
+}
+
+inline double squared_distance(Point a, Point b) {
+  double total = 0;
+  for (std::size_t j = 0; j < a.size(); ++j) total += square(a[j] - b[j]);
+  return total;
+}
+
+inline void assign(std::span<double> to, Point from) {
+  std::copy(from.begin(), from.end(), to.begin());
+}
+
+/// to += factor * from
+inline void add_scaled(std::span<double> to, double factor, Point from) {
+  for (std::size_t j = 0; j < to.size(); ++j) to[j] += factor * from[j];
+}
+
+inline void scale_by(std::span<double> values, double factor) {
+  for (double& value : values) value *= factor;
+}
+
+/// Scales to length 1, unless it is zero, and returns the length that it had.
+inline double normalise(std::span<double> vector) {
+  const double length = std::sqrt(dot(vector, vector));
+  if (length > 0) scale_by(vector, 1 / length);
+  return length;
+}
+
+/// The polynomial with these coefficients, lowest power first.
+inline double polynomial(std::span<const double> coefficients, double x) {
+  double value = 0;
+  for (std::size_t k = coefficients.size(); k-- > 0;) value = value * x + coefficients[k];
+  return value;
+}
+
+/// The value with this share of the others below it. Reorders `values`.
+inline double quantile(std::span<double> values, double share) {
+  const auto at = values.begin() +
+                  static_cast<std::ptrdiff_t>(cell(share * real(values.size()), values.size()));
+  std::nth_element(values.begin(), at, values.end());
+  return *at;
+}
+
+inline std::size_t index_of_max(std::span<const double> values) {
+  return static_cast<std::size_t>(std::max_element(values.begin(), values.end()) - values.begin());
+}
+
+inline std::size_t index_of_min(std::span<const double> values) {
+  return static_cast<std::size_t>(std::min_element(values.begin(), values.end()) - values.begin());
+}
+
+/// The indices that sort `keys`, none of them NaN. Equal keys keep their order.
+std::vector<std::size_t> sorted_order(std::span<const double> keys);
+
+inline Matrix select_rows(const Matrix& matrix, std::span<const std::size_t> rows) {
+  Matrix result(rows.size(), matrix.cols());
+  for (std::size_t i = 0; i < rows.size(); ++i) assign(result[i], matrix[rows[i]]);
+  return result;
+}
+
+inline std::vector<double> select(std::span<const double> values, std::span<const std::size_t> at) {
+  std::vector<double> result(at.size());
+  for (std::size_t i = 0; i < at.size(); ++i) result[i] = values[at[i]];
+  return result;
+}
+
+inline Matrix reversed_rows(const Matrix& matrix) {
+  Matrix result(matrix.rows(), matrix.cols());
+  for (std::size_t i = 0; i < matrix.rows(); ++i) assign(result[i], matrix[matrix.rows() - 1 - i]);
+  return result;
+}
+
+inline std::vector<double> weighted_mean(const Matrix& points, std::span<const double> weights) {
+  std::vector<double> mean(points.cols());
+  const double total = sum(weights);
+  for (std::size_t i = 0; i < points.rows(); ++i) add_scaled(mean, weights[i] / total, points[i]);
+  return mean;
+}
+
+}  // namespace midline

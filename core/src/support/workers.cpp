@@ -1,0 +1,91 @@
+#include "support/workers.hpp"
+
+#include <algorithm>
+#include <atomic>
+#include <cstdlib>
+#include <exception>
+#include <mutex>
+#include <string>
+#include <system_error>
+#include <thread>
+#include <utility>
+#include <vector>
+
+#include "midline/error.hpp"
+#include "midline/limits.hpp"
+
+#ifdef __linux__
+#include <sched.h>
+#endif
+
+namespace midline {
+namespace {
+
+std::size_t available_threads() {
+  std::size_t cores = std::max(1U, std::thread::hardware_concurrency());
+#ifdef __linux__
+  cpu_set_t allowed;
+  if (sched_getaffinity(0, sizeof allowed, &allowed) == 0)
+    cores = static_cast<std::size_t>(CPU_COUNT(&allowed));
+#endif
+  // joblib, Dask and batch systems hand each process its share of the cores in this variable.
+  const char* share = std::getenv("OMP_NUM_THREADS");  // NOLINT(concurrency-mt-unsafe): only read
+  const std::size_t limit = share == nullptr ? 0 : std::strtoul(share, nullptr, 10);
+  return limit == 0 ? cores : std::min(cores, limit);
+}
+
+}  // namespace
+
+Workers::Workers(int threads, std::function<void()> poll) : poll_(std::move(poll)) {
+  if (threads < 0 || threads > limits::kThreads) {
+    throw InputError("threads must be between 1 and " + std::to_string(limits::kThreads) + ".");
+  }
+  threads_ = threads == 0 ? available_threads() : static_cast<std::size_t>(threads);
+}
+
+void Workers::run(std::size_t count, const std::function<void(std::size_t)>& task) const {
+  std::atomic<std::size_t> next = 0;
+  std::mutex failure_lock;
+  std::exception_ptr failure;
+  std::size_t failed_index = count;
+
+  const auto work = [&](bool caller) {
+    for (std::size_t index = next++; index < count; index = next++) {
+      try {
+        if (caller) poll();
+        task(index);
+      } catch (...) {
+        next = count;
+        const std::lock_guard lock(failure_lock);
+        if (index < failed_index) {
+          failed_index = index;
+          failure = std::current_exception();
+        }
+      }
+    }
+  };
+
+  std::vector<std::thread> others;
+  others.reserve(std::min(threads_, count));
+  try {
+    while (others.size() + 1 < std::min(threads_, count)) others.emplace_back(work, false);
+  } catch (const std::system_error&) {
+    // The system has no more threads to give. Those that started get the same answer.
+  }
+  work(true);
+  for (std::thread& thread : others) thread.join();
+  if (failure) std::rethrow_exception(failure);
+}
+
+Chunks::Chunks(std::size_t rows, std::size_t cols) : rows_(rows) {
+  // A chunk must repay starting a thread, and its own copy of the sums (which grows with the
+  // columns). On huge inputs it must stay short enough for Ctrl-C to be felt.
+  constexpr std::size_t kFewestValues = 16384;
+  constexpr std::size_t kFewestRows = 512;
+  constexpr std::size_t kUsualCount = 64;
+  constexpr std::size_t kMostRows = 1U << 20U;
+  const std::size_t worthwhile = std::min(rows * (cols + 4) / kFewestValues, rows / kFewestRows);
+  count_ = std::max(std::clamp<std::size_t>(worthwhile, 1, kUsualCount), rows / kMostRows);
+}
+
+}  // namespace midline
