@@ -27,7 +27,7 @@ class PrincipalCurve(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEsti
     Attributes:
         result_: The `Fit` to the training rows.
         curve_: The fitted `Curve`.
-        n_iter_: The number of iterations of the final descent.
+        n_iter_: The iterations of the final descent; 1 if its first step found nothing to gain.
         n_features_in_, feature_names_in_: As everywhere in scikit-learn.
     """
 
@@ -74,7 +74,7 @@ class PrincipalCurve(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEsti
         names = getattr(self, "feature_names_in_", None)
         self.result_ = fit(points, weights, columns=names, **self.get_params(deep=False))
         self.curve_ = self.result_.curve
-        self.n_iter_ = self.result_.iterations
+        self.n_iter_ = max(self.result_.iterations, 1)
         self._n_features_out = 1
         return self
 

@@ -127,7 +127,7 @@ def _draw_rows(ax: Axes, xy: Floats, shown: _Shown, path: Curve, color: Any) -> 
     """Draws the inliers, and returns a legend entry for each group of them."""
     keep = ~shown.outlier
     if color is None:
-        palette = "hsv" if path.closed else "viridis"
+        palette = _style.CYCLIC if path.closed else "viridis"
         _style.dots_by_value(
             ax, xy[keep], shown.position[keep], "position", cmap=palette, vmin=0, vmax=path.length
         )

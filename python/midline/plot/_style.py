@@ -6,6 +6,7 @@ import numpy as np
 from matplotlib import colormaps
 from matplotlib.axes import Axes
 from matplotlib.collections import PathCollection
+from matplotlib.colors import ListedColormap
 from numpy.typing import NDArray
 
 from midline._arrays import Floats
@@ -13,6 +14,9 @@ from midline._arrays import Floats
 INK = "#1a1a1a"
 FAINT = "#b0b0b0"
 ALERT = "#d62728"
+# Dark to yellow one way and back another, so that a loop has no seam and no pale stretch.
+_RAMP = np.linspace(0, 0.97, 128)
+CYCLIC = ListedColormap(np.vstack([colormaps["viridis"](_RAMP), colormaps["plasma"](_RAMP[::-1])]))
 _MOST_GROUPS = 20
 
 
@@ -38,7 +42,7 @@ def dots(ax: Axes, xy: Floats, count: int, **style: Any) -> Any:
 
 
 def dots_by_value(ax: Axes, xy: Floats, values: Floats, label: str, **style: Any) -> None:
-    palette = colormaps[style.pop("cmap", "viridis")].with_extremes(bad=FAINT)
+    palette = colormaps.get_cmap(style.pop("cmap", "viridis")).with_extremes(bad=FAINT)
     drawn = dots(ax, xy, len(xy), c=values, cmap=palette, plotnonfinite=True, **style)
     bar = ax.figure.colorbar(drawn, ax=ax, shrink=0.8, aspect=30)
     bar.set_label(label, parse_math=False, usetex=False)
