@@ -1,0 +1,130 @@
+"""Saving and loading curves."""
+
+import json
+import random
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import midline
+from midline import Curve, InputError
+from synthetic import cloud
+
+# Every release must open this file. It is y = x^2 / 3 on [-3, 3], in standardised units.
+VERSION_1 = Path(__file__).parent / "fixtures" / "curve_v1.json"
+
+
+def edited(**changes):
+    return json.dumps(json.loads(VERSION_1.read_text()) | changes)
+
+
+def test_a_version_1_file_opens():
+    curve = Curve.load(VERSION_1)
+    assert curve.columns == ("east", "höhe")
+    assert curve.length == pytest.approx(3 * np.sqrt(5) + 1.5 * np.arcsinh(2))
+    rows = curve.project([[100, -14], [100, -16]])
+    assert rows.position == pytest.approx([curve.length / 2] * 2)
+    assert rows.distance == pytest.approx([0.9, 1.1])
+    assert rows.projected[0] == pytest.approx([100, -5])
+    assert rows.outlier.tolist() == [False, True]
+    assert json.loads(curve.to_json()) == json.loads(VERSION_1.read_text())
+
+
+@pytest.mark.parametrize("options", [{}, {"closed": True}, {"standardize": True}, {"df": 2}])
+def test_a_saved_curve_gives_the_same_bits(tmp_path, options):
+    x = cloud("circle", condition="outliers")[0] * [3, 1] + 1e5
+    fit = midline.fit(x, columns=['a "b"', "ü\n"], **options)
+    fit.curve.save(str(tmp_path / "curve.json"))
+    curve = Curve.load(tmp_path / "curve.json")
+    assert (curve.columns, curve.closed) == (fit.curve.columns, fit.curve.closed)
+    for field in ("position", "distance", "outlier", "projected"):
+        np.testing.assert_array_equal(getattr(curve.project(x), field), getattr(fit, field))
+    assert [path.name for path in tmp_path.iterdir()] == ["curve.json"]
+
+
+def test_an_infinite_penalty_is_null():
+    text = midline.fit(cloud()[0], df=2).curve.to_json()
+    assert json.loads(text)["fit"] == {"df": 2, "penalty": None, "loss": "robust"}
+    assert Curve.from_json(text).to_json() == text
+
+
+def test_whole_numbers_and_unknown_fields_are_accepted():
+    assert Curve.from_json(edited(scale=[2, 10], note="mine")).scale.tolist() == [2, 10]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("", "not valid JSON"),
+        ("x,y\n1,2\n", "not valid JSON"),
+        ("[" * 100_000, "not valid JSON"),
+        ("[]", "not a curve file"),
+        (edited(format="other"), "not a curve file"),
+        (edited(version=2), "version 2.*Upgrade midline"),
+        (edited(version="1"), 'damaged: "version"'),
+        (edited(degree=2), 'damaged: "degree"'),
+        (edited(closed=0), 'damaged: "closed"'),
+        (edited(closed=True), "damaged"),
+        (edited(points=[[0, 0], [1]]), "damaged: .*2 values"),
+        (edited(points=[[0, 0], [1, 1]]), "damaged"),
+        (edited(points=[[0, 0]] * 4), "damaged: .*length"),
+        (edited(centre=[np.nan, 0]), 'damaged: "centre"'),
+        (edited(centre=[10**400, 0]), 'damaged: "centre"'),
+        (edited(scale=[0, 1]), "damaged"),
+        (edited(scale=[1]), "damaged"),
+        (edited(cutoff=[-1, 1]), "damaged"),
+        (edited(columns=["a"]), "damaged: .*column names"),
+        (edited(columns=["a", "a"]), "damaged: more than one column"),
+        (edited(fit={"df": 3, "loss": "other"}), 'damaged: "loss"'),
+    ],
+    ids=lambda value: value[-30:],
+)
+def test_a_bad_file_is_refused_by_name(tmp_path, text, message):
+    (tmp_path / "bad.json").write_text(text)
+    with pytest.raises(InputError, match=rf"bad\.json: .*{message}"):
+        Curve.load(tmp_path / "bad.json")
+
+
+def damage_a_value(rng):
+    odd = [None, True, "1", [], {}, [[]], 0, -1, 1, 3, 1e-320, 1e-200, 1e55, 1e308, -1e308, 10**400]
+    parent = fields = json.loads(VERSION_1.read_text())
+    while True:
+        key = rng.choice(list(parent) if isinstance(parent, dict) else range(len(parent)))
+        if not isinstance(parent[key], list | dict) or rng.random() < 0.2:
+            break
+        parent = parent[key]
+    if rng.random() < 0.2:
+        del parent[key]
+    else:
+        parent[key] = rng.choice(odd)
+    return json.dumps(fields)
+
+
+def damage_bytes(rng):
+    data = bytearray(VERSION_1.read_bytes())
+    start = rng.randrange(len(data))
+    data[start : start + rng.choice([0, 1, 1, 9, 999])] = rng.choices(
+        b'0123456789e-.,[]"\x00\xff', k=rng.randrange(4)
+    )
+    return bytes(data)
+
+
+@pytest.mark.parametrize("damage", [damage_a_value, damage_bytes])
+def test_a_fuzzed_file_is_refused_or_works(damage):
+    rng, opened, trials = random.Random(0), 0, 2000
+    for _ in range(trials):
+        text = damage(rng)
+        try:
+            curve = Curve.from_json(text)
+        except InputError:
+            continue
+        opened += 1
+        assert 0 < curve.length < np.inf, text
+        assert np.isfinite(curve.vertices).all(), text
+        try:
+            rows = curve.project([[100, 0], [-3, 40]])
+        except InputError:
+            continue
+        assert np.isfinite([rows.position, rows.distance]).all(), text
+    assert 0 < opened < trials / 2

@@ -1,0 +1,36 @@
+"""The manual's examples run."""
+
+import re
+import runpy
+from pathlib import Path
+
+import numpy as np
+import pytest
+from matplotlib import pyplot
+
+import midline
+
+ROOT = Path(__file__).parents[2]
+
+
+def blocks(page, language):
+    text = (ROOT / "docs" / page).read_text(encoding="utf-8")
+    return "\n".join(re.findall(rf"```{language}\n(.*?)```", text, re.DOTALL))
+
+
+def test_the_python_page_orders_its_parabola(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    names = {}
+    exec(blocks("python.md", "python"), names)
+    pyplot.close("all")
+    assert np.corrcoef(names["fit"].position, names["t"])[0, 1] > 0.98
+    assert (tmp_path / "curve.png").exists()
+
+
+def test_the_curve_file_page_shows_a_valid_file():
+    assert midline.Curve.from_json(blocks("curve-file.md", "json")).length == pytest.approx(6)
+
+
+def test_the_bundled_example_recovers_its_spiral():
+    fit = runpy.run_path(ROOT / "examples" / "fit_spiral.py")["fit"]
+    assert fit.curve.length == pytest.approx(4 * np.pi * 0.8, rel=0.05)
