@@ -15,6 +15,9 @@ constexpr double kExact = 1e-7;
 /// An end is in place when it is within this share of the length of where it belongs.
 constexpr double kEndSlack = 1e-4;
 
+/// Steps taken for the ends alone. A row on the edge of the tube could otherwise keep one moving.
+constexpr int kMostIdleSteps = 6;
+
 class Descender {
  public:
   Descender(Shape start, Objective& objective, const DescentRules& rules)
@@ -32,74 +35,76 @@ class Descender {
   }
 
  private:
+  /// How far each free end should move, or nothing if both are in place.
+  [[nodiscard]] std::optional<std::array<double, 2>> end_moves() const {
+    if (now_.shape.spline.closed) return std::nullopt;
+    std::array<double, 2> moves = objective_.end_rule(now_.shape.path()).moves(now_.sums.ends);
+    if (!rules_.pins.start.empty()) moves[0] = 0;
+    if (!rules_.pins.end.empty()) moves[1] = 0;
+    if (std::max(std::abs(moves[0]), std::abs(moves[1])) <= kEndSlack * now_.shape.length())
+      return std::nullopt;
+    return moves;
+  }
+
   /// Takes one step, or says why not.
   std::optional<Stop> iterate(bool may_step) {
     const Update update(now_.shape, now_.sums, rules_.penalty, rules_.pins);
-    const double length = now_.shape.length();
+    const double promise = update.promise(now_.sums, rules_.penalty);
     const double negligible =
-        rules_.tol * now_.criterion.total + now_.sums.weight * square(kExact * length);
-    const bool settled = update.promise() <= negligible;
-
-    std::array<double, 2> ends{};
-    if (!now_.shape.spline.closed)
-      ends = objective_.end_rule(now_.shape.path()).moves(now_.sums.ends);
-    if (!rules_.pins.start.empty()) ends[0] = 0;
-    if (!rules_.pins.end.empty()) ends[1] = 0;
-    const bool ends_off =
-        ends_may_move_ && std::max(std::abs(ends[0]), std::abs(ends[1])) > kEndSlack * length;
-    if (settled && !ends_off) return Stop::kConverged;
+        rules_.tol * now_.criterion.total + now_.sums.weight * square(kExact * now_.shape.length());
+    const bool settled = promise <= negligible || last_gain_ <= negligible;
+    const auto ends = respacing_ ? end_moves() : std::nullopt;
+    if (settled && (!ends || ++idle_steps_ > kMostIdleSteps)) return Stop::kConverged;
     if (!may_step) return Stop::kMaxIterations;
 
     // Where the cloud is thick, steps creep on in one direction, and momentum saves most of them.
-    Matrix momentum;
-    if (run_ > 1 && dot(last_step_.values(), update.change().values()) > 0) {
-      momentum = last_step_;
-      scale_by(momentum.values(), (run_ - 1.0) / (run_ + 2.0));
+    if (run_ > 1 && !settled && dot(last_step_.values(), update.change().values()) > 0) {
+      Matrix step = last_step_;
+      scale_by(step.values(), (run_ - 1.0) / (run_ + 2.0));
+      add_scaled(step.values(), 1, update.change().values());
+      if (attempt(update, std::move(step), ends, negligible)) return {};
     }
-    if (ends_may_move_ && (ends_off || !settled)) {
-      if (accept(update.evened(update.moved(1, momentum), ends, now_.shape.spline.spans()), update,
-                 1, momentum))
-        return {};
-      if (momentum.rows() > 0 &&
-          accept(update.evened(update.moved(1), ends, now_.shape.spline.spans()), update, 1,
-                 momentum = {}))
-        return {};
+    run_ = std::min(run_, 1);
+    if (respacing_) {
+      if (attempt(update, update.change(), ends)) return {};
       // Respacing costs a little accuracy, which by now is more than a step gains.
-      ends_may_move_ = false;
-      if (settled) return Stop::kConverged;
+      respacing_ = false;
     }
-    if (momentum.rows() > 0 && accept(Shape(update.moved(1, momentum)), update, 1, momentum))
-      return {};
-    for (int halvings = 0; halvings < 20; ++halvings) {
-      const double share = std::ldexp(1.0, -halvings);
-      // The criterion is no longer smooth at this scale, so the model's promise cannot be had.
-      if (2 * share * update.promise() <= negligible) return Stop::kConverged;
-      if (accept(Shape(update.moved(share)), update, share, {})) return {};
+    if (settled) return Stop::kConverged;
+    Matrix step = update.change();
+    for (int halvings = 0; halvings < 30; ++halvings) {
+      if (std::ldexp(2 * promise, -halvings) <= negligible) return Stop::kConverged;
+      if (attempt(update, step, {})) return {};
+      scale_by(step.values(), 0.5);
     }
     return Stop::kStalled;
   }
 
-  bool accept(std::optional<Shape> shape, const Update& update, double share,
-              const Matrix& momentum) {
+  /// Takes the step if it lowers the criterion by `least_gain` or more.
+  bool attempt(const Update& update, Matrix step, std::optional<std::array<double, 2>> ends,
+               double least_gain = 0) {
+    Spline moved = update.moved(step);
+    std::optional<Shape> shape =
+        respacing_ ? update.evened(moved, ends.value_or(std::array<double, 2>{}), moved.spans())
+                   : Shape(std::move(moved));
     if (!shape || !(shape->length() > 0 && std::isfinite(shape->length()))) return false;
     Evaluated next(std::move(*shape), objective_, rules_.penalty);
-    if (!(next.criterion.total <= now_.criterion.total)) {
-      run_ = 0;
-      return false;
-    }
-    last_step_ = update.change();
-    scale_by(last_step_.values(), share);
-    if (momentum.rows() > 0) add_scaled(last_step_.values(), 1, momentum.values());
-    run_ = momentum.rows() > 0 || run_ < 2 ? run_ + 1 : 1;
+    const double gain = now_.criterion.total - next.criterion.total;
+    if (!(gain >= least_gain)) return false;
     now_ = std::move(next);
+    last_step_ = std::move(step);
+    last_gain_ = gain;
+    ++run_;
     return true;
   }
 
   Objective& objective_;
   const DescentRules& rules_;
   Evaluated now_;
-  bool ends_may_move_ = true;
+  bool respacing_ = true;
   Matrix last_step_;
+  double last_gain_ = kInfinity;
+  int idle_steps_ = 0;
   int run_ = 0;  // steps since the momentum was last dropped
 };
 

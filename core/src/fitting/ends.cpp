@@ -23,6 +23,7 @@ void EndCounts::merge(const EndCounts& other) {
     }
   }
   background += other.background;
+  strays += other.strays;
 }
 
 EndRule::EndRule(const Path& path, std::array<double, 2> gap) : path_(path), gap_(gap) {
@@ -42,20 +43,22 @@ void EndRule::record(std::size_t end, double past, EndCounts& counts) const {
   counted.outermost = std::max(counted.outermost, past);
 }
 
-void EndRule::count(const Foot& foot, Point residual, double cutoff, EndCounts& counts) const {
+void EndRule::count(const Foot& foot, std::span<double> residual, double cutoff,
+                    EndCounts& counts) const {
   if (at_an_end(path_, foot.place)) {
     // The tube widens beyond an end, as the curve may be about to bend.
     const std::size_t end = foot.place.tau > 0 ? 1 : 0;
     const double past = dot(residual, outwards_[end]);
+    add_scaled(residual, -past, outwards_[end]);
     if (foot.squared_distance - past * past <= square(cutoff + 0.2 * past))
       record(end, past, counts);
   } else if (foot.squared_distance <= cutoff * cutoff) {
     const double position = path_.rough_position(foot.place);
     record(0, -position, counts);
     record(1, position - path_.length(), counts);
-  } else if (foot.squared_distance > square(kShellInner * cutoff) &&
-             foot.squared_distance < square(kShellOuter * cutoff)) {
-    counts.background += 1;
+  } else if (foot.squared_distance > square(kShellInner * cutoff)) {
+    counts.strays += 1;
+    if (foot.squared_distance < square(kShellOuter * cutoff)) counts.background += 1;
   }
 }
 
@@ -63,7 +66,8 @@ std::array<double, 2> EndRule::moves(const EndCounts& counts) const {
   const double length = path_.length();
   const double across = real(std::clamp<std::size_t>(path_.dimensions(), 2, 100) - 1);
   const double shell_over_tube = std::pow(kShellOuter, across) - std::pow(kShellInner, across);
-  const double needed_per_length = 3 * counts.background / shell_over_tube / length;
+  const double needed_per_length =
+      std::max(4 * counts.background / shell_over_tube, 3 * counts.strays) / length;
 
   std::array<double, 2> moves{};
   for (std::size_t end = 0; end < 2; ++end) {

@@ -28,6 +28,8 @@ struct EndCounts {
   std::array<double, 2> outermost = {-kInfinity, -kInfinity};
   /// Rows in a shell around the tube, which show how thickly outliers lie about the curve.
   double background = 0;
+  /// All the outliers that lie alongside the curve.
+  double strays = 0;
 
   void merge(const EndCounts& other);
 };
@@ -36,7 +38,9 @@ class EndRule {
  public:
   EndRule(const Path& path, std::array<double, 2> gap);
 
-  void count(const Foot& foot, Point residual, double cutoff, EndCounts& counts) const;
+  /// Takes out of the residual of a row beyond an end the part that runs along the curve. This rule
+  /// moves the ends, so rows that it has turned down must not drag them out.
+  void count(const Foot& foot, std::span<double> residual, double cutoff, EndCounts& counts) const;
 
   /// How far each end should move outwards: to the last inlying row, not crossing a long gap, nor
   /// following rows that lie no more thickly than the outliers do.

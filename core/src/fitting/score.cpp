@@ -7,6 +7,7 @@
 
 #include "fitting/noise.hpp"
 #include "fitting/sums.hpp"
+#include "geometry/roughness.hpp"
 
 namespace midline {
 namespace {
@@ -103,9 +104,15 @@ double surprise(const Cloud& cloud, const Path& path, const Placement& placed,
   return std::isnan(result) ? kInfinity : result;
 }
 
+// Akaike's charge, for each direction across the curve.
 double charge_per_df(const Cloud& cloud) {
-  return (1.0 * real(cloud.points.cols() - 1) + 1.0 * std::log(cloud.evidence) / 2) /
-         cloud.evidence;
+  return 1.0 * real(cloud.points.cols() - 1) / cloud.evidence;
+}
+
+// The charge falls more slowly with the number of rows than a fixed one would. A thick cloud always
+// has some lumps, and more rows only make them easier to see.
+double charge_for_bends(const Cloud& cloud, const Path& path, double width) {
+  return 1.9 * tight_turning(path, width) / std::sqrt(cloud.evidence);
 }
 
 }  // namespace midline

@@ -18,4 +18,8 @@ double surprise(const Cloud& cloud, const Path& path, const Placement& placed,
 /// What each degree of freedom adds to the score, for each row.
 double charge_per_df(const Cloud& cloud);
 
+/// What the score adds, for each row, for bends that are tight beside the cloud's `width`. A curve
+/// that winds about inside a thick cloud can model its density well, but gives no useful order.
+double charge_for_bends(const Cloud& cloud, const Path& path, double width);
+
 }  // namespace midline

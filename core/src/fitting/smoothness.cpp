@@ -7,10 +7,6 @@
 namespace midline {
 namespace {
 
-/// The smoother averages over a bandwidth of (penalty / weight per length)^(1/4). On evenly spread
-/// rows each degree of freedom takes this many bandwidths of the curve.
-constexpr double kBandwidthsPerDf = 2 * std::numbers::sqrt2;
-
 constexpr std::size_t kFewestSpans = 16;
 constexpr std::size_t kMostSpans = 3000;
 

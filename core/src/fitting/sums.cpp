@@ -16,7 +16,7 @@ void Sums::merge(const Sums& other) {
 }
 
 void Sums::add(const Path& path, const EndRule& rule, std::span<const Foot> feet,
-               std::span<const double> residuals, std::span<const double> weights,
+               std::span<double> residuals, std::span<const double> weights,
                std::span<const double> cutoffs) {
   const std::size_t d = path.dimensions();
   std::array<double, 256>

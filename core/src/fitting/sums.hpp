@@ -44,9 +44,9 @@ struct Sums {
 
   void merge(const Sums& other);
 
-  /// Adds projected rows. Those of weight 0 or NaN distance are passed over.
+  /// Adds projected rows. Those of weight 0 or NaN distance are passed over. It spoils `residuals`.
   void add(const Path& path, const EndRule& rule, std::span<const Foot> feet,
-           std::span<const double> residuals, std::span<const double> weights,
+           std::span<double> residuals, std::span<const double> weights,
            std::span<const double> cutoffs);
 };
 

@@ -49,9 +49,10 @@ Sums Trial::sums(const Arena& arena) {
   const View& seen = view(arena);
   const bool robust = arena.loss == Loss::kRobust;
   const std::vector<double> boundless(robust ? 0 : seen.cutoffs.size(), kInfinity);
+  Matrix residuals = seen.placed.residuals;
   Sums result(shape.path());
   result.add(shape.path(), EndRule(shape.path(), robust ? seen.tube.gap : Tube::boundless().gap),
-             seen.placed.feet, seen.placed.residuals.values(), arena.weights,
+             seen.placed.feet, residuals.values(), arena.weights,
              robust ? seen.cutoffs : boundless);
   return result;
 }
@@ -64,7 +65,8 @@ void Trial::step(const Arena& arena, int count, Update::Kind kind) {
                         arena.pins, spans == 1 ? Update::Kind::kSmooth : kind);
     const EndRule rule(shape.path(),
                        arena.loss == Loss::kRobust ? view_->tube.gap : Tube::boundless().gap);
-    std::optional<Shape> next = update.evened(update.moved(1), rule.moves(rows.ends), spans);
+    std::optional<Shape> next =
+        update.evened(update.moved(update.change()), rule.moves(rows.ends), spans);
     if (!next) return;
     shape = std::move(*next);
     forget();
@@ -79,6 +81,7 @@ void Trial::judge(const Cloud& cloud, const Arena& arena) {
           .leverage();
   df = shape.straight() ? 2 : leverage.trace(rows.powers);
   surprise = midline::surprise(cloud, shape.path(), view_->placed, view_->cutoffs, leverage);
+  surprise += charge_for_bends(cloud, shape.path(), width(arena));
   score = surprise + charge_per_df(cloud) * df;
   if (std::isnan(score)) score = kInfinity;
 }

@@ -76,6 +76,18 @@ Tube measure_tube(const Path& path, const Placement& placed) {
       relative.push_back(window[i] / median[node]);
   }
 
+  // A few rows give a noisy median, so it is raised some way towards the usual one. And a stretch
+  // that is both sparse and wide has only strayed among outliers, so it is held near that too.
+  std::vector<double> scratch = rows.distance;
+  const double by_row = quantile(scratch, 0.5);
+  const double usual = std::max(by_row, quantile(scratch = median, 0.4));
+  for (std::size_t node = 0; node < nodes; ++node) {
+    const double sparseness = spacing[node] * real(n) / path.length();
+    median[node] = std::min(
+        median[node], usual * std::max(1.3, square(square(2.5 / std::max(sparseness, 1e-9)))));
+    median[node] = std::max(median[node], std::min(by_row, 1.6 * median[node]));
+  }
+
   // With normal noise the cutoff comes to about 4.5 standard deviations in two columns. Distances
   // bunch more tightly in more columns, and the upper quartile shows by how much.
   const double quartile = relative.empty() ? 1 : quantile(relative, 0.75);
@@ -87,7 +99,7 @@ Tube measure_tube(const Path& path, const Placement& placed) {
     // A row is no outlier while it is about as near to the curve as the rows are to one another.
     tube.cutoff[node] =
         std::max({multiple * std::max({median[before], median[node], median[after]}),
-                  2 * spacing[node], 1e-9 * path.length()});
+                  2 * path.length() / real(n)});
   }
   if (path.closed())
     tube.cutoff.front() = tube.cutoff.back() = std::max(tube.cutoff.front(), tube.cutoff.back());

@@ -33,19 +33,25 @@ Update::Update(const Shape& shape, const Sums& sums, double penalty, const Pins&
       pins_(pins),
       smoother_(shape.spline, shape.length(), sums.powers, shape.straight() ? kInfinity : penalty) {
   std::vector<double> moments = sums.moments;
-  if (!shape.straight() && kind == Kind::kDescent) roughness(shape.path(), moments, -penalty / 2);
+  if (!shape.straight() && kind == Kind::kDescent) {
+    add_roughness_gradient(shape.path(), -penalty / 2, moments, smoother_.bandwidths(penalty));
+  }
   Matrix pull = in_basis(shape.spline, moments);
   if (!shape.straight() && kind == Kind::kSmooth) smoother_.add_penalty_pull(shape.spline, pull);
-  change_ = pull;
+  change_ = std::move(pull);
   smoother_.solve(change_);
   smoother_.meet_pins(shape.spline, pins, change_);
-  promise_ = dot(change_.values(), pull.values());
 }
 
-Spline Update::moved(double share, const Matrix& extra) const {
+double Update::promise(const Sums& sums, double penalty) const {
+  std::vector<double> moments = sums.moments;
+  if (!shape_.straight()) add_roughness_gradient(shape_.path(), -penalty / 2, moments);
+  return dot(change_.values(), in_basis(shape_.spline, moments).values());
+}
+
+Spline Update::moved(const Matrix& step) const {
   Spline spline = shape_.spline;
-  add_scaled(spline.coefficients.values(), share, change_.values());
-  if (extra.rows() > 0) add_scaled(spline.coefficients.values(), 1, extra.values());
+  add_scaled(spline.coefficients.values(), 1, step.values());
   if (!shape_.straight()) return spline;
   const Path path = spline.path();
   return spline_over(path, 1, 0, path.length());

@@ -45,12 +45,11 @@ class Update {
          Kind kind = Kind::kDescent);
 
   /// How much the whole step lowers a quadratic model of the criterion.
-  [[nodiscard]] double promise() const { return promise_; }
+  [[nodiscard]] double promise(const Sums& sums, double penalty) const;
   [[nodiscard]] const Matrix& change() const { return change_; }
-  [[nodiscard]] const Smoother& smoother() const { return smoother_; }
 
-  /// The curve after this share of the step, plus `extra` if that is not empty.
-  [[nodiscard]] Spline moved(double share, const Matrix& extra = {}) const;
+  /// The curve after `step`, which is `change` or a variation on it.
+  [[nodiscard]] Spline moved(const Matrix& step) const;
 
   /// `moved`, brought back to even speed on this many spans, with its ends where `ends` (the moves
   /// of an EndRule) puts them. Empty if the curve has collapsed.
@@ -62,7 +61,6 @@ class Update {
   const Pins& pins_;
   Smoother smoother_;
   Matrix change_;
-  double promise_;
 };
 
 /// The same curve at even speed on this many spans; with 1, the line between its ends.

@@ -1,6 +1,8 @@
 #include "geometry/roughness.hpp"
 
+#include <algorithm>
 #include <cmath>
+#include <numbers>
 #include <vector>
 
 #include "support/numeric.hpp"
@@ -26,6 +28,8 @@ struct Motion {
     return squared_speed > 0 && squared_across > 1e-22 * squared_speed;
   }
 
+  [[nodiscard]] double curvature() const { return std::sqrt(squared_across) / squared_speed; }
+
   std::vector<double> velocity;
   std::vector<double> across;
   double squared_speed = 0;
@@ -33,43 +37,83 @@ struct Motion {
   double along = 0;
 };
 
-}  // namespace
-
-double roughness(const Path& path, std::span<double> gradient, double factor) {
-  const std::size_t d = path.dimensions();
-  Motion motion(d);
-  double total = 0;
+/// Calls `visit(place, motion, weight)` at each quadrature node where the path bends. The weights
+/// integrate over arc length.
+template <typename Visit>
+void integrate(const Path& path, Visit visit) {
+  Motion motion(path.dimensions());
   for (std::size_t piece = 0; piece < path.pieces(); ++piece) {
     for (std::size_t k = 0; k < kGaussNodes.size(); ++k) {
-      const double tau = kGaussNodes[k];
-      motion.measure(path, {piece, tau});
-      if (!motion.bends()) continue;
-      const double weight =
-          kGaussWeights[k] / (motion.squared_speed * std::sqrt(motion.squared_speed));
-      total += weight * motion.squared_across;
-      if (gradient.empty()) continue;
-
-      // The term in the velocity is what a smoother with fixed positions leaves out. Without it,
-      // bends are pulled inwards.
-      const double tension = 3 * motion.squared_across / motion.squared_speed;
-      for (std::size_t j = 0; j < d; ++j) {
-        const double by_acceleration = factor * weight * 2 * motion.across[j];
-        const double by_velocity =
-            -motion.along * by_acceleration - factor * weight * tension * motion.velocity[j];
-        double* out = &gradient[(piece * d + j) * 4];
-        out[1] += by_velocity;
-        out[2] += 2 * (tau * by_velocity + by_acceleration);
-        out[3] += 3 * tau * (tau * by_velocity + 2 * by_acceleration);
-      }
+      const Place place = {piece, kGaussNodes[k]};
+      motion.measure(path, place);
+      if (motion.bends()) visit(place, motion, kGaussWeights[k] * std::sqrt(motion.squared_speed));
     }
   }
+}
+
+/// 0 up to `from`, rising evenly to 1 at `to`.
+double ramp(double x, double from, double to) {
+  return std::clamp((x - from) / (to - from), 0.0, 1.0);
+}
+
+}  // namespace
+
+double roughness(const Path& path) {
+  double total = 0;
+  integrate(path, [&](Place, const Motion& motion, double weight) {
+    total += weight * square(motion.curvature());
+  });
   return total;
+}
+
+double tight_turning(const Path& path, double width) {
+  double total = 0;
+  integrate(path, [&](Place, const Motion& motion, double weight) {
+    total += weight * motion.curvature() * std::min(1.0, width * motion.curvature());
+  });
+  return total;
+}
+
+// At unit speed the variation is 2 g''.dg'' - 3 |g''|^2 g'.dg'. A smoother with fixed positions has
+// only the first term, and pulls bends inwards. With 2 in place of the 3, an arc keeps its radius.
+void add_roughness_gradient(const Path& path, double factor, std::span<double> gradient,
+                            std::span<const double> bandwidths) {
+  const std::size_t d = path.dimensions();
+  const double even_speed = path.length() / real(2 * path.pieces());
+  // A loop must turn this much, and all its rows hold it against swelling as a whole.
+  const double unavoidable = path.closed() ? 2 * std::numbers::pi / path.length() : 0;
+  integrate(path, [&](Place place, const Motion& motion, double weight) {
+    const auto [piece, tau] = place;
+    const double speed = std::sqrt(motion.squared_speed);
+    double tension = 3;
+    double unresolved = 0;
+    if (!bandwidths.empty()) {
+      tension -= 3.0 * ramp(bandwidths[piece] * (motion.curvature() - unavoidable), 0.7, 1.1);
+      // Near a cusp the true gradient has no bound, and the fixed-position one stands in.
+      unresolved = std::max(ramp(even_speed * motion.curvature(), 0.6, 1.2),
+                            ramp(even_speed / speed, 1.25, 1.6));
+    }
+    const double exact = (1 - unresolved) * factor * weight / square(motion.squared_speed);
+    const double plain = unresolved * factor * weight / (speed * cube(even_speed));
+    tension *= motion.squared_across / motion.squared_speed;
+    for (std::size_t j = 0; j < d; ++j) {
+      const double across = motion.across[j];
+      const double by_acceleration =
+          2 * (exact * across + plain * (across + motion.along * motion.velocity[j]));
+      const double by_velocity =
+          -exact * (2 * motion.along * across + tension * motion.velocity[j]);
+      double* out = &gradient[(piece * d + j) * 4];
+      out[1] += by_velocity;
+      out[2] += 2 * (tau * by_velocity + by_acceleration);
+      out[3] += 3 * tau * (tau * by_velocity + 2 * by_acceleration);
+    }
+  });
 }
 
 double curvature(const Path& path, Place place) {
   Motion motion(path.dimensions());
   motion.measure(path, place);
-  return motion.bends() ? std::sqrt(motion.squared_across) / motion.squared_speed : 0;
+  return motion.bends() ? motion.curvature() : 0;
 }
 
 bool has_corner(const Path& path) {

@@ -7,9 +7,20 @@
 namespace midline {
 
 /// The integral of squared curvature over arc length, within the pieces. It does not depend on how
-/// the path is parametrised. If `gradient` is not empty, `factor` times the derivative with respect
-/// to each of the path's coefficients is added to it.
-double roughness(const Path& path, std::span<double> gradient = {}, double factor = 1);
+/// the path is parametrised.
+double roughness(const Path& path);
+
+/// Adds to `gradient`, laid out as the path's coefficients are, `factor` times the derivative of
+/// the roughness.
+///
+/// A wider bend is less rough, so following that derivative blows up without limit any bend that
+/// the rows do not hold. Given the smoother's bandwidth at each piece, the outward push is taken
+/// away from bends that are tighter than it. Elsewhere the derivative stays exact.
+void add_roughness_gradient(const Path& path, double factor, std::span<double> gradient,
+                            std::span<const double> bandwidths = {});
+
+/// The total turning in radians, where a bend that is wider than `width` counts in proportion.
+double tight_turning(const Path& path, double width);
 
 double curvature(const Path& path, Place place);
 

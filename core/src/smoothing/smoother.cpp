@@ -82,7 +82,8 @@ double Smoother::penalty_for(double df, const Spline& basis, double length,
   // secants after that.
   double low = std::log(kLimpest);
   double high = std::log(kStiffest);
-  double x = std::clamp(4 * std::log(real(basis.spans()) / (2.83 * (df - 1))), low, high);
+  double x =
+      std::clamp(4 * std::log(real(basis.spans()) / (kBandwidthsPerDf * (df - 1))), low, high);
   double value = excess(x);
   double slope = -(df - 1) / 4;
   for (int round = 0; round < 50 && std::abs(value) > 1e-7 * df && high - low > 1e-6; ++round) {
@@ -108,6 +109,14 @@ Leverage Smoother::leverage() const {
     }
   }
   return Leverage(std::move(by_span));
+}
+
+std::vector<double> Smoother::bandwidths(double penalty) const {
+  const Leverage per_weight = leverage();
+  std::vector<double> result(spans_);
+  for (std::size_t span = 0; span < spans_; ++span)
+    result[span] = std::cbrt(kBandwidthsPerDf * penalty * per_weight.at({span, 0}));
+  return result;
 }
 
 // Lagrange multipliers, one pin at a time: the second pin moves only along what keeps the first.

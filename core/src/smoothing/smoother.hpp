@@ -1,13 +1,19 @@
 #pragma once
 
 #include <array>
+#include <numbers>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "smoothing/banded.hpp"
 #include "smoothing/spline.hpp"
 
 namespace midline {
+
+/// The smoother averages over a bandwidth of (penalty / weight per length)^(1/4). On evenly spread
+/// rows each degree of freedom takes this many bandwidths of the curve.
+inline constexpr double kBandwidthsPerDf = 2 * std::numbers::sqrt2;
 
 /// The points that the ends of an open curve must equal. Either may be empty.
 struct Pins {
@@ -43,6 +49,8 @@ class Smoother {
                             std::span<const double> powers);
 
   [[nodiscard]] Leverage leverage() const;
+  /// The length over which each span is smoothed. It is longer where the rows are sparse.
+  [[nodiscard]] std::vector<double> bandwidths(double penalty) const;
 
   /// Replaces each column of `right`, with a row for each coefficient, by the solution for it.
   void solve(Matrix& right) const { factor_.solve(right); }
