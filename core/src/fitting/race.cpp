@@ -7,6 +7,7 @@
 #include "fitting/score.hpp"
 #include "fitting/search.hpp"
 #include "midline/error.hpp"
+#include "starts/reconnect.hpp"
 #include "starts/starts.hpp"
 
 namespace midline {
@@ -153,10 +154,30 @@ class Race {
     rank();
   }
 
+  /// Tunes a new best trial, and returns whether there is one.
+  bool challenge(const std::vector<Recipe>& recipes, const Trial& best) {
+    enter(recipes, &best);
+    if (trials_.front().name == best.name) return false;
+    tune({0});
+    return true;
+  }
+
   void perturb() {
     Trial best = trials_.front();
-    enter(perturbed_starts(terrain_, best.shape.path(), best.df, best.width(arena_)), &best);
-    if (trials_.front().name != best.name) tune({0});
+    challenge(perturbed_starts(terrain_, best.shape.path(), best.df, best.width(arena_)), best);
+
+    constexpr int kMostRounds = 4;
+    for (int round = 0, made = 0; round < kMostRounds; ++round) {
+      best = trials_.front();
+      std::vector<Recipe> recipes;
+      for (const std::size_t cuts : {1U, 2U, 4U, 8U}) {
+        if (auto vertices = reconnected(best.shape.path(), best.df, cuts)) {
+          recipes.push_back(
+              {"perturbed-rejoined-" + std::to_string(++made), [vertices] { return *vertices; }});
+        }
+      }
+      if (!challenge(recipes, best)) break;
+    }
   }
 
   const Problem& problem_;

@@ -55,6 +55,33 @@ class PositionDensity {
   std::size_t high_ = 0;
 };
 
+/// A curve that winds about inside a thick cloud can model its lumps well, but gives no useful
+/// order. So bends that are tight beside the cloud's width are charged for, in each direction that
+/// the curve makes use of. The charge falls more slowly with the number of rows than a fixed one
+/// would, since more rows only make the lumps easier to see.
+double charge_for_bends(const Cloud& cloud, const Path& path, const Placement& placed,
+                        const Residuals& rows) {
+  const std::size_t d = cloud.points.cols();
+  std::vector<double> spread(d);
+  std::vector<double> scatter(d);
+  for (std::size_t k = 0; k < rows.weights.size(); ++k) {
+    for (std::size_t j = 0; j < d; ++j) {
+      spread[j] += rows.weights[k] * square(cloud.points[placed.order[k]][j]);
+      scatter[j] += rows.weights[k] * square(rows.across[k][j]);
+    }
+  }
+  const double total = sum(rows.weights);
+  double directions = 0;
+  double squared_width = 0;
+  for (std::size_t j = 0; j < d; ++j) {
+    const double explained = scatter[j] < spread[j] ? 1 - scatter[j] / spread[j] : 0;
+    directions += explained;
+    squared_width += explained * scatter[j] / total;
+  }
+  return 0.9 * std::max(1.0, directions - 1) * tight_turning(path, std::sqrt(squared_width)) /
+         std::sqrt(cloud.evidence);
+}
+
 }  // namespace
 
 double surprise(const Cloud& cloud, const Path& path, const Placement& placed,
@@ -100,19 +127,14 @@ double surprise(const Cloud& cloud, const Path& path, const Placement& placed,
     log_likelihood += cloud.weights[i] * (std::max(on_curve, off_curve) +
                                           (apart < 7 ? std::log(1 + std::exp(-apart)) : 0));
   }
-  const double result = -log_likelihood / total - std::log(1 - outlying);
+  const double result = -log_likelihood / total - std::log(1 - outlying) +
+                        charge_for_bends(cloud, path, placed, rows);
   return std::isnan(result) ? kInfinity : result;
 }
 
 // Akaike's charge, for each direction across the curve.
 double charge_per_df(const Cloud& cloud) {
   return 1.0 * real(cloud.points.cols() - 1) / cloud.evidence;
-}
-
-// The charge falls more slowly with the number of rows than a fixed one would. A thick cloud always
-// has some lumps, and more rows only make them easier to see.
-double charge_for_bends(const Cloud& cloud, const Path& path, double width) {
-  return 1.9 * tight_turning(path, width) / std::sqrt(cloud.evidence);
 }
 
 }  // namespace midline

@@ -81,7 +81,6 @@ void Trial::judge(const Cloud& cloud, const Arena& arena) {
           .leverage();
   df = shape.straight() ? 2 : leverage.trace(rows.powers);
   surprise = midline::surprise(cloud, shape.path(), view_->placed, view_->cutoffs, leverage);
-  surprise += charge_for_bends(cloud, shape.path(), width(arena));
   score = surprise + charge_per_df(cloud) * df;
   if (std::isnan(score)) score = kInfinity;
 }

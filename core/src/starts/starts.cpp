@@ -145,7 +145,8 @@ std::vector<Recipe> family_starts(std::string_view family, const Terrain& terrai
     if (family == "graph")
       add("graph", [&terrain](const Subset& rows) { return graph_start(terrain, rows); });
     if (family == "clusters") {
-      for (const std::size_t count : centre_counts(n, {8, 20, 45, 80, 160})) {
+      for (const std::size_t count : centre_counts(n, {8, 20, 45, 80, 160, 300})) {
+        if (count > 80 && trim == 0) continue;
         add("clusters-" + std::to_string(count),
             [&terrain, count, random = stream(count)](const Subset& rows) {
               return short_tour(cluster_centres(rows, count, random), terrain.closed, terrain.pins);

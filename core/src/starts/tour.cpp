@@ -143,6 +143,16 @@ class Improver {
 
 }  // namespace
 
+std::vector<std::size_t> cheapest_route(const Matrix& cost, bool closed) {
+  const std::vector<Tour> near = cheapest_links(cost);
+  Tour tour = Improver(cost, near, greedy_tour(cost, near)).run();
+  if (!closed) {
+    std::rotate(tour.begin(), std::find(tour.begin(), tour.end(), cost.rows() - 1), tour.end());
+    tour.erase(tour.begin());
+  }
+  return tour;
+}
+
 // An open path is a loop through one more stop, which is equally near to all the others, and
 // nearer still to a pin.
 Matrix short_tour(Matrix points, bool closed, const Pins& pins) {
@@ -160,13 +170,7 @@ Matrix short_tour(Matrix points, bool closed, const Pins& pins) {
   const double longest = cost.values()[index_of_max(cost.values())];
   for (std::size_t pin = first_pin; pin < n; ++pin) cost[pin][n] = cost[n][pin] = -4 * longest;
 
-  const std::vector<Tour> near = cheapest_links(cost);
-  Tour tour = Improver(cost, near, greedy_tour(cost, near)).run();
-  if (!closed) {
-    std::rotate(tour.begin(), std::find(tour.begin(), tour.end(), n), tour.end());
-    tour.erase(tour.begin());
-  }
-  return select_rows(points, tour);
+  return select_rows(points, cheapest_route(cost, closed));
 }
 
 }  // namespace midline

@@ -1,9 +1,16 @@
 #pragma once
 
+#include <cstddef>
+#include <vector>
+
 #include "midline/matrix.hpp"
 #include "smoothing/smoother.hpp"
 
 namespace midline {
+
+/// A cheap loop through all the stops, from the symmetric cost of each link. For an open route, the
+/// last stop is where the loop is cut, and is left out.
+std::vector<std::size_t> cheapest_route(const Matrix& cost, bool closed);
 
 /// `points` in the order of a short path through them all, or of a short loop. An open path begins
 /// and ends at the pins that are given. Steps cost their squared length, so that one long jump is
