@@ -75,6 +75,7 @@ class Descender {
     for (int halvings = 0; halvings < 30; ++halvings) {
       if (std::ldexp(2 * promise, -halvings) <= negligible) return Stop::kConverged;
       if (attempt(update, step, {})) return {};
+      if (escaping_ && halvings >= 4) break;
       scale_by(step.values(), 0.5);
     }
     return Stop::kStalled;
@@ -87,7 +88,8 @@ class Descender {
     std::optional<Shape> shape =
         respacing_ ? update.evened(moved, ends.value_or(std::array<double, 2>{}), moved.spans())
                    : Shape(std::move(moved));
-    if (!shape || !(shape->length() > 0 && std::isfinite(shape->length()))) return false;
+    escaping_ = shape && !shape->within(rules_.radius);
+    if (!shape || escaping_) return false;
     Evaluated next(std::move(*shape), objective_, rules_.penalty);
     const double gain = now_.criterion.total - next.criterion.total;
     if (!(gain >= least_gain)) return false;
@@ -102,6 +104,7 @@ class Descender {
   const DescentRules& rules_;
   Evaluated now_;
   bool respacing_ = true;
+  bool escaping_ = false;  // the last step tried would have left the bounding radius
   Matrix last_step_;
   double last_gain_ = kInfinity;
   int idle_steps_ = 0;
@@ -118,7 +121,10 @@ Evaluated::Evaluated(Shape curve, Objective& objective, double penalty)
 
 double Evaluated::df(double penalty) const {
   if (shape.straight()) return 2;
-  return Smoother(shape.spline, shape.length(), sums.powers, penalty).leverage().trace(sums.powers);
+  // What the penalty leaves free always counts, even if rounding has lost it among extreme weights.
+  return std::max(
+      shape.spline.closed ? 1.0 : 2.0,
+      Smoother(shape.spline, shape.length(), sums.powers, penalty).leverage().trace(sums.powers));
 }
 
 Descent descend(Shape start, Objective& objective, const DescentRules& rules) {

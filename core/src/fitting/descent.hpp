@@ -23,6 +23,8 @@ struct Evaluated {
 struct DescentRules {
   double penalty;
   const Pins& pins;
+  /// See bounding_radius.
+  double radius;
   int max_iter;
   double tol;
   /// Called with the curve after each iteration.

@@ -56,9 +56,9 @@ Chosen choose_by_criterion(const Problem& problem, const Sample& sample, std::ve
     const auto record = [&](const Path& path) {
       if (arena.recording) trial.unseen.push_back(path);
     };
-    const Descent descent =
-        descend(trial.shape, objective,
-                {chosen.penalty, problem.pins, options.max_iter, options.tol, record});
+    const Descent descent = descend(
+        trial.shape, objective,
+        {chosen.penalty, problem.pins, arena.radius, options.max_iter, options.tol, record});
     trial.forget();
     trial.shape = descent.last.shape;
     trial.df = descent.last.df(chosen.penalty);
@@ -77,8 +77,9 @@ Chosen choose_by_criterion(const Problem& problem, const Sample& sample, std::ve
 Descent final_descent(const Problem& problem, const Trial& best, Chosen& chosen,
                       Narrator& narrator) {
   const FitOptions& options = problem.options;
-  DescentRules rules{chosen.penalty, problem.pins, options.max_iter, options.tol,
-                     [&](const Path& path) { narrator.tell(best.name, path); }};
+  DescentRules rules{
+      chosen.penalty,   problem.pins, bounding_radius(problem.pool.points, problem.pins),
+      options.max_iter, options.tol,  [&](const Path& path) { narrator.tell(best.name, path); }};
   // The pool is in an order of its own, so where it holds every row, their order cannot matter.
   const bool pooled = problem.survey.drew_every_row();
   Objective on_pool(problem.pool.rows(), nullptr, chosen.scale, problem.workers);

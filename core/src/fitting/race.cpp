@@ -129,8 +129,9 @@ class Race {
         scores.push_back(std::min(trial.surprise + charge * trial.df, 1e6));
       for (const std::size_t k : sorted_order(scores)) {
         if (chosen.size() >= until) break;
-        if (std::none_of(chosen.begin(), chosen.end(),
-                         [&](std::size_t other) { return same_route(trials_[k], trials_[other]); }))
+        if (std::none_of(chosen.begin(), chosen.end(), [&](std::size_t other) {
+              return k == other || same_route(trials_[k], trials_[other]);
+            }))
           chosen.push_back(k);
       }
     };

@@ -19,8 +19,7 @@ void Sums::add(const Path& path, const EndRule& rule, std::span<const Foot> feet
                std::span<double> residuals, std::span<const double> weights,
                std::span<const double> cutoffs) {
   const std::size_t d = path.dimensions();
-  std::array<double, 256>
-      pulls;  // NOLINT(cppcoreguidelines-pro-type-member-init): written before it is read
+  std::array<double, 256> pulls;  // written before it is read
   for (std::size_t first = 0; first < feet.size(); first += pulls.size()) {
     const std::size_t count = std::min(pulls.size(), feet.size() - first);
     std::array<double, 3> totals{};

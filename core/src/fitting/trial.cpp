@@ -16,7 +16,7 @@ std::optional<Trial> Trial::from_polyline(std::string name, const Matrix& vertic
   // Enough freedom to keep the route, and too little to chase each vertex.
   const double df =
       std::min(0.4 * real(std::min<std::size_t>(path.pieces(), 200)) + (closed ? 4 : 2.5),
-               real(arena.points.rows()) / 2 + 1);
+               real(arena.points.rows()) / 2 + (closed ? 5 : 1));
   const Smoothness amount{Smoothness::Form::kNominalDf, df};
   Trial trial(std::move(name), respaced(path, amount.spans(path, 0, arena.points.rows())), amount);
   if (!(trial.shape.length() > 0)) return std::nullopt;
@@ -67,7 +67,12 @@ void Trial::step(const Arena& arena, int count, Update::Kind kind) {
                        arena.loss == Loss::kRobust ? view_->tube.gap : Tube::boundless().gap);
     std::optional<Shape> next =
         update.evened(update.moved(update.change()), rule.moves(rows.ends), spans);
-    if (!next) return;
+    if (!next || !next->within(arena.radius)) {
+      // The plain smoother can only shrink a curve.
+      if (kind == Update::Kind::kSmooth) return;
+      step(arena, 1, Update::Kind::kSmooth);
+      continue;
+    }
     shape = std::move(*next);
     forget();
     if (arena.recording) unseen.push_back(shape.path());
@@ -79,10 +84,9 @@ void Trial::judge(const Cloud& cloud, const Arena& arena) {
   const Leverage leverage =
       Smoother(shape.spline, shape.length(), rows.powers, smoothness.penalty(shape, rows))
           .leverage();
-  df = shape.straight() ? 2 : leverage.trace(rows.powers);
+  df = shape.straight() ? 2 : std::max(1.0, leverage.trace(rows.powers));
   surprise = midline::surprise(cloud, shape.path(), view_->placed, view_->cutoffs, leverage);
   score = surprise + charge_per_df(cloud) * df;
-  if (std::isnan(score)) score = kInfinity;
 }
 
 double Trial::width(const Arena& arena) {

@@ -22,6 +22,7 @@ struct Arena {
   /// Whether to keep each step for an observer.
   bool recording = false;
   Workers workers{};
+  double radius = bounding_radius(points, pins);
 };
 
 /// A curve on its way from a start to a candidate. Its steps are cheap and unchecked, and the

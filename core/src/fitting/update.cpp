@@ -1,5 +1,6 @@
 #include "fitting/update.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <vector>
 
@@ -27,6 +28,26 @@ double carried_move(const Path& before, const Path& after, bool at_end, double m
 }
 
 }  // namespace
+
+bool Shape::within(double radius) const {
+  std::vector<double> point(path().dimensions());
+  for (std::size_t piece = 0; piece < path().pieces(); ++piece) {
+    path().point({piece, 0}, point);
+    if (!(dot(point, point) <= radius * radius)) return false;
+  }
+  return length() > 0;
+}
+
+double bounding_radius(const Matrix& points, const Pins& pins) {
+  std::vector<double> corner(points.cols());
+  const auto cover = [&](Point x) {
+    for (std::size_t j = 0; j < x.size(); ++j) corner[j] = std::max(corner[j], std::abs(x[j]));
+  };
+  for (std::size_t i = 0; i < points.rows(); ++i) cover(points[i]);
+  cover(pins.start);
+  cover(pins.end);
+  return 3 * std::sqrt(dot(corner, corner));
+}
 
 Update::Update(const Shape& shape, const Sums& sums, double penalty, const Pins& pins, Kind kind)
     : shape_(shape),

@@ -20,9 +20,16 @@ struct Shape {
   /// A single span is kept exactly straight.
   [[nodiscard]] bool straight() const { return spline.spans() == 1; }
 
+  /// Whether it has a length, and stays within `radius` of the origin.
+  [[nodiscard]] bool within(double radius) const;
+
   Spline spline;
   SegmentIndex index;
 };
+
+/// A radius that no curve through these rows and pins has reason to pass. Few or very unequal rows
+/// may not hold a curve at all, and it would otherwise swell without limit.
+double bounding_radius(const Matrix& points, const Pins& pins);
 
 /// penalty * roughness, which is 0 for a straight line under any penalty.
 inline double roughness_cost(double penalty, double roughness) {

@@ -25,10 +25,9 @@ class Projector {
   const Kernels& kernels_;
   std::size_t room_;
   // Left uninitialised: a long path needs the room only for a row that is equally far from all of
-  // it. NOLINTBEGIN(modernize-avoid-c-arrays)
+  // it.
   std::unique_ptr<std::uint32_t[]> nodes_;
   std::unique_ptr<double[]> bounds_;
-  // NOLINTEND(modernize-avoid-c-arrays)
 };
 
 }  // namespace midline

@@ -40,7 +40,7 @@ class MinimumFinder {
   }
 
   /// Halves the interval until each part holds at most one root.
-  void search(Slope right, double low, double high) {  // NOLINT(misc-no-recursion): 21 deep at most
+  void search(Slope right, double low, double high) {
     int changes = 0;
     for (std::size_t k = 1; k < right.size(); ++k)
       changes += (right[k - 1] < 0) != (right[k] < 0) ? 1 : 0;

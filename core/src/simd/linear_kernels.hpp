@@ -54,7 +54,7 @@ inline std::size_t squared_distances(const double* x, const double* columns, std
 template <std::size_t kWidth>
 void multiply_strip(const double* left, std::size_t inner_stride, const double* right,
                     std::size_t inner, std::size_t cols, double* out) {
-  Lanes total[kWidth] = {};  // NOLINT(modernize-avoid-c-arrays): std::array drops the alignment
+  Lanes total[kWidth] = {};  // std::array drops the alignment
   for (std::size_t k = 0; k < inner; ++k) {
 #pragma GCC unroll 8
     for (std::size_t v = 0; v < kWidth; ++v)

@@ -37,10 +37,8 @@ class BlockProjection {
   [[gnu::always_inline]] void bound(const double* x, const double* group, double* out,
                                     Lanes& upper) const {
     constexpr std::size_t kVectors = kFan / kLanes;
-    // NOLINTBEGIN(modernize-avoid-c-arrays): std::array drops the alignment
     Lanes from_start[kVectors] = {};
     Lanes along[kVectors] = {};
-    // NOLINTEND(modernize-avoid-c-arrays)
     for (std::size_t j = 0; j < columns(); ++j, group += 2 * kFan) {
 #pragma GCC unroll 4
       for (std::size_t v = 0; v < kVectors; ++v) {

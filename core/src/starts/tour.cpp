@@ -117,8 +117,7 @@ class Improver {
 
   /// Lin and Kernighan's move: drop the link from a to b, join b to a near c, and mend the loop.
   /// `saved` is what the chain has gained so far. The loop is left as it was unless it got shorter.
-  bool extend(std::size_t a, std::size_t b, double saved,
-              int depth) {  // NOLINT(misc-no-recursion): kDepth deep
+  bool extend(std::size_t a, std::size_t b, double saved, int depth) {
     const bool forward = step(a, true) == b;
     for (const std::size_t c : near_[b]) {
       const double open = saved + cost_[a][b] - cost_[b][c];
