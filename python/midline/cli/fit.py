@@ -1,0 +1,41 @@
+"""`midline fit`."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from midline.cli.options import Coordinates, Fitting, Output, Reading, Running, TablePath
+
+Save = Annotated[
+    Path | None, Option(metavar="FILE", help="Save the curve as JSON, for midline project.")
+]
+
+
+def fit(
+    table: TablePath,
+    output: Output,
+    save: Save = None,
+    *,
+    coordinates: Coordinates,
+    fitting: Fitting,
+    reading: Reading,
+    running: Running,
+) -> None:
+    """Fit a curve, and give each row its position along it.
+
+    Writes the table's rows with three more columns: position, distance and outlier. Every numeric
+    column is a coordinate, except row names and a column named id.
+    """
+    from midline.cli import summary
+    from midline.cli.fitting import fit_table, start_files
+    from midline.cli.inputs import open_table
+    from midline.cli.outputs import Destinations
+
+    destinations = Destinations(output, table, start_files(fitting), save)
+    with open_table(table, reading, running) as rows:
+        destinations.prepare(rows)
+        selection, result = fit_table(rows, coordinates, fitting, running)
+        weights = [rows.find(fitting.weights)] if fitting.weights else []
+        written = destinations.write(selection, result, used=weights)
+        summary.show(selection, result, written, running.quiet)

@@ -1,0 +1,164 @@
+"""The options that commands share. A command takes a group by naming its class as a type."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from midline._errors import InputError
+
+TablePath = Annotated[
+    Path,
+    Argument(
+        metavar="TABLE",
+        help="CSV, TSV, .xlsx, Parquet or .npy, with a row for each point. - is standard input.",
+    ),
+]
+
+
+class Loss(StrEnum):
+    robust = "robust"
+    squared = "squared"
+
+
+class Missing(StrEnum):
+    error = "error"
+    drop = "drop"
+    partial = "partial"
+
+
+@dataclass(frozen=True)
+class Output:
+    """Where the rows and their picture go."""
+
+    out: Annotated[
+        Path | None,
+        Option(
+            "--out",
+            "--output",
+            "-o",
+            metavar="FILE",
+            help="Write the rows here: .csv, .tsv, .csv.gz or .parquet. Default: standard output.",
+        ),
+    ] = None
+    plot: Annotated[
+        Path | None, Option(metavar="FILE", help="Draw the rows and the curve: .png, .svg or .pdf.")
+    ] = None
+    color: Annotated[
+        str | None, Option(metavar="COLUMN", help="Colour the picture by this. Default: position.")
+    ] = None
+
+    def __post_init__(self) -> None:
+        if self.color is not None and self.plot is None:
+            raise InputError("--color colours a picture, so it needs --plot.")
+
+
+@dataclass(frozen=True)
+class Coordinates:
+    """Which cells are used."""
+
+    columns: Annotated[
+        list[str] | None, Option(metavar="A,B", help="Use these columns as the coordinates.")
+    ] = None
+    ignore: Annotated[
+        list[str] | None, Option(metavar="A,B", help="Do not use these columns as coordinates.")
+    ] = None
+    missing: Annotated[
+        Missing,
+        Option(help="For a row with a missing value: refuse, give no position, or use the rest."),
+    ] = Missing.error
+
+    def __post_init__(self) -> None:
+        if self.columns and self.ignore:
+            raise InputError("pass either --columns or --ignore, not both.")
+
+
+@dataclass(frozen=True)
+class Fitting:
+    """The options of `midline.fit`. None leaves its default."""
+
+    closed: Annotated[bool, Option("--closed", help="Fit a loop.")] = False
+    standardize: Annotated[
+        bool, Option("--standardize", help="Divide each column by its standard deviation.")
+    ] = False
+    df: Annotated[
+        float | None,
+        Option(metavar="X", help="Flexibility; 2 is a straight line. Default: from the data."),
+    ] = None
+    penalty: Annotated[
+        float | None, Option(metavar="X", help="The weight of roughness, in place of --df.")
+    ] = None
+    loss: Annotated[Loss, Option(help="robust limits the pull of far rows.")] = Loss.robust
+    weights: Annotated[
+        str | None, Option(metavar="COLUMN", help="Weight the rows by this column.")
+    ] = None
+    root: Annotated[
+        list[str] | None,
+        Option(
+            metavar="ROW",
+            help="Start near this row: an id, a number from 1, or COLUMN=VALUE. Repeatable.",
+        ),
+    ] = None
+    pin_start: Annotated[
+        str | None, Option(metavar="X,Y", help="The curve must start at this point.")
+    ] = None
+    pin_end: Annotated[
+        str | None, Option(metavar="X,Y", help="The curve must end at this point.")
+    ] = None
+    start: Annotated[
+        list[str] | None,
+        Option(
+            metavar="NAME|FILE",
+            help="Try only this start: pca, clusters, tree, graph, perturbed, a saved curve or a "
+            "table of vertices. Repeatable.",
+        ),
+    ] = None
+    max_iter: Annotated[
+        int | None, Option(metavar="N", help="The most iterations of the final descent.")
+    ] = None
+    tol: Annotated[
+        float | None, Option(metavar="X", help="Stop when a step would gain less than this share.")
+    ] = None
+    seed: Annotated[
+        int | None, Option(metavar="N", help="The same seed gives the same result.")
+    ] = None
+
+    def __post_init__(self) -> None:
+        if self.df is not None and self.penalty is not None:
+            raise InputError("pass either --df or --penalty, not both: each sets the smoothness.")
+
+
+@dataclass(frozen=True)
+class Reading:
+    """The fields of `midline.tables.ReadOptions`."""
+
+    sep: Annotated[
+        str | None, Option(metavar="MARK", help="The separator, such as ';', tab or space.")
+    ] = None
+    decimal: Annotated[str | None, Option(metavar="MARK", help="The decimal mark: '.' or ','.")] = (
+        None
+    )
+    skip: Annotated[
+        int | None, Option(metavar="N", min=0, help="The number of lines above the header.")
+    ] = None
+    header: Annotated[
+        bool | None, Option("--header/--no-header", help="Whether the first row names the columns.")
+    ] = None
+    encoding: Annotated[
+        str | None, Option(metavar="NAME", help="The text's encoding, such as cp1250.")
+    ] = None
+    sheet: Annotated[
+        str | None, Option(metavar="NAME", help="The workbook's sheet. Default: the first.")
+    ] = None
+
+
+@dataclass(frozen=True)
+class Running:
+    """What changes no result."""
+
+    threads: Annotated[
+        int | None, Option(metavar="N", min=1, max=4096, help="Default: every core.")
+    ] = None
+    quiet: Annotated[bool, Option("--quiet", "-q", help="Show only warnings and errors.")] = False

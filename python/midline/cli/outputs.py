@@ -1,0 +1,129 @@
+"""A command's files: checked before the work, and written all together or not at all."""
+
+import os
+import shutil
+import sys
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+
+import numpy as np
+
+from midline._curve import Projection
+from midline._errors import InputError
+from midline._files import atomic_write_all, check_writable, is_stream
+from midline.cli import picture
+from midline.cli.options import Output
+from midline.tables import Column, Format, Selection, Table, output_format, write_table
+
+Writer = Callable[[Path], object]
+
+
+class Destinations:
+    """Where the rows, the picture and the curve go. Making one checks the paths."""
+
+    def __init__(
+        self, output: Output, table: Path, inputs: Sequence[Path] = (), save: Path | None = None
+    ) -> None:
+        self._out = None if str(output.out) in ("-", "/dev/stdout") else output.out
+        self._plot, self._color, self._save, self._table = output.plot, output.color, save, table
+        self._format = Format() if self._out is None else output_format(self._out)
+        if self._plot is not None:
+            picture.check_format(self._plot)
+        check_paths({"-o": self._out, "--plot": self._plot, "--save": save})
+        protect([table], {"--plot": self._plot, "--save": save})
+        protect(inputs, {"-o": self._out, "--plot": self._plot})
+        # A saved curve may be refined in place.
+        protect([path for path in inputs if path.suffix.lower() != ".json"], {"--save": save})
+
+    def prepare(self, table: Table) -> None:
+        """The checks that need the table."""
+        if self._color is not None:
+            table.find(self._color)
+        if table.partial and self._out is not None and _same(self._out, self._table):
+            raise InputError(
+                f"-o would replace {table.source}, and lose what it holds besides the table, "
+                "such as titles and comments. Choose another name."
+            )
+
+    def write(
+        self, selection: Selection, rows: Projection, used: Sequence[Column] = ()
+    ) -> list[Path]:
+        """Returns the files written. `used` has the input's columns that were not coordinates."""
+        table, plot = selection.table, self._plot
+        results = {
+            "position": rows.position,
+            "distance": rows.distance,
+            "outlier": np.ma.array(rows.outlier, mask=np.isnan(rows.position)),
+        }
+
+        def write_rows(path: Path) -> None:
+            write_table(table, results, path, self._format, keep={*selection.columns, *used})
+
+        writers: dict[Path, Writer] = {}
+        if self._out is not None:
+            writers[self._out] = write_rows
+        if plot is not None:
+            writers[plot] = lambda path: picture.draw(selection, rows, self._color, path)
+        if self._save is not None:
+            writers[self._save] = lambda path: path.write_text(rows.curve.to_json(), "utf-8")
+
+        def print_rows() -> None:
+            write_rows(table.engine.scratch / "output.csv")
+            _print_file(table.engine.scratch / "output.csv")
+
+        write_together(writers, print_rows if self._out is None else None)
+        return list(writers)
+
+
+def check_paths(outputs: Mapping[str, Path | None]) -> None:
+    """Refuse the paths, given by flag, unless they are distinct and can be written."""
+    given = [(flag, path) for flag, path in outputs.items() if path is not None]
+    for index, (flag, path) in enumerate(given):
+        if str(path) == "-":
+            raise InputError(f"{flag} needs the name of a file.")
+        try:
+            check_writable(path)
+        except FileNotFoundError as error:
+            raise InputError(f"cannot write {path}: its folder does not exist.") from error
+        except OSError as error:
+            raise InputError(f"cannot write {path}: {error.strerror}.") from error
+        for other_flag, other in given[:index]:
+            if _same(path, other):
+                raise InputError(f"{other_flag} and {flag} both name {path}.")
+
+
+def protect(inputs: Sequence[Path], outputs: Mapping[str, Path | None]) -> None:
+    """Refuse an output that would replace an input."""
+    for flag, path in outputs.items():
+        if path is not None and any(_same(path, source) for source in inputs):
+            raise InputError(f"{flag} would replace the input {path}. Choose another name.")
+
+
+def write_together(writers: Mapping[Path, Writer], last: Callable[[], None] | None = None) -> None:
+    """Give each writer a temporary file. No path changes unless they all, and `last`, succeed."""
+    with atomic_write_all(list(writers)) as temporaries:
+        for (path, write), temporary in zip(writers.items(), temporaries, strict=True):
+            try:
+                write(temporary)
+            except OSError as error:
+                raise OSError(error.errno, error.strerror or str(error), str(path)) from error
+        if last is not None:
+            last()
+
+
+def _same(a: Path, b: Path) -> bool:
+    if a.exists() and b.exists():
+        return a.samefile(b) and not is_stream(a)
+    return os.path.realpath(a) == os.path.realpath(b)
+
+
+def _print_file(path: Path) -> None:
+    try:
+        with path.open("rb") as file:
+            shutil.copyfileobj(file, sys.stdout.buffer)
+        sys.stdout.buffer.flush()
+    except OSError as error:
+        # Python flushes again at exit, which must not fail a second time.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if not isinstance(error, BrokenPipeError):  # a reader such as head has seen enough
+            raise

@@ -1,0 +1,50 @@
+"""The picture that --plot writes."""
+
+import warnings
+from pathlib import Path
+from typing import Any
+
+from numpy.typing import NDArray
+
+import midline
+from midline._errors import InputError
+from midline.tables import Selection, Table
+from midline.tables.table import quote
+
+_SUFFIXES = (".png", ".svg", ".pdf", ".jpg", ".jpeg")
+
+
+def check_format(path: Path) -> None:
+    if path.suffix.lower() not in _SUFFIXES:
+        raise InputError(
+            f"cannot draw a picture as {quote(path.name)}. End it in .png, .svg, .pdf or .jpg."
+        )
+
+
+def draw(selection: Selection, rows: midline.Projection, color: str | None, path: Path) -> None:
+    from matplotlib.figure import Figure
+
+    table = selection.table
+    figure = Figure(figsize=(7.5, 5.5), layout="constrained")
+    ax = midline.plot.curve(
+        selection.points,
+        rows,
+        color=None if color is None else _colors(table, color),
+        columns=selection.names,
+        ax=figure.add_subplot(),
+    )
+    ax.set_title(Path(table.source).name, loc="left", parse_math=False, usetex=False)
+    if color is not None:
+        for bar in figure.axes[1:]:
+            bar.set_ylabel(table.find(color).name, parse_math=False, usetex=False)
+    with warnings.catch_warnings(record=True, action="always") as caught:
+        figure.savefig(path, dpi=150)
+    if any("Glyph" in str(warning.message) for warning in caught or ()):
+        table.warnings.append("the picture's font lacks some letters.")
+
+
+def _colors(table: Table, name: str) -> NDArray[Any]:
+    column = table.find(name)
+    if column.numeric and column.values is not None and column.bad_row is None:
+        return column.values
+    return table.text(column)

@@ -1,0 +1,54 @@
+"""Tidies the rows of a text table for DuckDB. Every row stays on its line."""
+
+import re
+from collections.abc import Callable
+
+from midline.tables.dialect import QUOTED, records
+
+
+def clean(body: str, sep: str, labelled_width: int | None) -> tuple[str, int]:
+    """`body` with blank rows and comments emptied, and how many of those held anything.
+
+    It begins and ends with a line end. `labelled_width` is the table's width if its first column
+    holds text, which may begin with "#".
+    """
+    emptied = 0
+
+    def empty(match: re.Match[str]) -> str:
+        nonlocal emptied
+        line = match[0][1:]
+        if line.startswith("#"):
+            width = len(next(records([line], sep, 1)).cells)
+            if width == labelled_width or (width > 1 and line[1] not in " #"):
+                return match[0]
+        emptied += bool(line.strip(" "))
+        return "\n"
+
+    # #N/A and #DIV/0! are a spreadsheet's cells, not comments.
+    idle = rf'\n(?:[ \t"{re.escape(sep)}]+|#(?!N/A|[A-Z/0]+[!?])[^\n]*|```[^\n]*)(?=\n)'
+    body = _outside_quotes(idle, empty, body)
+    if sep == " ":
+        if "\t" in body or "  " in body:
+            body = _outside_quotes(r"[ \t]{2,}|\t", " ", body)
+        body = _outside_quotes(r"\n ", "\n", _outside_quotes(r" \n", "\n", body))
+    else:
+        first = QUOTED.sub("", body[1 : body.find("\n", 1)])
+        if sep != "\t" and first.count(sep) == first.count(sep + " ") > 0:
+            body = _outside_quotes(f"{re.escape(sep)} +", sep, body)
+    return body, emptied
+
+
+def _outside_quotes(pattern: str, new: str | Callable[[re.Match[str]], str], text: str) -> str:
+    if '"' not in text:
+        return re.sub(pattern, new, text)
+    quotes = seen = 0
+
+    def replace(match: re.Match[str]) -> str:
+        nonlocal quotes, seen
+        quotes += text.count('"', seen, match.start())
+        seen = match.end()
+        result = match[0] if quotes % 2 else new if isinstance(new, str) else new(match)
+        quotes += result.count('"')
+        return result
+
+    return re.sub(pattern, replace, text)

@@ -1,0 +1,176 @@
+"""Reads a text table. Its top settles the dialect and the header; DuckDB parses the rest."""
+
+import csv
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import Path
+
+import duckdb
+from charset_normalizer import from_bytes
+
+from midline._curve import plural
+from midline._errors import InputError
+from midline.tables import dialect
+from midline.tables.cleaning import clean
+from midline.tables.engine import LONGEST_LINE, Engine, file_literal, first_line, literal
+from midline.tables.header import Layout, find_layout
+from midline.tables.numbers import parse_columns
+from midline.tables.options import ReadOptions
+from midline.tables.table import Column, Table
+
+# On a few accented letters, a guess among all code pages is usually wrong.
+_USUAL_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
+_SAMPLE_LINES = 1_000
+_SAMPLE_SIZE = 100_000
+_FEWEST_LONG_LINES = 8
+_COPIES_IN_MEMORY = 4
+
+
+def read_text(engine: Engine, path: Path, source: str, options: ReadOptions) -> Table:
+    engine.check_memory(source, _COPIES_IN_MEMORY * path.stat().st_size)
+    text, encoding = _decode(path.read_bytes(), source, options.encoding)
+    table = read_delimited(engine, text, source, options)
+    if encoding != "utf_8":
+        table.notes.insert(0, encoding.replace("_", "-"))
+    return table
+
+
+def read_delimited(
+    engine: Engine, text: str, source: str, options: ReadOptions, unit: str = "line"
+) -> Table:
+    if "\r" in text:
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    skip = options.skip or 0
+    lines = _top(text, skip, source)
+    try:
+        split = dialect.split(lines, skip + 1, options.sep, options.decimal)
+    except csv.Error as error:
+        raise InputError(f"{source} cannot be read as a table: {error}.") from error
+    if not split.records:
+        raise InputError(f"{source} is empty{f' below line {skip}' if skip else ''}.")
+    engine.check_size(source, text.count("\n"), split.width)
+    layout = find_layout(split, source, options.header, exact=options.skip is not None)
+    if not layout.data:
+        raise InputError(f"{source} has a header, but no rows.")
+    decimal = options.decimal or dialect.decimal_mark(layout.data, split.sep, source)
+
+    body = _Body(engine.scratch / "rows.csv", split.sep, layout, unit)
+    emptied = body.write(text)
+    columns = [Column(index, name) for index, name in enumerate(layout.names)]
+    columns[0].row_names = not layout.names[0] and any(layout.names)
+    try:
+        rows = parse_columns(engine, body.relation, columns, decimal, options.decimal is not None)
+    except duckdb.InvalidInputException as error:
+        raise InputError(f"{source}, {body.fault() or first_line(error)}") from error
+
+    table = Table(engine, source, body.relation, columns, rows, body.locate, decimal)
+    table.partial = bool(layout.skipped or skip or emptied)
+    facts = {
+        "decimal commas": decimal == ",",
+        "no header": not table.has_header,
+        "row names": columns[0].row_names,
+        f"skipped {unit}{_numbered(layout.skipped)}": bool(layout.skipped),
+        f"skipped {plural(emptied, f'blank or comment {unit}')}": bool(emptied),
+    }
+    table.notes = [fact for fact, holds in facts.items() if holds]
+    return table
+
+
+def _decode(data: bytes, source: str, encoding: str | None) -> tuple[str, str]:
+    found = from_bytes(
+        data,
+        cp_isolation=[encoding] if encoding else _USUAL_ENCODINGS,
+        threshold=100 if encoding else 0.5,
+        preemptive_behaviour=False,
+    ).best()
+    if found is None or "\0" in str(found):
+        raise InputError(
+            f"{source} is not text in {encoding or 'UTF-8, UTF-16 or Windows-1252'}, nor Parquet, "
+            ".npy or .xlsx. If it is text, name its encoding with --encoding."
+        )
+    return str(found).lstrip("\ufeff"), found.encoding
+
+
+def _top(text: str, skip: int, source: str) -> list[str]:
+    """The first lines below the skipped ones."""
+    lines: list[str] = []
+    start = _offset(text, skip)
+    size = long_lines = 0
+    while start < len(text) and len(lines) < _SAMPLE_LINES:
+        end = text.find("\n", start) + 1 or len(text)
+        if end - start > LONGEST_LINE:
+            raise InputError(f"{source}, {_too_long(skip + len(lines) + 1)}")
+        lines.append(text[start:end])
+        size, start = size + end - start, end
+        long_lines += len(lines[-1]) * 20 > size
+        if size > _SAMPLE_SIZE and long_lines >= _FEWEST_LONG_LINES:
+            break
+    return lines
+
+
+def _offset(text: str, lines: int) -> int:
+    start = 0
+    for _ in range(lines):
+        start = text.find("\n", start) + 1
+        if start == 0:
+            return len(text)
+    return start
+
+
+def _too_long(line: int) -> str:
+    return f"line {line}: a line may have at most {LONGEST_LINE:,} bytes."
+
+
+def _numbered(lines: list[int]) -> str:
+    shown = ", ".join(map(str, lines if len(lines) < 6 else [*lines[:3], "...", lines[-1]]))
+    return f"{'s' * (len(lines) > 1)} {shown}"
+
+
+class _Body:
+    """The rows of data, in a scratch file. Lines are counted only when a message needs one."""
+
+    def __init__(self, path: Path, sep: str, layout: Layout, unit: str) -> None:
+        self._path, self._sep, self._unit = path, sep, unit
+        self._first, self._width = layout.data[0].line, len(layout.names)
+        self._labelled = layout.labelled
+        types = ", ".join(f"c{index}: 'VARCHAR'" for index in range(self._width))
+        scan = f"""read_csv({file_literal(path)}, auto_detect = false, header = false,
+            delim = {literal(sep)}, quote = '"', escape = '"', columns = {{{types}}},
+            hive_partitioning = false, max_line_size = {LONGEST_LINE})"""
+        # In a single column, DuckDB takes an empty line for a missing value.
+        self.relation = scan if self._width > 1 else f"(FROM {scan} WHERE c0 IS NOT NULL)"
+
+    def write(self, text: str) -> int:
+        """Returns how many blank rows and comments were left out."""
+        body = f"\n{text[_offset(text, self._first - 1) :]}\n"
+        body, emptied = clean(body, self._sep, self._width if self._labelled else None)
+        self._path.write_text(body, encoding="utf-8", newline="")
+        return emptied
+
+    def locate(self, row: int) -> str:
+        found = next(islice((line for line, cells in self._records() if cells), row, None), None)
+        return f"{self._unit} {found}" if found else f"row {row + 1} of the data"
+
+    def fault(self) -> str | None:
+        """The first row that DuckDB cannot have accepted."""
+        line = self._first - 1
+        try:
+            for line, cells in self._records(strict=True):
+                if sum(len(cell.encode()) + 1 for cell in cells) > LONGEST_LINE:
+                    return _too_long(line)
+                if 0 < len(cells) < self._width or any(cells[self._width :]):
+                    return (
+                        f"{self._unit} {line}: there should be {plural(self._width, 'field')}, "
+                        f"not {len(cells)}. Correct or delete the {self._unit}, or pass --sep or "
+                        "--skip if the table was misread."
+                    )
+        except csv.Error:
+            return (
+                f"line {line + 1}: a quote is not closed at the end of its field. Close it, and "
+                'double any quote inside a quoted field ("").'
+            )
+        return None
+
+    def _records(self, strict: bool = False) -> Iterator[dialect.Record]:
+        with self._path.open(encoding="utf-8", newline="\n") as file:
+            yield from dialect.records(file, self._sep, self._first - 1, strict)

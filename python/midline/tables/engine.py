@@ -1,0 +1,98 @@
+"""A private DuckDB database with a scratch folder, and the limits on a table's size."""
+
+import glob
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+import duckdb
+
+from midline._errors import InputError
+
+MOST_COLUMNS = 30_000
+MOST_ROWS = 2_000_000_000
+LONGEST_LINE = 2_000_000
+
+_UNITS = {"bytes": 1, "KiB": 2**10, "MiB": 2**20, "GiB": 2**30, "TiB": 2**40, "PiB": 2**50}
+_BYTES_PER_CELL = 24  # as read, as a column, and in the matrix of coordinates
+_BYTES_PER_ROW = 64  # the results, and the fit's own arrays
+
+
+@dataclass(frozen=True)
+class Engine:
+    """Queries call the columns c0, c1, ... and read from `scratch`, so no user's text is SQL."""
+
+    db: duckdb.DuckDBPyConnection
+    scratch: Path
+
+    @property
+    def memory(self) -> int:
+        """The bytes that may be used: DuckDB's share of the machine or of its container."""
+        [(setting,)] = self.db.execute("SELECT current_setting('memory_limit')").fetchall()
+        amount, unit = setting.split()
+        return int(float(amount) * _UNITS[unit])
+
+    def check_size(self, source: str, rows: int, columns: int) -> None:
+        if columns > MOST_COLUMNS:
+            raise InputError(
+                f"{source} has {columns:,} columns, and the limit is {MOST_COLUMNS:,}. Each point "
+                "must be a row. For wider data, use its leading components, or midline.fit."
+            )
+        if rows > MOST_ROWS:
+            raise InputError(f"{source} has {rows:,} rows, and the limit is {MOST_ROWS:,}.")
+        self.check_memory(source, rows * (columns * _BYTES_PER_CELL + _BYTES_PER_ROW))
+
+    def check_memory(self, source: str, needed: int) -> None:
+        if needed > self.memory:
+            raise InputError(
+                f"{source} needs more than the {self.memory / 1e9:.1f} GB of memory available. "
+                "Fit a sample of the rows with --save, then place the rest in parts with "
+                "midline project."
+            )
+
+
+@contextmanager
+def open_engine(threads: int | None = None) -> Iterator[Engine]:
+    with tempfile.TemporaryDirectory(prefix="midline-") as folder:
+        settings: dict[str, str | bool | int | float | list[str]] = {
+            "autoinstall_known_extensions": False,
+            "autoload_known_extensions": False,
+            "temp_directory": f"{folder}/spill",
+        }
+        if threads:
+            settings["threads"] = threads
+        with duckdb.connect(config=settings) as db:
+            db.execute("SET enable_progress_bar = false; SET python_enable_replacements = false")
+            # The queries are plain scans, and optimising one takes seconds on a wide table.
+            db.execute("PRAGMA disable_optimizer")
+            try:
+                yield Engine(db, Path(folder))
+            except duckdb.OutOfMemoryException as error:
+                raise MemoryError from error
+
+
+@contextmanager
+def interruptible(engine: Engine) -> Iterator[None]:
+    """DuckDB reports Ctrl-C as a RuntimeError, and leaves the query running."""
+    try:
+        yield
+    except RuntimeError as error:
+        if "interrupted" not in str(error):
+            raise
+        engine.db.interrupt()
+        raise KeyboardInterrupt from None
+
+
+def literal(text: str) -> str:
+    return "'" + text.replace("'", "''") + "'"
+
+
+def file_literal(path: Path) -> str:
+    return literal(glob.escape(str(path)))
+
+
+def first_line(error: Exception) -> str:
+    """A library's complaint, without the advice on its own options that follows."""
+    return str(error).strip().partition("\n")[0]

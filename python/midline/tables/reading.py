@@ -1,0 +1,103 @@
+"""Opens a table, whatever its format. The first bytes tell the format, so pipes work too."""
+
+import gzip
+import sys
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from io import BufferedIOBase
+from pathlib import Path
+from typing import IO
+
+from midline._errors import InputError
+from midline._files import is_stream
+from midline.tables.engine import Engine, interruptible, open_engine
+from midline.tables.options import ReadOptions
+from midline.tables.table import Table
+from midline.tables.typed import read_npy, read_parquet
+
+_CHUNK = 2**24
+_UNREAD = {
+    b"\xd0\xcf\x11\xe0": "an old or password-protected Excel file. Save it as .xlsx or CSV",
+    b"\x89HDF": "an HDF5 file. Export the coordinates as CSV, Parquet or .npy",
+    b"\xfd7zXZ": "compressed with xz. Unpack it first",
+    b"\x28\xb5\x2f\xfd": "compressed with zstd. Unpack it first",
+    b"BZh9": "compressed with bzip2. Unpack it first",
+}
+
+
+@contextmanager
+def read_table(
+    path: Path, options: ReadOptions | None = None, threads: int | None = None
+) -> Iterator[Table]:
+    """The table in a file, or on standard input for "-". It can be used until the block ends."""
+    source = "standard input" if str(path) == "-" else str(path)
+    with open_engine(threads) as engine, interruptible(engine):
+        try:
+            local = _unpacked(engine, _local(engine, path, source), source)
+            table = _read(engine, local, source, options or ReadOptions())
+        except OSError as error:
+            raise InputError(f"cannot read {source}: {error.strerror or error}.") from error
+        if table.rows == 0:
+            raise InputError(f"{source} has no rows.")
+        yield table
+
+
+def _read(engine: Engine, path: Path, source: str, options: ReadOptions) -> Table:
+    magic = _magic(path)
+    for start, advice in _UNREAD.items():
+        if magic.startswith(start):
+            raise InputError(f"{source} is {advice}.")
+    if magic.startswith(b"PK\x03\x04"):
+        from midline.tables.workbook import read_workbook
+
+        return read_workbook(engine, path, source, options)
+    if options.sheet is not None:
+        raise InputError(f"--sheet is for .xlsx workbooks, and {source} is not one.")
+    if magic.startswith(b"\x93NUMPY"):
+        return read_npy(engine, path, source)
+    if magic.startswith(b"PAR1") and not magic[4:].decode("latin-1").isprintable():
+        return read_parquet(engine, path, source)
+    from midline.tables.delimited import read_text
+
+    return read_text(engine, path, source, options)
+
+
+def _local(engine: Engine, path: Path, source: str) -> Path:
+    """The input under a plain name, where it can be read more than once."""
+    local = engine.scratch / "input"
+    if str(path) == "-":
+        if sys.stdin is None or sys.stdin.isatty():
+            raise InputError("there is no table on standard input. Pipe one in, or name a file.")
+        _copy(engine, sys.stdin.buffer, local, source)
+    else:
+        with path.open("rb") as file:
+            if is_stream(path):
+                _copy(engine, file, local, source)
+            else:
+                local.symlink_to(path.resolve())
+    return local
+
+
+def _unpacked(engine: Engine, path: Path, source: str) -> Path:
+    if not _magic(path).startswith(b"\x1f\x8b"):
+        return path
+    unpacked = engine.scratch / "unpacked"
+    try:
+        with gzip.open(path) as file:
+            _copy(engine, file, unpacked, source)
+    except (EOFError, zlib.error, gzip.BadGzipFile) as error:
+        raise InputError(f"{source} is a damaged or incomplete gzip file.") from error
+    return unpacked
+
+
+def _copy(engine: Engine, file: IO[bytes] | BufferedIOBase, target: Path, source: str) -> None:
+    with target.open("wb") as copy:
+        while chunk := file.read(_CHUNK):
+            copy.write(chunk)
+            engine.check_memory(source, 4 * copy.tell())
+
+
+def _magic(path: Path) -> bytes:
+    with path.open("rb") as file:
+        return file.read(8).replace(b"\t", b" ")

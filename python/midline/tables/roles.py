@@ -1,0 +1,182 @@
+"""Decides which columns are coordinates."""
+
+import re
+import shlex
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import cast
+
+import numpy as np
+
+from midline._arrays import Names, Points
+from midline._curve import plural
+from midline._errors import InputError
+from midline.tables import spelling
+from midline.tables.table import Column, Table, listed, quote
+
+RESULTS = ("position", "distance", "outlier")
+# Goes before the name of a user's column that has a result's name.
+KEPT_PREFIX = "input_"
+
+# What pandas, readr and tibble call row names once they have become a column.
+_LABELS = re.compile(r"(?i:id)|Unnamed: 0(\.\d+)?|\.\.\.1|__index_level_\d+__|row\.?names?")
+
+
+@dataclass(frozen=True)
+class Selection:
+    """The coordinates of a table, with a row for each of its rows."""
+
+    table: Table
+    columns: list[Column]
+    points: Points
+
+    @property
+    def names(self) -> Names:
+        return tuple(column.name for column in self.columns)
+
+
+def is_label(column: Column) -> bool:
+    """Whether the column names the rows."""
+    return column.row_names or _LABELS.fullmatch(column.header) is not None
+
+
+def earlier_results(table: Table) -> list[Column]:
+    """The columns that an earlier run wrote: all three, in order, and of the right kinds."""
+    headers = [column.header for column in table.columns]
+    for start in reversed(range(len(headers))):
+        if tuple(headers[start : start + len(RESULTS)]) == RESULTS:
+            position, distance, outlier = table.columns[start : start + len(RESULTS)]
+            flags = {cell.lower() for cell in set(table.text(outlier))} - spelling.MISSING
+            if position.numeric and distance.numeric and flags <= {"true", "false"}:
+                return [position, distance, outlier]
+    return []
+
+
+def select(
+    table: Table,
+    columns: Sequence[str] = (),
+    ignore: Sequence[str] = (),
+    reserved: Sequence[Column] = (),
+) -> Selection:
+    """The named `columns`, or else every numeric column that has no other role.
+
+    Each of `columns` and `ignore` is a name, or several with commas between them.
+    """
+    if columns:
+        chosen = [table.find(name) for name in _names(table, columns)]
+        if both := [column.name for column in chosen if column in reserved]:
+            raise InputError(f"{listed(both)} cannot be both a coordinate and the weights.")
+        if len(set(chosen)) < len(chosen):
+            raise InputError("--columns names a column twice.")
+        return _gather(table, chosen, chosen_by_user=True)
+
+    taken = {*reserved, *earlier_results(table)}
+    for name in _names(table, ignore):
+        taken.update(table.matches(name) or [table.find(name)])
+    free = [column for column in table.columns if column not in taken and not is_label(column)]
+    chosen = [column for column in free if column.numeric]
+    doubts = [
+        f"column {quote(column.name)} is not a coordinate, because {column.doubt}."
+        for column in free
+        if column.doubt
+    ]
+    if not chosen:
+        raise InputError(
+            f"{table.source} has no numeric column to fit. Its columns are "
+            f"{listed(column.name for column in table.columns)}"
+            f"{'; ' + doubts[0] if doubts else '.'} Name the coordinates with --columns, or pass "
+            "--sep or --skip if the table was misread."
+        )
+    for column in chosen:
+        table.find(column.name)  # refuses a name that two columns have
+    selection = _gather(table, chosen, chosen_by_user=False)
+    table.warnings += [f"{doubt} To use it, pass --columns." for doubt in doubts]
+    table.warnings += [
+        f"column {quote(column.name)} counts the rows, yet is used as a coordinate. "
+        f"To leave it out, pass --ignore {shlex.quote(column.name)}."
+        for column, values in zip(chosen, selection.points.T, strict=True)
+        if len(chosen) > 1 and _counts_rows(values)
+    ]
+    return selection
+
+
+def select_for_curve(
+    table: Table,
+    wanted: Names | None,
+    dimensions: int,
+    columns: Sequence[str] = (),
+    ignore: Sequence[str] = (),
+) -> Selection:
+    """A curve's columns: by name if both have names and `columns` gives no others."""
+    if wanted and (set(_names(table, columns)) == set(wanted) if columns else table.has_header):
+        if clash := [name for name in _names(table, ignore) if name in wanted]:
+            raise InputError(f"the curve needs {listed(clash)}, which --ignore leaves out.")
+        names = [_current_name(table, name) for name in wanted]
+        if absent := [name for name in names if not table.matches(name)]:
+            raise InputError(
+                f"{table.source} lacks the curve's column{'s' * (len(absent) > 1)} "
+                f"{listed(absent)}. It has {listed(column.name for column in table.columns)}. "
+                f"To use others for {listed(wanted)}, list them in that order with --columns."
+            )
+        chosen = [table.find(name) for name in names]
+        if len(set(chosen)) < len(chosen):
+            raise InputError(f"{table.source} needs a column for each of {listed(wanted)}.")
+        return _gather(table, chosen, chosen_by_user=True)
+
+    selection = select(table, columns, ignore)
+    if len(selection.columns) != dimensions:
+        raise InputError(
+            f"the curve has {plural(dimensions, 'column')}, but {table.source} gives "
+            f"{len(selection.columns)}: {listed(selection.names)}. Choose them with --columns."
+        )
+    return selection
+
+
+def numbers_of(table: Table, column: Column, way_out: str = "") -> Points:
+    """A column's numbers, with NaN where they are missing. Any other cell is an error."""
+    if column.values is None:
+        raise table.error("it does not hold numbers.", column=column)
+    if column.bad_row is None:
+        return column.values
+    cell = table.text(column)[column.bad_row].strip()
+    cause, mark = "is not a number", table.decimal
+    if mark and re.fullmatch(spelling.AMBIGUOUS, cell):
+        cause = (
+            f"may have a wrong decimal mark or a thousands separator (then pass --decimal {mark})"
+        )
+    elif mark and re.fullmatch(spelling.number(spelling.OTHER_MARK[mark]), cell):
+        cause = f"is not a number when the decimal mark is '{mark}' (see --decimal)"
+    elif cell == column.header:
+        cause = "repeats the header"
+    raise table.error(f"{quote(cell)} {cause}. Correct it{way_out}.", column.bad_row, column)
+
+
+def _gather(table: Table, columns: list[Column], chosen_by_user: bool) -> Selection:
+    # The earliest bad cell is reported first.
+    for column in sorted(columns, key=lambda column: column.bad_row or 0):
+        if column.bad_row is not None:
+            flag = f", or pass --ignore {shlex.quote(column.name)}"
+            numbers_of(table, column, "" if chosen_by_user else flag)
+    points = np.stack([numbers_of(table, column) for column in columns]).T
+    return Selection(table, columns, cast(Points, points))
+
+
+def _names(table: Table, given: Sequence[str]) -> list[str]:
+    names = []
+    for text in given:
+        parts = [text] if table.matches(text) else text.split(",")
+        names += [part.strip() for part in parts if part.strip()]
+    if given and not names:
+        raise InputError("the list of columns is empty.")
+    return names
+
+
+def _current_name(table: Table, name: str) -> str:
+    """A coordinate with a result's name has the prefix in midline's own output."""
+    if name in RESULTS and table.matches(KEPT_PREFIX + name) and earlier_results(table):
+        return KEPT_PREFIX + name
+    return name
+
+
+def _counts_rows(values: Points) -> bool:
+    return len(values) > 9 and values[0] in (0, 1) and bool((values[1:] == values[:-1] + 1).all())

@@ -1,0 +1,132 @@
+"""A table that has been read."""
+
+import json
+import unicodedata
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from difflib import get_close_matches
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from midline._arrays import Points
+from midline._errors import InputError
+from midline.tables.engine import Engine
+
+
+@dataclass(eq=False)
+class Column:
+    """One column. Its cells stay in the table's relation, exactly as they were read.
+
+    Attributes:
+        index: Its place, from 0.
+        header: Its name in the file, which may be empty.
+        values: Its cells as numbers, with NaN for the rest. None if it cannot hold numbers.
+        numeric: Whether it is meant as numbers, even if some cells are bad.
+        bad_row: The first row whose cell is neither a number nor missing.
+        doubt: Why a column that is not numeric might have been meant to be.
+        respelt: Its numbers are not all written as a program would read them.
+        row_names: The file marks it as the rows' names.
+    """
+
+    index: int
+    header: str
+    values: Points | None = None
+    numeric: bool = False
+    bad_row: int | None = None
+    doubt: str = ""
+    respelt: bool = False
+    row_names: bool = False
+
+    @property
+    def name(self) -> str:
+        return self.header or f"column{self.index + 1}"
+
+    @property
+    def sql(self) -> str:
+        return f"c{self.index}"
+
+
+@dataclass(eq=False)
+class Table:
+    """Rows in the file's order.
+
+    Attributes:
+        source: What messages call the file.
+        relation: SQL for the rows, with columns c0, c1, ...
+        locate: Names a row's place in the file, such as "line 8".
+        decimal: The decimal mark of a text table. None if the columns have types of their own.
+        partial: The file holds more than the table, such as a title or another sheet.
+        metadata: What to carry over from one Parquet file to the next.
+        notes: How the file was read, where that is not obvious.
+        warnings: What the user should check.
+    """
+
+    engine: Engine
+    source: str
+    relation: str
+    columns: list[Column]
+    rows: int
+    locate: Callable[[int], str] = lambda row: f"row {row + 1}"
+    decimal: str | None = None
+    partial: bool = False
+    metadata: dict[str, str] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        self._by_key: dict[str, list[Column]] = {}
+        for column in self.columns:
+            self._by_key.setdefault(_key(column.name), []).append(column)
+
+    @property
+    def has_header(self) -> bool:
+        return any(column.header for column in self.columns)
+
+    def matches(self, name: str) -> list[Column]:
+        """The columns of that name or, if there are none, of that name in another case."""
+        similar = self._by_key.get(_key(name), [])
+        return [column for column in similar if column.name == name] or similar
+
+    def find(self, name: str) -> Column:
+        found = self.matches(name)
+        if len(found) > 1:
+            raise InputError(
+                f"{self.source} has more than one column named {quote(name)}. Rename one."
+            )
+        if not found:
+            names = [column.name for column in self.columns]
+            close = get_close_matches(name, names, n=1, cutoff=0.7)
+            hint = f"Did you mean {quote(close[0])}?" if close else f"It has {listed(names)}."
+            raise InputError(f"{self.source} has no column {quote(name)}. {hint}")
+        return found[0]
+
+    def text(self, column: Column) -> NDArray[Any]:
+        """A column's cells as strings."""
+        query = f"SELECT coalesce({column.sql}::VARCHAR, '') AS cell FROM {self.relation}"
+        return np.asarray(self.engine.db.execute(query).fetchnumpy()["cell"])
+
+    def error(self, cause: str, row: int | None = None, column: Column | None = None) -> InputError:
+        """An error that names its place in the file."""
+        place = [self.source]
+        if row is not None:
+            place.append(self.locate(row))
+        if column is not None:
+            place.append(f"column {quote(column.name)}")
+        return InputError(f"{', '.join(place)}: {cause}")
+
+
+def quote(text: str) -> str:
+    """A user's text for a message: short, in quotes, and with control characters spelt out."""
+    return json.dumps(text if len(text) <= 60 else text[:57] + "...", ensure_ascii=False)
+
+
+def listed(names: Iterable[str], most: int = 10) -> str:
+    names = list(names)
+    shown = ", ".join(map(quote, names[:most]))
+    return shown if len(names) <= most else f"{shown} and {len(names) - most:,} more"
+
+
+def _key(name: str) -> str:
+    return unicodedata.normalize("NFKC", name).strip().casefold()
