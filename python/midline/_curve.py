@@ -13,6 +13,7 @@ from midline import _core
 from midline._arrays import Data, Floats, Names, Points, floats, table
 from midline._curve_file import Contents, Origin, decode, encode
 from midline._errors import InputError, naming
+from midline._files import atomic_write
 from midline._options import DEFAULT_MISSING, Missing, choice, flag, thread_count
 
 
@@ -120,8 +121,6 @@ class Curve:
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write a curve file, whole or not at all."""
-        from midline._files import atomic_write
-
         with atomic_write(Path(path)) as temporary:
             temporary.write_text(self.to_json(), encoding="utf-8")
 
