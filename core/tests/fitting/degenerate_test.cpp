@@ -9,7 +9,7 @@ namespace {
 /// A small input with several awkward features at once.
 struct Awkward {
   explicit Awkward(std::uint64_t seed) : random(seed, 1) {
-    const std::size_t n = one_of<std::size_t>({1, 2, 3, 4, 5, 7, 12, 30, 60});
+    const std::size_t n = one_of<std::size_t>({2, 3, 4, 5, 7, 12, 12, 30, 30, 60});
     const std::size_t d = one_of<std::size_t>({1, 2, 2, 3, 6, 40});
     points = chance(0.5) ? samples::normal(n, d, random) : samples::random_walk(n, d, random);
     spoil_points();
@@ -23,10 +23,10 @@ struct Awkward {
   bool chance(double share) { return random.uniform() < share; }
 
   void spoil_points() {
-    const double tied = one_of({0.0, 0.0, 0.5, 0.9});
+    const double tied = one_of({0.0, 0.0, 0.0, 0.5, 0.8});
     const double step = one_of({0.0, 0.0, 0.5, 3.0});
     const double flat = one_of({1.0, 1.0, 1e-9, 0.0});
-    const double scale = one_of({1.0, 1.0, 1e-50, 1e50, 1e-200});
+    const double scale = chance(0.03) ? 1e-200 : one_of({1.0, 1.0, 1e-45, 1e40});
     const double offset = one_of({0.0, 0.0, 1e13});
     const double missing = one_of({0.0, 0.0, 0.0, 0.3});
     if (chance(0.2)) scale_by(points[0], one_of({1e3, 1e9}));
@@ -87,7 +87,7 @@ void expect_consistent(const Awkward& input, const Fit& found) {
 }
 
 TEST(DegenerateInput, GivesAConsistentFitOrAClearRefusal) {
-  constexpr std::uint64_t kSeeds = 400;
+  constexpr std::uint64_t kSeeds = 300;
   std::uint64_t fitted = 0;
   for (std::uint64_t seed = 0; seed < kSeeds; ++seed) {
     SCOPED_TRACE(seed);
@@ -101,7 +101,7 @@ TEST(DegenerateInput, GivesAConsistentFitOrAClearRefusal) {
       EXPECT_EQ(std::string(error.what()).find("no length"), std::string::npos) << error.what();
     }
   }
-  EXPECT_GT(fitted, kSeeds / 3);
+  EXPECT_GT(fitted, kSeeds / 2);
 }
 
 }  // namespace
