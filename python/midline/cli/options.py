@@ -150,7 +150,8 @@ class Reading:
         str | None, Option(metavar="NAME", help="The text's encoding, such as cp1250.")
     ] = None
     sheet: Annotated[
-        str | None, Option(metavar="NAME", help="The workbook's sheet. Default: the first.")
+        str | None,
+        Option(metavar="NAME", help="The workbook's sheet. Default: the first with numbers."),
     ] = None
 
 

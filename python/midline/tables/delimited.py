@@ -83,12 +83,19 @@ def _decode(data: bytes, source: str, encoding: str | None) -> tuple[str, str]:
         threshold=100 if encoding else 0.5,
         preemptive_behaviour=False,
     ).best()
-    if found is None or "\0" in str(found):
+    if found is None:
         raise InputError(
             f"{source} is not text in {encoding or 'UTF-8, UTF-16 or Windows-1252'}, nor Parquet, "
             ".npy or .xlsx. If it is text, name its encoding with --encoding."
         )
-    return str(found).lstrip("\ufeff"), found.encoding
+    text = str(found).lstrip("\ufeff")
+    if "\0" in text:
+        line = text.count("\n", 0, text.index("\0")) + 1
+        raise InputError(
+            f"{source}, line {line}: a table cannot hold a NUL character. Delete it or, if the "
+            "text is UTF-16 without a byte-order mark, pass --encoding utf-16-le."
+        )
+    return text, found.encoding
 
 
 def _top(text: str, skip: int, source: str) -> list[str]:

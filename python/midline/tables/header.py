@@ -14,6 +14,7 @@ _UNIT = re.compile(
     r"|h|min|sec|ft|in|px|deg|rad|yr|ppm|ppb|K|a\.u\.|(?:meter|metre|second|degree|year)s",
     re.IGNORECASE,
 )
+_NAME = re.compile(r"|[^\W\d][\w.%/]*(?: [^\W\d][\w.%/]*)?(?: ?[(\[].*[)\]])?")
 _ROW_NAME_HEADERS = ("", "#", "id", "name", "sample", "label")
 
 
@@ -70,6 +71,8 @@ class _Finder:
             if sum(map(is_number_like, cells)) >= max(1, sum(map(is_text, cells)))
         ]
         self.ends_blank = bool(body) and not any(cells[-1] for cells in body)
+        whole = sum(all(map(is_whole, self._judged(cells))) for cells in body)
+        self.whole = 2 * whole >= len(body)
         self.anchor = self._find_anchor(body)
 
     def _find_anchor(self, body: list[list[str]]) -> int:
@@ -103,14 +106,18 @@ class _Finder:
         judged = self._judged(names) or names
         words = sum(map(is_text, judged))
         numbers = [cell for cell in judged if is_number_like(cell)]
-        if not words or (len(numbers) >= words and not all(map(is_whole, numbers))):
+        if not words or (len(numbers) >= words and (self.whole or not all(map(is_whole, numbers)))):
             return 0
+        if len(row.cells) == 1 < self.split.width and 0 in self.numeric and not self.whole:
+            return 0  # a title: row names and halves of decimals would be whole numbers
         merit = len({names[0], *filter(None, names)})
         return merit if 2 * (1 + sum(map(bool, names[1:]))) > len(names) or words > 1 else 0
 
     def is_units(self, row: Record) -> bool:
         judged = self._judged(row.cells)
-        return not all(map(is_missing, judged)) and all(map(_UNIT.fullmatch, judged))
+        if all(map(is_missing, judged)):  # dashes are units only in a row that has no label
+            return "-" in judged and set(row.cells) <= {"", "-"}
+        return all(map(_UNIT.fullmatch, judged))
 
     def named_header(self, exact: bool) -> int | None:
         """The row above the data that names most columns; of equals, the last."""
@@ -123,10 +130,12 @@ class _Finder:
         ]
         if not plain:  # NumPy writes its header as a comment
             return max((i for i in merits if _is_comment(above[i])), default=None)
-        at = max(plain, key=lambda i: (merits[i], i))
-        if at - 1 in plain and merits[at - 1] == merits[at]:
+        # A row with numbers may be data with a bad cell, so it yields to a row without.
+        rank = {i: (not any(map(is_number_like, above[i].cells)), merits[i]) for i in plain}
+        at = max(plain, key=lambda i: (rank[i], i))
+        if rank.get(at - 1) == rank[at]:
             upper, lower = above[at - 1], above[at]
-            if upper.line + 1 == lower.line and all(map(str.isidentifier, upper.cells)):
+            if upper.line + 1 == lower.line and all(map(_NAME.fullmatch, upper.cells)):
                 raise InputError(
                     f"{self.source}: either line {upper.line} or line {lower.line} may be the "
                     f"header. Pass --skip {upper.line} for the second, or delete it."
@@ -159,17 +168,17 @@ class _Finder:
             return False
         if not row.cells[0] and 0 in self.numeric:
             cells, below = cells[1:], [other[1:] for other in below]
-        fractions = 2 * sum(all(map(is_whole, other)) for other in below) < len(below)
         counts = cells == [str(i) for i in range(len(cells))]
         keyed = row.cells[0].lower() in _ROW_NAME_HEADERS and (
             0 not in self.numeric or (counts and not row.cells[0])
         )
         if keyed and (counts or _rises(cells)) and len(cells) > 1:
             return True
-        if counts and fractions and len(cells) > 2:
+        if counts and not self.whole and len(cells) > 2:
             return True
         ordered = _rises(cells) and (
-            (len(cells) > 2 and fractions and all(map(is_whole, cells)))
+            (len(cells) > 2 and not self.whole and all(map(is_whole, cells)))
+            or (_are_years(cells) and not any(map(_are_years, below)))
             or (len(cells) > 7 and not any(map(_rises, below)))
         )
         if (counts and len(cells) > 1) or ordered or any(map(is_text, cells)):
@@ -213,6 +222,10 @@ def _rises(cells: list[str]) -> bool:
         return all(a < b for a, b in pairwise(float(cell.replace(",", ".")) for cell in cells))
     except ValueError:
         return False
+
+
+def _are_years(cells: list[str]) -> bool:
+    return len(cells) > 1 and all(re.fullmatch(r"(?:1[89]|20)\d\d", cell) for cell in cells)
 
 
 def _filled_width(names: list[str], data: list[Record], width: int) -> int:

@@ -12,6 +12,7 @@ from midline._arrays import Names, Points
 from midline._curve import plural
 from midline._errors import InputError
 from midline.tables import spelling
+from midline.tables.doubts import check_last_row, warn_of_columns
 from midline.tables.table import Column, Table, listed, quote
 
 RESULTS = ("position", "distance", "outlier")
@@ -46,7 +47,7 @@ def earlier_results(table: Table) -> list[Column]:
     for start in reversed(range(len(headers))):
         if tuple(headers[start : start + len(RESULTS)]) == RESULTS:
             position, distance, outlier = table.columns[start : start + len(RESULTS)]
-            flags = {cell.lower() for cell in set(table.text(outlier))} - spelling.MISSING
+            flags = {cell.lower() for cell in table.distinct(outlier)} - spelling.MISSING
             if position.numeric and distance.numeric and flags <= {"true", "false"}:
                 return [position, distance, outlier]
     return []
@@ -91,12 +92,7 @@ def select(
         table.find(column.name)  # refuses a name that two columns have
     selection = _gather(table, chosen, chosen_by_user=False)
     table.warnings += [f"{doubt} To use it, pass --columns." for doubt in doubts]
-    table.warnings += [
-        f"column {quote(column.name)} counts the rows, yet is used as a coordinate. "
-        f"To leave it out, pass --ignore {shlex.quote(column.name)}."
-        for column, values in zip(chosen, selection.points.T, strict=True)
-        if len(chosen) > 1 and _counts_rows(values)
-    ]
+    warn_of_columns(table, chosen, selection.points)
     return selection
 
 
@@ -132,13 +128,17 @@ def select_for_curve(
     return selection
 
 
-def numbers_of(table: Table, column: Column, way_out: str = "") -> Points:
+def numbers_of(table: Table, column: Column) -> Points:
     """A column's numbers, with NaN where they are missing. Any other cell is an error."""
     if column.values is None:
         raise table.error("it does not hold numbers.", column=column)
-    if column.bad_row is None:
-        return column.values
-    cell = table.text(column)[column.bad_row].strip()
+    if column.bad_row is not None:
+        raise _bad_cell(table, column, "")
+    return column.values
+
+
+def _bad_cell(table: Table, column: Column, way_out: str) -> InputError:
+    cell = table.cells(column.bad_row or 0)[column.index].strip()
     cause, mark = "is not a number", table.decimal
     if mark and re.fullmatch(spelling.AMBIGUOUS, cell):
         cause = (
@@ -148,17 +148,17 @@ def numbers_of(table: Table, column: Column, way_out: str = "") -> Points:
         cause = f"is not a number when the decimal mark is '{mark}' (see --decimal)"
     elif cell == column.header:
         cause = "repeats the header"
-    raise table.error(f"{quote(cell)} {cause}. Correct it{way_out}.", column.bad_row, column)
+    return table.error(f"{quote(cell)} {cause}. Correct it{way_out}.", column.bad_row, column)
 
 
 def _gather(table: Table, columns: list[Column], chosen_by_user: bool) -> Selection:
-    # The earliest bad cell is reported first.
-    for column in sorted(columns, key=lambda column: column.bad_row or 0):
-        if column.bad_row is not None:
-            flag = f", or pass --ignore {shlex.quote(column.name)}"
-            numbers_of(table, column, "" if chosen_by_user else flag)
-    points = np.stack([numbers_of(table, column) for column in columns]).T
-    return Selection(table, columns, cast(Points, points))
+    if bad := [column for column in columns if column.bad_row is not None]:
+        first = min(bad, key=lambda column: column.bad_row or 0)
+        flag = f", or pass --ignore {shlex.quote(first.name)}"
+        raise _bad_cell(table, first, "" if chosen_by_user else flag)
+    points = cast(Points, np.stack([numbers_of(table, column) for column in columns]).T)
+    check_last_row(table, points)
+    return Selection(table, columns, points)
 
 
 def _names(table: Table, given: Sequence[str]) -> list[str]:
@@ -176,7 +176,3 @@ def _current_name(table: Table, name: str) -> str:
     if name in RESULTS and table.matches(KEPT_PREFIX + name) and earlier_results(table):
         return KEPT_PREFIX + name
     return name
-
-
-def _counts_rows(values: Points) -> bool:
-    return len(values) > 9 and values[0] in (0, 1) and bool((values[1:] == values[:-1] + 1).all())

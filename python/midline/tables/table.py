@@ -107,6 +107,16 @@ class Table:
         query = f"SELECT coalesce({column.sql}::VARCHAR, '') AS cell FROM {self.relation}"
         return np.asarray(self.engine.db.execute(query).fetchnumpy()["cell"])
 
+    def distinct(self, column: Column) -> list[str]:
+        query = f"SELECT DISTINCT coalesce({column.sql}::VARCHAR, '') FROM {self.relation}"
+        return [cell for (cell,) in self.engine.db.execute(query).fetchall()]
+
+    def cells(self, row: int) -> list[str]:
+        """A row's cells as strings."""
+        query = f"SELECT COLUMNS(*)::VARCHAR FROM {self.relation} LIMIT 1 OFFSET {row}"
+        [cells] = self.engine.db.execute(query).fetchall()
+        return [cell or "" for cell in cells]
+
     def error(self, cause: str, row: int | None = None, column: Column | None = None) -> InputError:
         """An error that names its place in the file."""
         place = [self.source]

@@ -85,8 +85,8 @@ def _read_parquet(engine: Engine, file: str, source: str) -> Table:
                 column.numeric, column.doubt = False, "its numbers are stored as text"
 
     query = f"SELECT decode(value) FROM parquet_kv_metadata({file}) WHERE key = 'pandas'::BLOB"
-    stored = db.execute(query).fetchone()
-    metadata = {"pandas": stored[0]} if stored else {}
+    stored = db.execute(query).fetchall()
+    metadata = {"pandas": stored[0][0]} if stored else {}
     with suppress(KeyError, TypeError, ValueError):
         index = json.loads(metadata["pandas"])["index_columns"]
         for column in columns:

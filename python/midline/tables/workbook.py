@@ -8,6 +8,7 @@ import zlib
 from contextlib import closing
 from dataclasses import replace
 from datetime import datetime, time
+from itertools import islice
 from pathlib import Path
 from typing import Any
 from xml.etree.ElementTree import ParseError
@@ -19,8 +20,10 @@ from midline._errors import InputError
 from midline.tables.delimited import read_delimited
 from midline.tables.engine import Engine
 from midline.tables.options import ReadOptions
+from midline.tables.spelling import is_number_like
 from midline.tables.table import Table, listed, quote
 
+_SAMPLE_ROWS = 200
 _DAMAGE = (BadZipFile, KeyError, ValueError, TypeError, ParseError, EOFError, zlib.error)
 
 
@@ -59,11 +62,17 @@ def _has_cells(sheet: Any) -> bool:
     return any(value is not None for row in sheet.values for value in row)
 
 
+def _has_numbers(sheet: Any) -> bool:
+    """Tells a table from a sheet of notes."""
+    top = islice(sheet.values, _SAMPLE_ROWS)
+    return sum(any(is_number_like(str(value)) for value in row) for row in top) > 1
+
+
 def _choose(sheets: list[Any], name: str | None, source: str) -> Any:
     if not sheets:
         raise InputError(f"{source} is empty.")
     if name is None:
-        return min(sheets, key=lambda sheet: sheet.sheet_state != "visible")
+        return min(sheets, key=lambda each: (each.sheet_state != "visible", not _has_numbers(each)))
     for sheet in sheets:
         if sheet.title.casefold() == name.casefold():
             return sheet
