@@ -12,8 +12,8 @@ namespace {
 
 /// Distances below this share of the length count as none, so that an exact fit converges.
 constexpr double kExact = 1e-7;
-/// An end is in place when it is within this share of the length of where it belongs.
-constexpr double kEndSlack = 1e-4;
+/// An end is in place when it is within this share of the rows' scatter of where it belongs.
+constexpr double kEndSlack = 0.05;
 
 /// Steps taken for the ends alone. A row on the edge of the tube could otherwise keep one moving.
 constexpr int kMostIdleSteps = 6;
@@ -41,9 +41,16 @@ class Descender {
     std::array<double, 2> moves = objective_.end_rule(now_.shape.path()).moves(now_.sums.ends);
     if (!rules_.pins.start.empty()) moves[0] = 0;
     if (!rules_.pins.end.empty()) moves[1] = 0;
-    if (std::max(std::abs(moves[0]), std::abs(moves[1])) <= kEndSlack * now_.shape.length())
-      return std::nullopt;
+    const double slack = kEndSlack * std::sqrt(now_.criterion.residual / now_.sums.weight) +
+                         kExact * now_.shape.length();
+    if (std::max(std::abs(moves[0]), std::abs(moves[1])) <= slack) return std::nullopt;
     return moves;
+  }
+
+  /// Respacing costs a little accuracy, which at last is more than a step gains.
+  void stop_respacing() {
+    respacing_ = false;
+    last_gain_ = kInfinity;
   }
 
   /// Takes one step, or says why not.
@@ -52,9 +59,11 @@ class Descender {
     const double promise = update.promise(now_.sums, rules_.penalty);
     const double negligible =
         rules_.tol * now_.criterion.total + now_.sums.weight * square(kExact * now_.shape.length());
-    const bool settled = promise <= negligible || last_gain_ <= negligible;
     const auto ends = respacing_ ? end_moves() : std::nullopt;
-    if (settled && (!ends || ++idle_steps_ > kMostIdleSteps)) return Stop::kConverged;
+    if (respacing_ && last_gain_ <= negligible && (!ends || ++idle_steps_ > kMostIdleSteps))
+      stop_respacing();
+    const bool settled = promise <= negligible || (!respacing_ && last_gain_ <= negligible);
+    if (settled && !(ends && respacing_)) return Stop::kConverged;
     if (!may_step) return Stop::kMaxIterations;
 
     // Where the cloud is thick, steps creep on in one direction, and momentum saves most of them.
@@ -67,8 +76,7 @@ class Descender {
     run_ = std::min(run_, 1);
     if (respacing_) {
       if (attempt(update, update.change(), ends)) return {};
-      // Respacing costs a little accuracy, which by now is more than a step gains.
-      respacing_ = false;
+      stop_respacing();
     }
     if (settled) return Stop::kConverged;
     Matrix step = update.change();
@@ -88,7 +96,7 @@ class Descender {
     std::optional<Shape> shape =
         respacing_ ? update.evened(moved, ends.value_or(std::array<double, 2>{}), moved.spans())
                    : Shape(std::move(moved));
-    escaping_ = shape && !shape->within(rules_.radius);
+    escaping_ = shape && !shape->within(rules_.radius, now_.shape);
     if (!shape || escaping_) return false;
     Evaluated next(std::move(*shape), objective_, rules_.penalty);
     const double gain = now_.criterion.total - next.criterion.total;

@@ -35,7 +35,7 @@ EndRule::EndRule(const Path& path, std::array<double, 2> gap) : path_(path), gap
 
 void EndRule::record(std::size_t end, double past, EndCounts& counts) const {
   counts.outermost[end] = std::max(counts.outermost[end], past);
-  if (past < -EndCounts::kGapsInside * gap_[end]) return;
+  if (std::isinf(gap_[end]) || past < -EndCounts::kGapsInside * gap_[end]) return;
   const double bin = (past / gap_[end] + EndCounts::kGapsInside) * EndCounts::kBinsPerGap;
   if (bin >= EndCounts::kBins) return;
   EndCounts::Bin& counted = counts.bins[end][cell(bin, EndCounts::kBins)];
@@ -43,8 +43,8 @@ void EndRule::record(std::size_t end, double past, EndCounts& counts) const {
   counted.outermost = std::max(counted.outermost, past);
 }
 
-void EndRule::count(const Foot& foot, std::span<double> residual, double cutoff,
-                    EndCounts& counts) const {
+void EndRule::count_slowly(const Foot& foot, std::span<double> residual, double cutoff,
+                           EndCounts& counts) const {
   if (at_an_end(path_, foot.place)) {
     // The tube widens beyond an end, as the curve may be about to bend.
     const std::size_t end = foot.place.tau > 0 ? 1 : 0;
@@ -56,6 +56,11 @@ void EndRule::count(const Foot& foot, std::span<double> residual, double cutoff,
     const double position = path_.rough_position(foot.place);
     record(0, -position, counts);
     record(1, position - path_.length(), counts);
+    const auto margin = [&](std::size_t end) {
+      return std::max({0.0, -counts.outermost[end],
+                       std::isinf(gap_[end]) ? 0 : EndCounts::kGapsInside * gap_[end]});
+    };
+    counts.routine = {margin(0), path_.length() - margin(1)};
   } else if (foot.squared_distance > square(kShellInner * cutoff)) {
     counts.strays += 1;
     if (foot.squared_distance < square(kShellOuter * cutoff)) counts.background += 1;
@@ -72,6 +77,8 @@ std::array<double, 2> EndRule::moves(const EndCounts& counts) const {
   std::array<double, 2> moves{};
   for (std::size_t end = 0; end < 2; ++end) {
     if (counts.outermost[end] == -kInfinity) continue;
+    moves[end] = counts.outermost[end];
+    if (std::isinf(gap_[end])) continue;
     // Walk outwards, and stop where the rows passed most exceed what outliers would account for.
     double last = std::max(-EndCounts::kGapsInside * gap_[end], -length / 3);
     moves[end] = std::min(last, counts.outermost[end]);

@@ -30,6 +30,8 @@ struct EndCounts {
   double background = 0;
   /// All the outliers that lie alongside the curve.
   double strays = 0;
+  /// The positions between which another inlier would change nothing.
+  std::array<double, 2> routine = {kInfinity, -kInfinity};
 
   void merge(const EndCounts& other);
 };
@@ -40,13 +42,21 @@ class EndRule {
 
   /// Takes out of the residual of a row beyond an end the part that runs along the curve. This rule
   /// moves the ends, so rows that it has turned down must not drag them out.
-  void count(const Foot& foot, std::span<double> residual, double cutoff, EndCounts& counts) const;
+  void count(const Foot& foot, std::span<double> residual, double cutoff, EndCounts& counts) const {
+    const double position = path_.rough_position(foot.place);
+    // Most rows are inliers, and lie farther in than some already counted.
+    const bool routine = position > counts.routine[0] && position < counts.routine[1] &&
+                         foot.squared_distance <= cutoff * cutoff;
+    if (!routine) count_slowly(foot, residual, cutoff, counts);
+  }
 
   /// How far each end should move outwards: to the last inlying row, not crossing a long gap, nor
   /// following rows that lie no more thickly than the outliers do.
   [[nodiscard]] std::array<double, 2> moves(const EndCounts& counts) const;
 
  private:
+  void count_slowly(const Foot& foot, std::span<double> residual, double cutoff,
+                    EndCounts& counts) const;
   void record(std::size_t end, double past, EndCounts& counts) const;
 
   const Path& path_;

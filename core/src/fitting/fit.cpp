@@ -87,6 +87,7 @@ Descent final_descent(const Problem& problem, const Trial& best, Chosen& chosen,
   Objective& objective = pooled ? on_pool : on_rows;
 
   narrator.begin(Stage::kDescent, 0.97);
+  narrator.tell(best.name, chosen.shape.path());
   Descent descent = descend(chosen.shape, objective, rules);
   for (int round = 0; round < 12 && best.smoothness.form == Smoothness::Form::kDf; ++round) {
     if (std::abs(descent.last.df(rules.penalty) - best.smoothness.value) < 1e-3) break;

@@ -12,6 +12,12 @@ namespace {
 /// Below this nominal df an open curve is nearly straight, and the next rung down is the line.
 constexpr double kLowestRung = 2;
 
+/// The swelling is kept to what the rows could just show.
+double stiffest_loop(Trial& trial, const Arena& arena) {
+  return least_loop_df(trial.shape.length(),
+                       3 * trial.width(arena) / std::sqrt(real(arena.points.rows())));
+}
+
 std::optional<Smoothness> next_rung(Trial& trial, const Arena& arena, double ratio) {
   if (trial.shape.straight()) {
     return ratio > 1 ? std::optional(Smoothness{Smoothness::Form::kNominalDf, kLowestRung + 0.5})
@@ -22,7 +28,7 @@ std::optional<Smoothness> next_rung(Trial& trial, const Arena& arena, double rat
   if (ratio > 1) {
     if (next > limits::kDf || trial.df > 0.7 * real(arena.points.rows())) return std::nullopt;
   } else if (trial.shape.spline.closed) {
-    next = std::max(next, least_loop_df(trial.shape.length(), trial.width(arena)));
+    next = std::max(next, stiffest_loop(trial, arena));
     if (next > 0.97 * now) return std::nullopt;
   } else if (next < kLowestRung) {
     return Smoothness::straight();
@@ -57,6 +63,11 @@ bool walk(Trial& best, const Cloud& cloud, const Arena& arena, double ratio) {
 
 void climb(Trial& trial, const Cloud& cloud, const Arena& arena, double ratio) {
   trial.dropped_early = false;
+  if (trial.shape.spline.closed && trial.smoothness.value < 0.9 * stiffest_loop(trial, arena)) {
+    trial.retune({Smoothness::Form::kNominalDf, stiffest_loop(trial, arena)}, arena);
+    trial.step(arena);
+    trial.judge(cloud, arena);
+  }
   if (!walk(trial, cloud, arena, 1 / ratio)) walk(trial, cloud, arena, ratio);
 }
 

@@ -61,8 +61,9 @@ class Race {
   [[nodiscard]] Smoothness requested(Trial& trial) const {
     Smoothness amount = *problem_.smoothness;
     if (problem_.options.closed && amount.form == Smoothness::Form::kDf) {
-      amount.value =
-          std::max(amount.value, least_loop_df(trial.shape.length(), trial.width(arena_)));
+      amount.value = std::max(
+          amount.value, least_loop_df(trial.shape.length(), std::max(0.3 * trial.width(arena_),
+                                                                     1e-3 * trial.shape.length())));
     }
     return amount;
   }
@@ -129,6 +130,7 @@ class Race {
         scores.push_back(std::min(trial.surprise + charge * trial.df, 1e6));
       for (const std::size_t k : sorted_order(scores)) {
         if (chosen.size() >= until) break;
+        if (trials_[k].surprise > trials_.front().surprise + 0.1) continue;
         if (std::none_of(chosen.begin(), chosen.end(), [&](std::size_t other) {
               return k == other || same_route(trials_[k], trials_[other]);
             }))
@@ -155,10 +157,15 @@ class Race {
     rank();
   }
 
-  /// Tunes a new best trial, and returns whether there is one.
+  /// Tunes a new best route, and returns whether there is one.
   bool challenge(const std::vector<Recipe>& recipes, const Trial& best) {
     enter(recipes, &best);
     if (trials_.front().name == best.name) return false;
+    Trial previous = best;
+    if (same_route(trials_.front(), previous)) {
+      trials_.front().dropped_early = false;
+      return false;
+    }
     tune({0});
     return true;
   }

@@ -33,9 +33,9 @@ double Smoothness::penalty(const Shape& shape, const Sums& sums) const {
 }
 
 // A circle of radius R under bandwidth b settles at R (1 + (b / R)^4 / 2).
-double least_loop_df(double length, double noise) {
+double least_loop_df(double length, double swelling) {
   const double radius = length / (2 * std::numbers::pi);
-  const double allowed = std::clamp(0.2 * noise / radius, 0.005, 0.05);
+  const double allowed = std::clamp(swelling / radius, 0.002, 0.05);
   return 2 * std::numbers::pi / kBandwidthsPerDf / std::pow(2 * allowed, 0.25);
 }
 

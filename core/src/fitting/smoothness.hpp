@@ -26,8 +26,8 @@ struct Smoothness {
   [[nodiscard]] double penalty(const Shape& shape, const Sums& sums) const;
 };
 
-/// The least df for a loop of this length whose rows scatter by `noise`. A larger loop is less
-/// rough, so a heavier penalty would inflate it noticeably.
-double least_loop_df(double length, double noise);
+/// A larger loop is less rough, so the penalty swells it. This is the df at which it swells by
+/// `swelling`, kept between 0.2% and 5% of its radius.
+double least_loop_df(double length, double swelling);
 
 }  // namespace midline

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "fitting/score.hpp"
+#include "geometry/roughness.hpp"
 
 namespace midline {
 
@@ -14,9 +15,9 @@ std::optional<Trial> Trial::from_polyline(std::string name, const Matrix& vertic
   const Path path = Path::through(vertices, closed);
   if (!(path.length() > 0)) return std::nullopt;
   // Enough freedom to keep the route, and too little to chase each vertex.
-  const double df =
-      std::min(0.4 * real(std::min<std::size_t>(path.pieces(), 200)) + (closed ? 4 : 2.5),
-               real(arena.points.rows()) / 2 + (closed ? 5 : 1));
+  const double needed = std::min({0.4 * real(path.pieces()), 3 + 2 * corner_turning(path),
+                                  real(arena.points.rows()) / 2, 400.0});
+  const double df = needed + (closed ? 5 : 2.5);
   const Smoothness amount{Smoothness::Form::kNominalDf, df};
   Trial trial(std::move(name), respaced(path, amount.spans(path, 0, arena.points.rows())), amount);
   if (!(trial.shape.length() > 0)) return std::nullopt;
@@ -67,7 +68,7 @@ void Trial::step(const Arena& arena, int count, Update::Kind kind) {
                        arena.loss == Loss::kRobust ? view_->tube.gap : Tube::boundless().gap);
     std::optional<Shape> next =
         update.evened(update.moved(update.change()), rule.moves(rows.ends), spans);
-    if (!next || !next->within(arena.radius)) {
+    if (!next || !next->within(arena.radius, shape)) {
       // The plain smoother can only shrink a curve.
       if (kind == Update::Kind::kSmooth) return;
       step(arena, 1, Update::Kind::kSmooth);

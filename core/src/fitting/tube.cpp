@@ -8,7 +8,7 @@ namespace {
 
 /// A stretch is judged by at least this many rows, and by an even selection of at most that many.
 constexpr std::size_t kFewestRows = 15;
-constexpr std::size_t kMostRows = 63;
+constexpr std::size_t kMostRows = 47;
 
 /// The rows that lie alongside the path, in order. Those beyond an end say little about its width,
 /// and outliers gather there.

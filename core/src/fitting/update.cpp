@@ -14,6 +14,16 @@ Spline spline_over(const Path& path, std::size_t spans, double from, double to) 
   return resample(path, spans, from, to);
 }
 
+double reach(const Path& path) {
+  std::vector<double> point(path.dimensions());
+  double farthest = 0;
+  for (std::size_t piece = 0; piece < path.pieces(); ++piece) {
+    path.point({piece, 0}, point);
+    farthest = std::max(farthest, dot(point, point));
+  }
+  return std::sqrt(farthest);
+}
+
 /// How far `after` must be extended at one end to reach as far as `before` would on moving by
 /// `move`.
 double carried_move(const Path& before, const Path& after, bool at_end, double move) {
@@ -29,24 +39,26 @@ double carried_move(const Path& before, const Path& after, bool at_end, double m
 
 }  // namespace
 
-bool Shape::within(double radius) const {
-  std::vector<double> point(path().dimensions());
-  for (std::size_t piece = 0; piece < path().pieces(); ++piece) {
-    path().point({piece, 0}, point);
-    if (!(dot(point, point) <= radius * radius)) return false;
-  }
-  return length() > 0;
+bool Shape::within(double radius, const Shape& before) const {
+  const double now = reach(path());
+  return length() > 0 && std::isfinite(length()) && (now <= radius || now <= reach(before.path()));
 }
 
 double bounding_radius(const Matrix& points, const Pins& pins) {
-  std::vector<double> corner(points.cols());
-  const auto cover = [&](Point x) {
-    for (std::size_t j = 0; j < x.size(); ++j) corner[j] = std::max(corner[j], std::abs(x[j]));
-  };
-  for (std::size_t i = 0; i < points.rows(); ++i) cover(points[i]);
-  cover(pins.start);
-  cover(pins.end);
-  return 3 * std::sqrt(dot(corner, corner));
+  // A missing coordinate might be as large as any in its column.
+  std::vector<double> largest(points.cols());
+  for (std::size_t i = 0; i < points.rows(); ++i) {
+    for (std::size_t j = 0; j < largest.size(); ++j)
+      largest[j] = std::max(largest[j], square(points[i][j]));
+  }
+  double farthest = std::max(dot(pins.start, pins.start), dot(pins.end, pins.end));
+  for (std::size_t i = 0; i < points.rows(); ++i) {
+    double squared = 0;
+    for (std::size_t j = 0; j < largest.size(); ++j)
+      squared += std::isnan(points[i][j]) ? largest[j] : square(points[i][j]);
+    farthest = std::max(farthest, squared);
+  }
+  return 1.6 * std::sqrt(farthest);
 }
 
 Update::Update(const Shape& shape, const Sums& sums, double penalty, const Pins& pins, Kind kind)

@@ -20,8 +20,8 @@ struct Shape {
   /// A single span is kept exactly straight.
   [[nodiscard]] bool straight() const { return spline.spans() == 1; }
 
-  /// Whether it has a length, and stays within `radius` of the origin.
-  [[nodiscard]] bool within(double radius) const;
+  /// Whether it has a length, and stays within `radius` of the origin or as near as `before` did.
+  [[nodiscard]] bool within(double radius, const Shape& before) const;
 
   Spline spline;
   SegmentIndex index;

@@ -91,7 +91,7 @@ double Curve::length() const { return geometry_->index.path().length(); }
 
 double Curve::roughness() const {
   const Path& path = geometry_->index.path();
-  if (data().degree == 1) return has_corner(path) ? kInfinity : 0;
+  if (data().degree == 1) return corner_turning(path) > 0 ? kInfinity : 0;
   return midline::roughness(path);
 }
 

@@ -71,7 +71,10 @@ double Path::length_within(Place place) const {
   const double half = (place.tau + 1) / 2;
   double total = 0;
   for (std::size_t k = 0; k < kGaussNodes.size(); ++k) {
-    total += kGaussWeights[k] * speed({place.piece, half * (kGaussNodes[k] + 1) - 1});
+    const double t = half * (kGaussNodes[k] + 1) - 1;
+    const double squared =
+        quartic[0] + t * quartic[1] + t * t * (quartic[2] + t * quartic[3] + t * t * quartic[4]);
+    total += kGaussWeights[k] * std::sqrt(std::abs(squared));
   }
   return half * total;
 }

@@ -55,13 +55,13 @@ Foot project_partial(const Path& path, std::span<double> row) {
 Projector::Projector(const SegmentIndex& index, const Kernels& variant)
     : index_(index),
       kernels_(variant),
-      room_(index.path().pieces() + SegmentIndex::kFan),
-      nodes_(new std::uint32_t[2 * room_]),
-      bounds_(new double[2 * room_]) {}
+      room_(std::max<std::size_t>(index.path().pieces() + 2 * SegmentIndex::kFan, 1024)),
+      leads_(new Lead[2 * room_]),
+      bounds_(new double[room_ * SegmentIndex::kFan]) {}
 
 void Projector::project(std::span<double> rows, std::span<Foot> feet) {
   kernels_.project(index_, rows.data(), feet.size(), feet.data(),
-                   {nodes_.get(), nodes_.get() + room_, bounds_.get()});
+                   {room_, leads_.get(), leads_.get() + room_, bounds_.get()});
   const std::size_t d = index_.path().dimensions();
   for (std::size_t i = 0; i < feet.size(); ++i) {
     if (feet[i].squared_distance == kInfinity)

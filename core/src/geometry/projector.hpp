@@ -26,7 +26,7 @@ class Projector {
   std::size_t room_;
   // Left uninitialised: a long path needs the room only for a row that is equally far from all of
   // it.
-  std::unique_ptr<std::uint32_t[]> nodes_;
+  std::unique_ptr<Lead[]> leads_;
   std::unique_ptr<double[]> bounds_;
 };
 

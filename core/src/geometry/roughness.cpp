@@ -116,15 +116,17 @@ double curvature(const Path& path, Place place) {
   return motion.bends() ? motion.curvature() : 0;
 }
 
-bool has_corner(const Path& path) {
+double corner_turning(const Path& path) {
+  double total = 0;
   std::vector<double> arriving(path.dimensions());
   std::vector<double> leaving(path.dimensions());
   for (std::size_t piece = path.closed() ? 0 : 1; piece < path.pieces(); ++piece) {
     path.tangent({(piece + path.pieces() - 1) % path.pieces(), 1}, arriving);
     path.tangent({piece, -1}, leaving);
-    if (squared_distance(arriving, leaving) > 1e-18) return true;
+    const double chord = std::sqrt(squared_distance(arriving, leaving));
+    if (chord > 1e-9) total += 2 * std::asin(std::min(chord / 2, 1.0));
   }
-  return false;
+  return total;
 }
 
 }  // namespace midline

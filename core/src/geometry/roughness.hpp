@@ -24,7 +24,7 @@ double tight_turning(const Path& path, double width);
 
 double curvature(const Path& path, Place place);
 
-/// Whether the direction jumps where two pieces meet.
-bool has_corner(const Path& path);
+/// The sum of the angles, in radians, by which the direction jumps where two pieces meet.
+double corner_turning(const Path& path);
 
 }  // namespace midline

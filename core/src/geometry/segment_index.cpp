@@ -48,9 +48,9 @@ SegmentIndex::Level make_level(const Hull& hull, std::size_t pieces_per_node, do
   const std::size_t stride = pieces_per_node * hull.step;
   const std::size_t last = hull.points.rows() - 1;
   const std::size_t nodes = (last + stride - 1) / stride;
-  const std::size_t group_size = (2 * d + 3) * kFan;
+  const std::size_t group_size = SegmentIndex::group_size(d);
   SegmentIndex::Level level{nodes, std::vector<double>((nodes + kFan - 1) / kFan * group_size)};
-  std::fill(level.groups.end() - kFan, level.groups.end(), kNaN);
+  std::fill_n(&level.groups[level.groups.size() - group_size], kFan, kNaN);
 
   for (std::size_t node = 0; node < nodes; ++node) {
     const std::size_t stop = std::min((node + 1) * stride, last);
@@ -69,7 +69,10 @@ SegmentIndex::Level make_level(const Hull& hull, std::size_t pieces_per_node, do
     }
     out[0] = squared_length;
     out[kFan] = reciprocal;
-    out[2 * kFan] = std::sqrt(sag) + rounding;
+    // Close to a chord, its distance comes from a difference of squares, with half their digits.
+    out[2 * kFan] = std::sqrt(sag) + rounding + std::sqrt(4e-15 * real(d + 8) * squared_length);
+    double& greatest = level.groups[(node / kFan + 1) * group_size - 1];
+    greatest = std::max(greatest, out[2 * kFan]);
   }
   return level;
 }

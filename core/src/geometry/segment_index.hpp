@@ -16,14 +16,19 @@ class SegmentIndex {
   /// Nodes have this many children, stored side by side so that SIMD lanes take one each.
   static constexpr std::size_t kFan = 8;
   /// Up to this many nodes, scanning all is quicker than another level.
-  static constexpr std::size_t kMostRoots = 24;
+  static constexpr std::size_t kMostRoots = 32;
 
   struct Level {
     std::size_t nodes = 0;
     /// For each group of kFan nodes, rows of kFan values: the chord's start and its direction in
-    /// each column; its squared length; the reciprocal of that; the sag (NaN for padding).
+    /// each column; its squared length; the reciprocal of that; the sag. Then one more
+    /// value, the greatest sag. Padding starts at NaN.
     std::vector<double> groups;
   };
+
+  static constexpr std::size_t group_size(std::size_t columns) {
+    return (2 * columns + 3) * kFan + 1;
+  }
 
   explicit SegmentIndex(Path path);
 

@@ -2,6 +2,7 @@
 // compiler flag, so that the headers' inline functions stay fit for every processor.
 
 #include <array>
+#include <bit>
 #include <cmath>
 #include <cstring>
 
@@ -25,7 +26,9 @@ namespace midline::avx2 {
 using Lanes [[gnu::vector_size(32)]] = double;
 using Mask = decltype(Lanes{} < Lanes{});
 
-inline Lanes square_root(Lanes x) { return _mm256_sqrt_pd(x); }
+/// Where `a` is NaN, these give `b`.
+inline Lanes lesser(Lanes a, Lanes b) { return _mm256_min_pd(a, b); }
+inline Lanes greater(Lanes a, Lanes b) { return _mm256_max_pd(a, b); }
 inline unsigned bits(Mask mask) {
   return static_cast<unsigned>(_mm256_movemask_pd(__builtin_bit_cast(__m256d, mask)));
 }

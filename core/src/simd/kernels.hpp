@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <vector>
@@ -23,17 +24,41 @@ struct Foot {
 /// of numbers of this `size`, so that a tie goes to the smaller position. But a foot on the joint
 /// where the later piece begins always gives way, as that piece holds the same point.
 inline bool improves(const Foot& found, const Foot& best, double size) {
-  const bool on_joint = best.place.tau == 1 && best.place.piece + 1 == found.place.piece;
-  return on_joint || found.squared_distance < best.squared_distance - 1e-14 * size;
+  // Counted, not joined by && and ||, whose branches could not be predicted.
+  const int on_joint =
+      (best.place.tau == 1 ? 1 : 0) & (best.place.piece + 1 == found.place.piece ? 1 : 0);
+  return (on_joint | (found.squared_distance < best.squared_distance - 1e-14 * size ? 1 : 0)) != 0;
 }
 
-/// Room for the nodes of a SegmentIndex that may hold a row's nearest point: for each piece, and a
-/// group more, one node, one child and two bounds.
+/// A node of a SegmentIndex that may hold a row's nearest point.
+struct Lead {
+  std::uint32_t row;
+  std::uint32_t node;
+};
+
+/// Working memory for `room` leads, which must exceed the number of pieces by two groups: two lists
+/// of them, and a bound for each child of one list.
 struct Frontier {
-  std::uint32_t* nodes;
-  std::uint32_t* children;
+  std::size_t room;
+  Lead* leads;
+  Lead* children;
   double* bounds;
 };
+
+/// For each byte, the numbers of its set bits as the nodes of leads, and how many there are.
+struct SetBits {
+  std::array<std::array<Lead, 8>, 256> offsets;
+  std::array<std::uint8_t, 256> counts;
+};
+inline constexpr SetBits kSetBits = [] {
+  SetBits table{};
+  for (unsigned byte = 0; byte < 256; ++byte) {
+    for (std::uint32_t bit = 0; bit < 8; ++bit) {
+      if (((byte >> bit) & 1U) != 0) table.offsets[byte][table.counts[byte]++].node = bit;
+    }
+  }
+  return table;
+}();
 
 /// Point sets for `squared_distances` are stored by column, padded to a multiple of this.
 inline constexpr std::size_t kPointBatch = 8;

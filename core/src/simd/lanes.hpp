@@ -1,4 +1,4 @@
-// Included inside each instruction set's namespace, after Lanes, Mask, square_root and bits.
+// Included inside each instruction set's namespace, after Lanes, Mask, lesser, greater and bits.
 #pragma once
 
 inline constexpr std::size_t kLanes = sizeof(Lanes) / sizeof(double);
@@ -11,10 +11,6 @@ inline Lanes load(const double* from) {
 
 inline void store(double* to, Lanes lanes) { std::memcpy(to, &lanes, sizeof lanes); }
 inline Lanes splat(double x) { return x - Lanes{}; }
-
-/// Where `a` is NaN, these give `b`.
-inline Lanes lesser(Lanes a, Lanes b) { return a < b ? a : b; }
-inline Lanes greater(Lanes a, Lanes b) { return a > b ? a : b; }
 
 inline Lanes magnitude(Lanes x) { return greater(x, -x); }
 inline Lanes clamped(Lanes x, double low, double high) {

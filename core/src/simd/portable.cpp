@@ -1,6 +1,7 @@
 // Two lanes: SSE2 on x86-64, NEON on Arm, and whatever the compiler has elsewhere.
 
 #include <array>
+#include <bit>
 #include <cmath>
 #include <cstring>
 
@@ -14,7 +15,9 @@ namespace portable {
 using Lanes [[gnu::vector_size(16)]] = double;
 using Mask = decltype(Lanes{} < Lanes{});
 
-inline Lanes square_root(Lanes x) { return Lanes{std::sqrt(x[0]), std::sqrt(x[1])}; }
+/// Where `a` is NaN, these give `b`.
+inline Lanes lesser(Lanes a, Lanes b) { return a < b ? a : b; }
+inline Lanes greater(Lanes a, Lanes b) { return a > b ? a : b; }
 inline unsigned bits(Mask mask) { return static_cast<unsigned>((mask[0] & 1) | (mask[1] & 2)); }
 
 #include "simd/lanes.hpp"

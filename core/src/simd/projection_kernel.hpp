@@ -1,8 +1,9 @@
 // Included inside each instruction set's namespace. See Kernels::project.
 //
-// Each row is screened against the index, with a node in each lane. The few (row, piece) pairs that
-// survive are queued, and solved with a pair in each lane. No lane affects another, so a row's
-// answer does not depend on its batch.
+// A batch of rows goes down the index a level at a time, with a node in each lane. The few (row,
+// piece) pairs that survive are solved with a pair in each lane. Each stage is a loop over the
+// whole batch with hardly a branch, so the processor overlaps the rows. No lane affects another, so
+// a row's answer does not depend on its batch.
 #pragma once
 
 /// `kColumns` is the number of columns, or 0 when that is known only at run time.
@@ -13,30 +14,40 @@ class BlockProjection {
       : index_(index), path_(index.path()), rows_(rows), feet_(feet), frontier_(frontier) {}
 
   void run(std::size_t count) {
-    for (std::size_t row = 0; row < count; ++row) {
-      feet_[row] = {{}, kInfinity};
-      const std::size_t survivors = screen(rows_ + row * columns());
-      for (std::size_t k = 0; k < survivors; ++k) enqueue(row, frontier_.nodes[k]);
+    std::size_t batch = kBatch;
+    while (count > 0) {
+      batch = batch < count ? batch : count;
+      if (!screen(batch)) {
+        batch = (batch + 1) / 2;
+        continue;
+      }
+      for (std::size_t row = 0; row < batch; ++row) feet_[row] = {{}, kInfinity};
+      for (std::size_t first = 0; first < open_; first += kQueue) {
+        settle(frontier_.leads + first, open_ - first < kQueue ? open_ - first : kQueue);
+      }
+      for (std::size_t row = 0; row < batch; ++row)
+        subtract_foot(rows_ + row * columns(), feet_[row]);
+      rows_ += batch * columns();
+      feet_ += batch;
+      count -= batch;
+      batch = 2 * batch < kBatch ? 2 * batch : kBatch;
     }
-    flush();
-    for (std::size_t row = 0; row < count; ++row)
-      subtract_foot(rows_ + row * columns(), feet_[row]);
   }
 
  private:
   static constexpr std::size_t kFan = SegmentIndex::kFan;
-  static constexpr std::size_t kQueue = 64;
+  static constexpr std::size_t kVectors = kFan / kLanes;
+  static constexpr std::size_t kBatch = 64;
+  static constexpr std::size_t kQueue = 128;
   using Column = std::array<double, kQueue>;
 
   [[nodiscard]] std::size_t columns() const {
     return kColumns != 0 ? kColumns : path_.dimensions();
   }
 
-  /// Writes a lower bound on the squared distance to each chord of a group, then the sags, and
-  /// lowers `upper` by each node's upper bound on the distance.
-  [[gnu::always_inline]] void bound(const double* x, const double* group, double* out,
-                                    Lanes& upper) const {
-    constexpr std::size_t kVectors = kFan / kLanes;
+  /// Writes the squared distance to each chord of a group, and returns the least in each lane.
+  [[gnu::always_inline]] Lanes measure(const double* x, const double* group,
+                                       double* squared) const {
     Lanes from_start[kVectors] = {};
     Lanes along[kVectors] = {};
     for (std::size_t j = 0; j < columns(); ++j, group += 2 * kFan) {
@@ -47,54 +58,99 @@ class BlockProjection {
         along[v] += offset * load(group + kFan + v * kLanes);
       }
     }
-    const double rounding = 4e-16 * real(columns() + 8);
+    Lanes nearest{};
 #pragma GCC unroll 4
     for (std::size_t v = 0; v < kVectors; ++v) {
       const double* rest = group + v * kLanes;
       const Lanes t = clamped(along[v] * load(rest + kFan), 0, 1);
-      const Lanes squared = from_start[v] - t * (2 * along[v] - t * load(rest));
-      const Lanes sag = load(rest + 2 * kFan);
-      upper = lesser(square_root(squared + rounding * from_start[v]) + sag, upper);
-      store(out + v * kLanes, squared - rounding * from_start[v]);
-      store(out + kFan + v * kLanes, sag);
+      const Lanes to_chord = from_start[v] - t * (2 * along[v] - t * load(rest));
+      store(squared + v * kLanes, to_chord);
+      nearest = v == 0 ? to_chord : lesser(to_chord, nearest);
     }
+    return nearest;
   }
 
-  /// Leaves in the frontier, in order, the pieces that may hold the point nearest to `x`.
-  std::size_t screen(const double* x) {
-    const std::size_t group_size = (2 * columns() + 3) * kFan;
-    std::size_t open = (index_.levels().front().nodes + kFan - 1) / kFan;
-    for (std::size_t k = 0; k < open; ++k) frontier_.nodes[k] = static_cast<std::uint32_t>(k);
+  /// Leaves in the frontier, in order, the pieces that may hold each row's nearest point. Returns
+  /// false if they do not fit, which those of one row always do.
+  bool screen(std::size_t count) {
+    const std::size_t group_size = SegmentIndex::group_size(columns());
+    const std::size_t sags = group_size - kFan - 1;
+    const double rounding = 1 + 2e-15 * real(columns() + 8);
+    const auto roots =
+        static_cast<std::uint32_t>((index_.levels().front().nodes + kFan - 1) / kFan);
+    Lanes nearest[kBatch];
+    std::array<double, kBatch> most_sag;
+    std::array<double, kBatch> within;
+    Lead* leads = frontier_.leads;
+    Lead* children = frontier_.children;
+    std::size_t open = 0;
+    for (std::uint32_t row = 0; row < count; ++row) {
+      for (std::uint32_t node = 0; node < roots; ++node) leads[open++] = {row, node};
+    }
 
-    Lanes upper = splat(kInfinity);
+    double* const bounds = frontier_.bounds;
+    const double* const rows = rows_;
     for (const SegmentIndex::Level& level : index_.levels()) {
-      for (std::size_t k = 0; k < open; ++k) {
-        bound(x, level.groups.data() + frontier_.nodes[k] * group_size,
-              frontier_.bounds + 2 * kFan * k, upper);
+      const double* const groups = level.groups.data();
+      for (std::size_t row = 0; row < count; ++row) {
+        nearest[row] = splat(kInfinity);
+        most_sag[row] = 0;
       }
-      const double within = least(upper);
+      for (std::size_t k = 0; k < open; ++k) {
+        const auto [row, node] = leads[k];
+        const double* group = groups + node * group_size;
+        nearest[row] =
+            lesser(measure(rows + row * columns(), group, bounds + k * kFan), nearest[row]);
+        most_sag[row] = most_sag[row] > group[sags + kFan] ? most_sag[row] : group[sags + kFan];
+      }
+      // The curve comes at least this near. Taking the greatest sag needs one root, not one a node.
+      for (std::size_t row = 0; row < count; ++row) {
+        within[row] = std::sqrt(std::abs(least(nearest[row]))) * rounding + most_sag[row];
+      }
+
       std::size_t kept = 0;
       for (std::size_t k = 0; k < open; ++k) {
-        const double* bounds = frontier_.bounds + 2 * kFan * k;
-        unsigned near = 0;
-#pragma GCC unroll 4
-        for (std::size_t lane = 0; lane < kFan; lane += kLanes) {
-          const Lanes reach = within + load(bounds + kFan + lane);
-          near |= bits(load(bounds + lane) <= reach * reach) << lane;
-        }
-        const auto first = static_cast<std::uint32_t>(frontier_.nodes[k] * kFan);
-        for (; near != 0; near &= near - 1)
-          frontier_.children[kept++] = first + static_cast<std::uint32_t>(__builtin_ctz(near));
+        if (kept + kFan > frontier_.room) return false;
+        const Lead lead = leads[k];
+        kept += keep_near(lead, bounds + k * kFan, groups + lead.node * group_size + sags,
+                          within[lead.row], children + kept);
       }
-      frontier_ = {frontier_.children, frontier_.nodes, frontier_.bounds};
+      Lead* const spare = leads;
+      leads = children;
+      children = spare;
       open = kept;
     }
-    return open;
+    frontier_.leads = leads;
+    frontier_.children = children;
+    open_ = open;
+    return true;
   }
 
-  void enqueue(std::size_t row, std::size_t piece) {
-    const double* x = rows_ + row * columns();
-    const double* c = path_.coefficients(piece).data();
+  /// Lists the children of `lead` that may come `within` this distance, and counts them.
+  [[gnu::always_inline]] static std::size_t keep_near(Lead lead, const double* squared,
+                                                      const double* sag, double within, Lead* out) {
+    unsigned near = 0;
+#pragma GCC unroll 4
+    for (std::size_t lane = 0; lane < kFan; lane += kLanes) {
+      const Lanes reach = within + load(sag + lane);
+      near |= bits(load(squared + lane) <= reach * reach) << lane;
+    }
+    // Writing a whole group is quicker than a loop whose length cannot be predicted.
+    const Lead first = {lead.row, static_cast<std::uint32_t>(lead.node * kFan)};
+    const Mask firsts = Mask{} + std::bit_cast<std::int64_t>(first);
+#pragma GCC unroll 4
+    for (std::size_t lane = 0; lane < kFan; lane += kLanes) {
+      Mask found;
+      std::memcpy(&found, &kSetBits.offsets[near][lane], sizeof found);
+      found += firsts;
+      std::memcpy(out + lane, &found, sizeof found);
+    }
+    return kSetBits.counts[near];
+  }
+
+  void enqueue(std::size_t at, Lead pair) {
+    const double* x = rows_ + pair.row * columns();
+    const double* c = path_.coefficients(pair.node).data();
     double squared = 0;
     Lanes low{};
     Lanes high{};
@@ -105,8 +161,7 @@ class BlockProjection {
       if constexpr (kLanes == 2) high += offset * load(c + 2);
     }
     if constexpr (kLanes == 4) high = low;
-    const auto& own = index_.own_slope(piece);
-    const std::size_t at = queued_;
+    const auto& own = index_.own_slope(pair.node);
     slope_[0][at] = -low[1];
     slope_[1][at] = own[0] - 2 * high[kLanes - 2];
     slope_[2][at] = own[1] - 3 * high[kLanes - 1];
@@ -114,34 +169,30 @@ class BlockProjection {
     slope_[4][at] = own[3];
     slope_[5][at] = own[4];
     at_middle_[at] = squared;
-    row_[at] = row;
-    piece_[at] = piece;
-    if (++queued_ == kQueue) flush();
   }
 
-  /// Newton's method on one vector of pairs. Returns the lanes whose answer it could not prove.
-  unsigned solve(std::size_t at) {
-    const Lanes a0 = load(&slope_[0][at]);
-    const Lanes a1 = load(&slope_[1][at]);
-    const Lanes a2 = load(&slope_[2][at]);
-    const Lanes a3 = load(&slope_[3][at]);
-    const Lanes a4 = load(&slope_[4][at]);
-    const Lanes a5 = load(&slope_[5][at]);
-    Lanes tau = clamped(-a0 / a1, -1, 1);
-    Lanes moved{};
-    for (int round = 0; round < 3; ++round) {
-      const Lanes t2 = tau * tau;
-      const Lanes value = a0 + tau * a1 + t2 * (a2 + tau * a3 + t2 * (a4 + tau * a5));
-      const Lanes derivative = a1 + tau * (2 * a2) + t2 * (3 * a3 + tau * (4 * a4) + t2 * (5 * a5));
-      const Lanes next = clamped(tau - value / derivative, -1, 1);
-      moved = next - tau;
-      tau = next;
+  /// One step of Newton's method on one vector of pairs.
+  [[gnu::always_inline]] void newton(std::size_t at) {
+    const Lanes tau = load(&tau_[at]);
+    Lanes value = load(&slope_[5][at]);
+    Lanes derivative{};
+#pragma GCC unroll 5
+    for (std::size_t step = 1; step < 6; ++step) {
+      derivative = derivative * tau + value;
+      value = value * tau + load(&slope_[5 - step][at]);
     }
-    store(&tau_[at], tau);
-    // The distance is convex over the piece when the constant term dominates its second derivative.
-    const Lanes rest =
-        2 * magnitude(a2) + 3 * magnitude(a3) + 4 * magnitude(a4) + 5 * magnitude(a5);
-    return bits(~((rest < 0.9 * a1) & (magnitude(moved) < 1e-7)));
+    const Lanes next = clamped(tau - value / derivative, -1, 1);
+    store(&moved_[at], next - tau);
+    store(&tau_[at], next);
+  }
+
+  /// The lanes whose answer is not proved. The distance is convex over a piece when the constant
+  /// term dominates its second derivative.
+  [[nodiscard]] unsigned unproved(std::size_t at) const {
+    Lanes rest{};
+#pragma GCC unroll 4
+    for (std::size_t k = 2; k < 6; ++k) rest += real(k) * magnitude(load(&slope_[k][at]));
+    return bits(~((rest < 0.9 * load(&slope_[1][at])) & (magnitude(load(&moved_[at])) < 1e-7)));
   }
 
   [[nodiscard]] Slope slope(std::size_t at) const {
@@ -149,19 +200,37 @@ class BlockProjection {
             slope_[3][at], slope_[4][at], slope_[5][at]};
   }
 
-  void flush() {
-    for (std::size_t at = 0; at < queued_; at += kLanes) {
-      for (unsigned unproved = solve(at); unproved != 0; unproved &= unproved - 1) {
-        const std::size_t pair = at + static_cast<std::size_t>(__builtin_ctz(unproved));
-        if (pair < queued_) tau_[pair] = global_minimum(slope(pair));
+  /// Finds the nearest point of each pair, and keeps each row's best.
+  void settle(const Lead* pairs, std::size_t count) {
+    for (std::size_t at = 0; at < count; ++at) enqueue(at, pairs[at]);
+    for (std::size_t at = 0; at < count; at += kLanes) {
+      store(&tau_[at], clamped(-load(&slope_[0][at]) / load(&slope_[1][at]), -1, 1));
+    }
+    for (int round = 0; round < 3; ++round) {
+      for (std::size_t at = 0; at < count; at += kLanes) newton(at);
+    }
+    for (std::size_t at = 0; at < count; at += kLanes) {
+      for (unsigned lanes = unproved(at); lanes != 0; lanes &= lanes - 1) {
+        const std::size_t pair = at + static_cast<std::size_t>(__builtin_ctz(lanes));
+        if (pair < count) tau_[pair] = global_minimum(slope(pair));
       }
     }
-    for (std::size_t at = 0; at < queued_; ++at) {
-      const Foot found = {{piece_[at], tau_[at]}, at_middle_[at] + rise(slope(at), tau_[at])};
-      Foot& best = feet_[row_[at]];
-      if (improves(found, best, at_middle_[at])) best = found;
+    Column squared;
+    for (std::size_t at = 0; at < count; at += kLanes) {
+      const Lanes tau = load(&tau_[at]);
+      Lanes risen{};
+#pragma GCC unroll 6
+      for (std::size_t k = 6; k > 0; --k)
+        risen = (risen + 2 / real(k) * load(&slope_[k - 1][at])) * tau;
+      store(&squared[at], load(&at_middle_[at]) + risen);
     }
-    queued_ = 0;
+    Foot unwanted;
+    for (std::size_t at = 0; at < count; ++at) {
+      const Foot found = {{pairs[at].node, tau_[at]}, squared[at]};
+      Foot* const best = &feet_[pairs[at].row];
+      const std::array<Foot*, 2> target = {&unwanted, best};
+      *target[improves(found, *best, at_middle_[at]) ? 1 : 0] = found;
+    }
   }
 
   /// Recomputes the distance from the residual, as the polynomial loses the digits of a small one.
@@ -183,12 +252,12 @@ class BlockProjection {
   Foot* feet_;
   Frontier frontier_;
 
-  std::size_t queued_ = 0;
+  std::size_t open_ = 0;
+
   std::array<Column, 6> slope_{};
   Column at_middle_{};
   Column tau_{};
-  std::array<std::size_t, kQueue> row_{};
-  std::array<std::size_t, kQueue> piece_{};
+  Column moved_{};
 };
 
 inline void project(const SegmentIndex& index, double* rows, std::size_t count, Foot* feet,

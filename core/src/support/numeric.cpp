@@ -2,6 +2,29 @@
 
 namespace midline {
 
+// Quickselect with a partition that has no branch to mispredict, which std::nth_element lacks.
+double quantile(std::span<double> values, double share) {
+  double* const wanted = &values[cell(share * real(values.size()), values.size())];
+  double* first = values.data();
+  double* last = first + values.size();
+  for (int round = 0; round < 40 && last - first > 3; ++round) {
+    const double a = *first;
+    const double b = first[(last - first) / 2];
+    const double pivot = std::max(std::min(a, b), std::min(std::max(a, b), last[-1]));
+    double* split = first;
+    for (double* at = first; at < last; ++at) {
+      const double value = *at;
+      *at = *split;
+      *split = value;
+      split += value < pivot ? 1 : 0;
+    }
+    if (split == first) break;  // ties
+    (wanted < split ? last : first) = split;
+  }
+  std::nth_element(first, wanted, last);
+  return *wanted;
+}
+
 // Positions along a curve are spread fairly evenly, so a counting pass leaves buckets of a row or
 // two. That is several times quicker than a comparison sort, and no slower in the worst case.
 std::vector<std::size_t> sorted_order(std::span<const double> keys) {

@@ -69,12 +69,7 @@ inline double polynomial(std::span<const double> coefficients, double x) {
 }
 
 /// The value with this share of the others below it. Reorders `values`.
-inline double quantile(std::span<double> values, double share) {
-  const auto at = values.begin() +
-                  static_cast<std::ptrdiff_t>(cell(share * real(values.size()), values.size()));
-  std::nth_element(values.begin(), at, values.end());
-  return *at;
-}
+double quantile(std::span<double> values, double share);
 
 inline std::size_t index_of_max(std::span<const double> values) {
   return static_cast<std::size_t>(std::max_element(values.begin(), values.end()) - values.begin());

@@ -83,9 +83,10 @@ Chunks::Chunks(std::size_t rows, std::size_t cols) : rows_(rows) {
   constexpr std::size_t kFewestValues = 16384;
   constexpr std::size_t kFewestRows = 512;
   constexpr std::size_t kUsualCount = 64;
-  constexpr std::size_t kMostRows = 1U << 20U;
+  constexpr std::size_t kMostValues = 1U << 23U;
   const std::size_t worthwhile = std::min(rows * (cols + 4) / kFewestValues, rows / kFewestRows);
-  count_ = std::max(std::clamp<std::size_t>(worthwhile, 1, kUsualCount), rows / kMostRows);
+  count_ = std::max(std::clamp<std::size_t>(worthwhile, 1, kUsualCount),
+                    std::min(rows * (cols + 4) / kMostValues, rows / kFewestRows));
 }
 
 }  // namespace midline
