@@ -1,5 +1,6 @@
 #pragma once
 
+#include "midline/classic.hpp"
 #include "midline/curve.hpp"
 #include "midline/error.hpp"
 #include "midline/fit.hpp"
