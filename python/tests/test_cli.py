@@ -3,6 +3,7 @@
 import errno
 import io
 import os
+import resource
 import signal
 import subprocess
 import sys
@@ -214,6 +215,19 @@ def test_a_failure_in_the_last_output_changes_none(run, monkeypatch, failure, st
         Path(name).write_text("before")
     before = files()
     assert run("fit t.csv -o o.csv --plot p.png --save c.json").status == status
+    assert files() == before
+
+
+def test_a_full_disk_is_reported_with_the_outputs_name():
+    def limit():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000))
+
+    np.save("t.npy", X)
+    before = files()
+    # -B, because the limit would cut Python's cached bytecode short as well.
+    arguments = [sys.executable, "-B", "-m", "midline", "fit", "t.npy", "-o", "t.csv"]
+    done = subprocess.run(arguments, capture_output=True, text=True, preexec_fn=limit, check=False)
+    assert (done.returncode, done.stderr) == (1, "Error: cannot write t.csv: File too large.\n")
     assert files() == before
 
 

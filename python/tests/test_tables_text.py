@@ -121,10 +121,11 @@ def test_missing_values_are_nan(read, na):
         (",0,1\n0,0.5,1.5\n1,2.5,0.5\n", ("0", "1")),
         ("0,1,2\n0.5,1.5,0.1\n2.5,0.5,0.2\n", ("0", "1", "2")),
         ("sample,400,410\na,0.5,1.5\nb,2.5,0.5\n", ("400", "410")),
+        ("Title\nm,s\n1,2\n3,5\n", ("m", "s")),
         ("x,2020\n0.5,1.5\n2.5,0.5\n", ("x", "2020")),
     ],
 )
-def test_numbers_can_name_columns(read, text, names):
+def test_numbers_and_units_can_name_columns(read, text, names):
     found = read(text)
     assert (found.names, len(found.points)) == (names, 2)
 

@@ -33,7 +33,8 @@ def draw(selection: Selection, rows: midline.Projection, color: str | None, path
         columns=selection.names,
         ax=figure.add_subplot(),
     )
-    ax.set_title(Path(table.source).name, loc="left", parse_math=False, usetex=False)
+    if Path(table.source).is_file():
+        ax.set_title(Path(table.source).name, loc="left", parse_math=False, usetex=False)
     if color is not None:
         for bar in figure.axes[1:]:
             bar.set_ylabel(table.find(color).name, parse_math=False, usetex=False)

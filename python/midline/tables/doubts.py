@@ -40,7 +40,7 @@ def check_last_row(table: Table, points: Points) -> None:
     with np.errstate(all="ignore"):
         sums = np.nansum(points[:-1], axis=0)
         is_sum, is_mean = (np.isclose(last, each, rtol=0.01) for each in (sums, sums / row))
-    if not (is_sum | is_mean).any():
+    if (is_sum | is_mean).mean() < 0.5:
         return
     if any(map(_SUMMARY.fullmatch, table.cells(row))):
         raise table.error("this row sums up the rows above it. Delete it.", row)

@@ -123,17 +123,16 @@ class _Finder:
         """The row above the data that names most columns; of equals, the last."""
         above = self.rows[: min(self.anchor, 1) if exact else self.anchor]
         merits = {i: merit for i, row in enumerate(above) if (merit := self._merit(row))}
-        plain = [
-            i
-            for i in merits
-            if not _is_comment(above[i]) and not (i - 1 in merits and self.is_units(above[i]))
-        ]
+        # Columns may be named m and s, so those are units only below another row of names.
+        units = {i + 1 for i in merits if len(above[i].cells) > 1 and not _is_comment(above[i])}
+        units = {i for i in units & merits.keys() if self.is_units(above[i])}
+        plain = [i for i in merits if not _is_comment(above[i]) and i not in units]
         if not plain:  # NumPy writes its header as a comment
             return max((i for i in merits if _is_comment(above[i])), default=None)
         # A row with numbers may be data with a bad cell, so it yields to a row without.
         rank = {i: (not any(map(is_number_like, above[i].cells)), merits[i]) for i in plain}
         at = max(plain, key=lambda i: (rank[i], i))
-        if rank.get(at - 1) == rank[at]:
+        if rank.get(at - 1) == rank[at] and len(above[at - 1].cells) >= len(above[at].cells):
             upper, lower = above[at - 1], above[at]
             if upper.line + 1 == lower.line and all(map(_NAME.fullmatch, upper.cells)):
                 raise InputError(

@@ -11,7 +11,7 @@ from midline.tables import spelling
 from midline.tables.engine import Engine, literal
 from midline.tables.table import Column
 
-_LIST_SIZE = 100  # DuckDB takes quadratic time to bind a list, so a long one is made in parts
+_LIST_SIZE = 100  # DuckDB takes quadratic time on a long list, so one is made in parts
 
 
 class _Cell(IntEnum):
@@ -68,13 +68,15 @@ def _query(relation: str, columns: Sequence[Column], decimal: str) -> str:
     """Each cell's number and kind, row after row. Only odd cells reach the patterns."""
     names = [column.sql for column in columns]
     parts = [f"[{', '.join(names[i : i + _LIST_SIZE])}]" for i in range(0, len(names), _LIST_SIZE)]
-    cells = parts[0] if len(parts) == 1 else f"flatten([{', '.join(parts)}])"
+    rows = f"SELECT {parts[0]} AS part FROM {relation}"
+    if len(parts) > 1:
+        rows = f"SELECT unnest([{', '.join(parts)}]) AS part FROM {relation}"
     trimmed = f"trim(cell, {literal(spelling.SPACES)})"
     missing = ", ".join(map(literal, sorted(spelling.MISSING)))
-    return f"""
-        WITH cells AS (SELECT unnest({cells}) AS cell FROM {relation}),
-        plain AS (SELECT cell, {_plain_sql("cell", decimal)} AS number FROM cells),
-        kinds AS (SELECT cell, number, CASE
+    # These are subqueries because WITH may store its rows, and then does not keep their order.
+    unnested = f"SELECT unnest(part) AS cell FROM ({rows})"
+    plain = f"SELECT cell, {_plain_sql('cell', decimal)} AS number FROM ({unnested})"
+    kinds = f"""SELECT cell, number, CASE
             WHEN cell IS NULL OR isnan(number) THEN {_Cell.MISSING}
             WHEN number IS NOT NULL THEN CASE
                 WHEN number >= 1 AND starts_with(cell, '0') THEN CASE
@@ -85,11 +87,11 @@ def _query(relation: str, columns: Sequence[Column], decimal: str) -> str:
             WHEN {_matches(trimmed, spelling.ungrouped(decimal))} THEN {_Cell.RESPELT}
             WHEN {_matches(trimmed, spelling.AMBIGUOUS)} THEN {_Cell.AMBIGUOUS}
             WHEN {_matches(trimmed, spelling.grouped(decimal))} THEN {_Cell.GROUPED}
-            ELSE {_Cell.NUMBER_LIKE} END::UTINYINT AS kind FROM plain)
-        SELECT kind, coalesce(number, CASE
+            ELSE {_Cell.NUMBER_LIKE} END::UTINYINT AS kind FROM ({plain})"""
+    return f"""SELECT kind, coalesce(number, CASE
             WHEN kind BETWEEN {_Cell.RESPELT} AND {_Cell.AMBIGUOUS}
             THEN TRY_CAST({respelt_sql("cell", decimal)} AS DOUBLE) END, 'nan'::DOUBLE) AS number
-        FROM kinds"""
+        FROM ({kinds})"""
 
 
 def _judge(column: Column, values: Floats, cells: NDArray[np.uint8], stated: bool) -> None:

@@ -4,6 +4,7 @@ import re
 import shlex
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import cast
 
 import numpy as np
@@ -31,7 +32,7 @@ class Selection:
     columns: list[Column]
     points: Points
 
-    @property
+    @cached_property
     def names(self) -> Names:
         return tuple(column.name for column in self.columns)
 

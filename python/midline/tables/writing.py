@@ -83,7 +83,8 @@ def write_table(
         with interruptible(table.engine):
             table.engine.db.execute(query, [str(path.absolute()), *values])
     except duckdb.IOException as error:
-        raise OSError(first_line(error).rpartition(": ")[2]) from error
+        # The rest of the message names the temporary file, and may be wrapped in JSON.
+        raise OSError(first_line(error).rpartition(": ")[2].partition('"')[0]) from error
 
 
 def _register(table: Table, results: Mapping[str, NDArray[Any]]) -> list[str]:
