@@ -55,7 +55,8 @@ class Descender {
 
   /// Takes one step, or says why not.
   std::optional<Stop> iterate(bool may_step) {
-    const Update update(now_.shape, now_.sums, rules_.penalty, rules_.pins);
+    if (now_.shape.length() > rules_.max_length) return Stop::kStalled;
+    const Update update(now_.shape, now_.sums, rules_.penalty, rules_.pins, rules_.kind);
     const double promise = update.promise(now_.sums, rules_.penalty);
     const double negligible =
         rules_.tol * now_.criterion.total + now_.sums.weight * square(kExact * now_.shape.length());
@@ -63,7 +64,7 @@ class Descender {
     if (respacing_ && last_gain_ <= negligible && (!ends || ++idle_steps_ > kMostIdleSteps))
       stop_respacing();
     const bool settled = promise <= negligible || (!respacing_ && last_gain_ <= negligible);
-    if (settled && !(ends && respacing_)) return Stop::kConverged;
+    if (settled && !(ends && respacing_) && (run_ > 0 || !may_step)) return Stop::kConverged;
     if (!may_step) return Stop::kMaxIterations;
 
     // Where the cloud is thick, steps creep on in one direction, and momentum saves most of them.
@@ -133,6 +134,26 @@ double Evaluated::df(double penalty) const {
   return std::max(
       shape.spline.closed ? 1.0 : 2.0,
       Smoother(shape.spline, shape.length(), sums.powers, penalty).leverage().trace(sums.powers));
+}
+
+std::optional<Shape> release_bends(const Shape& shape, Objective& objective,
+                                   const DescentRules& rules) {
+  DescentRules freed{
+      rules.penalty, rules.pins,           rules.radius,         std::min(rules.max_iter, 100),
+      rules.tol,     Update::Kind::kExact, 1.03 * shape.length()};
+  const Sums sums = objective.sums(shape.index);
+  const Update held(shape, sums, rules.penalty, rules.pins);
+  const Update exact(shape, sums, rules.penalty, rules.pins, Update::Kind::kExact);
+  if (squared_distance(held.change().values(), exact.change().values()) == 0) return std::nullopt;
+
+  Descent probe = descend(shape, objective, freed);
+  const Evaluated& last = probe.last;
+  const double left = Update(last.shape, last.sums, rules.penalty, rules.pins, Update::Kind::kExact)
+                          .promise(last.sums, rules.penalty);
+  if (probe.stop != Stop::kConverged ||
+      std::abs(left) > std::max(1e-4, 10 * rules.tol) * last.criterion.total)
+    return std::nullopt;
+  return last.shape;
 }
 
 Descent descend(Shape start, Objective& objective, const DescentRules& rules) {

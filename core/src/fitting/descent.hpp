@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <vector>
 
 #include "fitting/objective.hpp"
@@ -27,6 +28,9 @@ struct DescentRules {
   double radius;
   int max_iter;
   double tol;
+  Update::Kind kind = Update::Kind::kDescent;
+  /// The descent stalls if the curve grows longer than this.
+  double max_length = kInfinity;
   /// Called with the curve after each iteration.
   std::function<void(const Path&)> on_step{};
 };
@@ -39,5 +43,11 @@ struct Descent {
 
 /// Alternates projection and smoothing, taking only steps that do not raise the criterion.
 Descent descend(Shape start, Objective& objective, const DescentRules& rules);
+
+/// The search holds tight bends in, since the criterion may have no minimum there. This lets them
+/// go, and returns the true minimum nearby if the rows hold them at one. Empty also if none was
+/// held.
+std::optional<Shape> release_bends(const Shape& shape, Objective& objective,
+                                   const DescentRules& rules);
 
 }  // namespace midline

@@ -53,12 +53,11 @@ Chosen choose_by_criterion(const Problem& problem, const Sample& sample, std::ve
                       narrator.listening()};
     trial.step(arena);
     Objective objective(sample.rows(), nullptr, chosen.scale, {});
-    const auto record = [&](const Path& path) {
+    DescentRules rules{chosen.penalty, problem.pins, arena.radius, options.max_iter, options.tol};
+    rules.on_step = [&](const Path& path) {
       if (arena.recording) trial.unseen.push_back(path);
     };
-    const Descent descent = descend(
-        trial.shape, objective,
-        {chosen.penalty, problem.pins, arena.radius, options.max_iter, options.tol, record});
+    const Descent descent = descend(trial.shape, objective, rules);
     trial.forget();
     trial.shape = descent.last.shape;
     trial.df = descent.last.df(chosen.penalty);
@@ -77,9 +76,10 @@ Chosen choose_by_criterion(const Problem& problem, const Sample& sample, std::ve
 Descent final_descent(const Problem& problem, const Trial& best, Chosen& chosen,
                       Narrator& narrator) {
   const FitOptions& options = problem.options;
-  DescentRules rules{
-      chosen.penalty,   problem.pins, bounding_radius(problem.pool.points, problem.pins),
-      options.max_iter, options.tol,  [&](const Path& path) { narrator.tell(best.name, path); }};
+  DescentRules rules{chosen.penalty, problem.pins,
+                     bounding_radius(problem.pool.points, problem.pins), options.max_iter,
+                     options.tol};
+  rules.on_step = [&](const Path& path) { narrator.tell(best.name, path); };
   // The pool is in an order of its own, so where it holds every row, their order cannot matter.
   const bool pooled = problem.survey.drew_every_row();
   Objective on_pool(problem.pool.rows(), nullptr, chosen.scale, problem.workers);
@@ -87,11 +87,21 @@ Descent final_descent(const Problem& problem, const Trial& best, Chosen& chosen,
   Objective& objective = pooled ? on_pool : on_rows;
 
   narrator.begin(Stage::kDescent, 0.97);
+  if (const std::optional<Shape> released = release_bends(chosen.shape, on_pool, rules)) {
+    rules.kind = Update::Kind::kExact;
+    if (!pooled) chosen.shape = *released;
+  }
   narrator.tell(best.name, chosen.shape.path());
   Descent descent = descend(chosen.shape, objective, rules);
-  for (int round = 0; round < 12 && best.smoothness.form == Smoothness::Form::kDf; ++round) {
-    if (std::abs(descent.last.df(rules.penalty) - best.smoothness.value) < 1e-3) break;
-    rules.penalty = chosen.penalty = best.smoothness.penalty(descent.last.shape, descent.last.sums);
+  for (int round = 0; round < options.max_iter && best.smoothness.form == Smoothness::Form::kDf;
+       ++round) {
+    const bool met = std::abs(descent.last.df(rules.penalty) - best.smoothness.value) < 1e-3;
+    if (met && descent.stop != Stop::kMaxIterations) break;
+    // Long descents under a fixed penalty could swing between two routes, with df on either side.
+    rules.max_iter = std::min(options.max_iter, 3);
+    const double penalty = best.smoothness.penalty(descent.last.shape, descent.last.sums);
+    if (penalty == rules.penalty) break;
+    rules.penalty = chosen.penalty = penalty;
     descent = descend(descent.last.shape, objective, rules);
   }
   return descent;

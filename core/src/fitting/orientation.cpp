@@ -124,8 +124,9 @@ bool runs_backwards(const Path& path, const Problem& problem, const std::string&
   if (!problem.pins.start.empty() || !problem.pins.end.empty()) return false;
   if (!path.closed() && problem.roots.rows() > 0) return runs_towards_roots(path, problem.roots);
   if (problem.given.empty()) return path.closed() ? runs_clockwise(path) : runs_downhill(path);
-  const auto own = std::find_if(problem.given.begin(), problem.given.end(),
-                                [&](const GivenStart& given) { return given.name == start; });
+  const auto own = std::find_if(
+      problem.given.begin(), problem.given.end(),
+      [&](const GivenStart& given) { return (start + "-").starts_with(given.name + "-"); });
   return runs_against(path, (own == problem.given.end() ? problem.given.front() : *own).vertices);
 }
 

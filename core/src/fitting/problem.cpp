@@ -22,8 +22,9 @@ void check_smoothness(const FitOptions& options) {
           "df and penalty both set the smoothness. Give only one of them.");
   if (options.df) {
     require(*options.df >= 2 && *options.df <= limits::kDf,
-            "df must be between 2 (a straight line) and " + brief(limits::kDf) + ", not " +
-                brief(*options.df) + ".");
+            "df must be between 2 (a straight line) and " +
+                std::to_string(static_cast<int>(limits::kDf)) + ", not " + brief(*options.df) +
+                ".");
   }
   if (options.penalty) {
     require(*options.penalty >= 0,

@@ -18,10 +18,11 @@ constexpr double kFineRung = 1.2;
 
 class Race {
  public:
-  Race(const Problem& problem, const Field& field, Narrator& narrator)
+  Race(const Problem& problem, const Field& field, Narrator& narrator, std::string suffix)
       : problem_(problem),
         field_(field),
         narrator_(narrator),
+        suffix_(std::move(suffix)),
         arena_(field.arena()),
         terrain_{field.cloud.points,     field.cloud.weights, field.neighbours,
                  problem.options.closed, field.pins,          problem.options.seed} {}
@@ -41,6 +42,7 @@ class Race {
       climb(best, field_.cloud, arena_, kFineRung);
       narrator_.catch_up(best, &field_.space);
     }
+    if (problem_.options.penalty) withdraw_doubled();
     return std::move(trials_);
   }
 
@@ -73,9 +75,9 @@ class Race {
     std::vector<std::optional<Trial>> entered(recipes.size());
     problem_.workers.run(recipes.size(), [&](std::size_t k) {
       std::optional<Trial>& trial = entered[k];
-      trial =
-          Trial::from_polyline(recipes[k].name, joined_to_pins(recipes[k].vertices(), field_.pins),
-                               problem_.options.closed, arena_);
+      trial = Trial::from_polyline(recipes[k].name + suffix_,
+                                   joined_to_pins(recipes[k].vertices(), field_.pins),
+                                   problem_.options.closed, arena_);
       if (!trial) return;
       if (problem_.smoothness) {
         trial->retune(requested(*trial), arena_, true);
@@ -188,9 +190,21 @@ class Race {
     }
   }
 
+  /// A fine tour of a thick cloud can run up one side of it and back down the other. The criterion
+  /// does not charge for length and would favour that, so such a tour is not offered to it.
+  void withdraw_doubled() {
+    const double length = trials_.front().shape.length();
+    const double surprise = trials_.front().surprise;
+    std::erase_if(trials_, [&](const Trial& trial) {
+      return !trial.name.starts_with("given") && trial.shape.length() > 1.2 * length &&
+             trial.surprise > surprise;
+    });
+  }
+
   const Problem& problem_;
   const Field& field_;
   Narrator& narrator_;
+  std::string suffix_;
   Arena arena_;
   Terrain terrain_;
   std::vector<Trial> trials_;
@@ -198,8 +212,9 @@ class Race {
 
 }  // namespace
 
-std::vector<Trial> race(const Problem& problem, const Field& field, Narrator& narrator) {
-  return Race(problem, field, narrator).run();
+std::vector<Trial> race(const Problem& problem, const Field& field, Narrator& narrator,
+                        const std::string& suffix) {
+  return Race(problem, field, narrator, suffix).run();
 }
 
 }  // namespace midline

@@ -82,6 +82,39 @@ double charge_for_bends(const Cloud& cloud, const Path& path, const Placement& p
          std::sqrt(cloud.evidence);
 }
 
+/// The density of positions gives an empty stretch no weight, so a curve could cross one at almost
+/// no cost: to reach a few outliers, or to close the mouth of a ring. So each step between inliers
+/// is charged for how far it exceeds the steps beside it.
+double charge_for_gaps(std::span<const double> positions, const Residuals& rows, const Noise& noise,
+                       double length) {
+  std::vector<double> steps;
+  std::vector<double> widths;
+  double last = kNaN;
+  for (std::size_t k = 0; k < positions.size(); ++k) {
+    if (rows.weights[k] == 0) continue;
+    if (!std::isnan(last)) {
+      steps.push_back(positions[k] - last);
+      widths.push_back(noise.width[k]);
+    }
+    last = positions[k];
+  }
+  if (rows.closed && !steps.empty()) {
+    steps.push_back(length - sum(steps));
+    widths.push_back(widths.back());
+  }
+  constexpr std::size_t kBeside = 4;
+  double total = 0;
+  for (std::size_t k = 0; k < steps.size(); ++k) {
+    if (steps[k] <= 2 * widths[k]) continue;
+    const std::size_t from = k - std::min(k, kBeside);
+    const std::size_t count = std::min(k + kBeside + 1, steps.size()) - from;
+    const double beside =
+        (sum(std::span(steps).subspan(from, count)) - steps[k]) / std::max(1.0, real(count - 1));
+    total += std::log(std::max(1.0, steps[k] / (2 * std::max(beside, widths[k]))));
+  }
+  return 5 * total;
+}
+
 }  // namespace
 
 double surprise(const Cloud& cloud, const Path& path, const Placement& placed,
@@ -128,7 +161,8 @@ double surprise(const Cloud& cloud, const Path& path, const Placement& placed,
                                           (apart < 7 ? std::log(1 + std::exp(-apart)) : 0));
   }
   const double result = -log_likelihood / total - std::log(1 - outlying) +
-                        charge_for_bends(cloud, path, placed, rows);
+                        charge_for_bends(cloud, path, placed, rows) +
+                        charge_for_gaps(positions, rows, noise, path.length()) / cloud.evidence;
   return std::isnan(result) ? kInfinity : result;
 }
 

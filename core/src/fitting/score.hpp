@@ -11,7 +11,8 @@ namespace midline {
 /// How badly a curve predicts the rows: the mean negative log-likelihood of the model "a position
 /// on the curve, plus noise across it, or else an outlier". Distances alone cannot rank curves, as
 /// a longer curve is nearer to everything; here it pays by spreading the positions more thinly.
-/// Each row is judged as if it had been left out of the fit. Tight bends are charged for besides.
+/// Each row is judged as if it had been left out of the fit. Tight bends and empty stretches are
+/// charged for besides.
 double surprise(const Cloud& cloud, const Path& path, const Placement& placed,
                 std::span<const double> cutoffs, const Leverage& leverage);
 

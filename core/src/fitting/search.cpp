@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "fitting/ladder.hpp"
+#include "fitting/rebalance.hpp"
 #include "midline/error.hpp"
 
 namespace midline {
@@ -40,6 +41,43 @@ void refine(Trial& best, const Problem& problem, const Components& space, Narrat
   }
 }
 
+void lift(std::vector<Trial>& trials, const Components& space) {
+  for (Trial& trial : trials) {
+    trial.shape = Shape({space.lift(trial.shape.spline.coefficients), trial.shape.spline.closed});
+    trial.forget();
+  }
+}
+
+/// Searches again with the rare rows given a fair say, and keeps the outcome if it traces them.
+void follow_rare_rows(std::vector<Trial>& trials, const Problem& problem, Narrator& narrator) {
+  const Sample pool = first_rows(problem, problem.pool.size());
+  Trial first = trials.front();
+  const auto balanced = rebalance(
+      pool, first, {pool.points, pool.weights, Loss::kRobust, problem.pins, false, problem.workers},
+      problem.options.seed);
+  if (!balanced) return;
+  Components space = search_space(balanced->sample, problem.workers);
+  if (problem.options.closed && space.axes.rows() < 2) return;
+  const Field field(problem, balanced->sample, std::move(space), narrator.listening());
+  first.shape =
+      Shape({field.space.reduce(first.shape.spline.coefficients), problem.options.closed});
+  if (!(first.shape.length() > 0)) return;
+  first.forget();
+  first.judge(field.cloud, field.arena());
+
+  std::vector<Trial> second = race(problem, field, narrator, "-rebalanced");
+  Trial& best = second.front();
+  if (!traces_rare_rows(first, best, *balanced, field.arena())) return;
+
+  // The penalty must be light enough for the rare rows to hold their stretch. That would let the
+  // curve wind among the dense rows, but for keeping the basis as it is.
+  const double penalty =
+      best.smoothness.penalty(best.shape, best.sums(field.arena())) * balanced->rare_weight;
+  best.smoothness = {Smoothness::Form::kPenalty, penalty, best.shape.spline.spans()};
+  lift(second, field.space);
+  trials = std::move(second);
+}
+
 }  // namespace
 
 Field::Field(const Problem& problem, Sample sample, Components components, bool recording)
@@ -65,11 +103,8 @@ std::vector<Trial> search(const Problem& problem, Narrator& narrator) {
   std::vector<Trial> trials = race(problem, field, narrator);
   if (!problem.smoothness) refine(trials.front(), problem, field.space, narrator);
 
-  for (Trial& trial : trials) {
-    trial.shape =
-        Shape({field.space.lift(trial.shape.spline.coefficients), problem.options.closed});
-    trial.forget();
-  }
+  lift(trials, field.space);
+  if (!problem.smoothness) follow_rare_rows(trials, problem, narrator);
   return trials;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <string>
 #include <vector>
 
 #include "data/components.hpp"
@@ -31,7 +32,9 @@ class Field {
 };
 
 /// Fits every start on the field, and tunes the smoothness of the leaders. The best comes first.
-std::vector<Trial> race(const Problem& problem, const Field& field, Narrator& narrator);
+/// `suffix` is added to the starts' names.
+std::vector<Trial> race(const Problem& problem, const Field& field, Narrator& narrator,
+                        const std::string& suffix = "");
 
 /// The outcome of the search: trials in the problem's frame, the best first.
 std::vector<Trial> search(const Problem& problem, Narrator& narrator);

@@ -8,7 +8,6 @@ namespace midline {
 namespace {
 
 constexpr std::size_t kFewestSpans = 16;
-constexpr std::size_t kMostSpans = 3000;
 
 double bandwidths(double df, bool closed) { return kBandwidthsPerDf * (closed ? df : df - 1); }
 
@@ -20,7 +19,7 @@ std::size_t Smoothness::spans(const Path& path, double weight, std::size_t rows)
   // Under a bandwidth of several lengths, no bend could be told from rounding.
   const bool straight = form == Form::kDf ? value <= 2 : count < 0.2;
   if (straight && !path.closed()) return 1;
-  return std::max(kFewestSpans, cell(count + 1, std::min(kMostSpans, 4 * rows)));
+  return std::max(kFewestSpans, cell(count + 1, std::min(most_spans, 4 * rows)));
 }
 
 double Smoothness::penalty(const Shape& shape, const Sums& sums) const {

@@ -18,6 +18,7 @@ struct Smoothness {
 
   Form form;
   double value;
+  std::size_t most_spans = 3000;
 
   static Smoothness straight() { return {Form::kPenalty, kInfinity}; }
 

@@ -6,18 +6,19 @@
 namespace midline {
 namespace {
 
-/// A stretch is judged by at least this many rows, and by an even selection of at most that many.
+/// A stretch is judged by at least this many rows, and by at most that many, spread along it.
 constexpr std::size_t kFewestRows = 15;
-constexpr std::size_t kMostRows = 47;
+constexpr double kMostRows = 64;
 
 /// The rows that lie alongside the path, in order. Those beyond an end say little about its width,
-/// and outliers gather there.
+/// and outliers gather there. A tight clump counts as the few rows that fit `apart` from each
+/// other.
 struct Alongside {
   std::vector<double> position;
   std::vector<double> distance;
 };
 
-Alongside rows_alongside(const Path& path, const Placement& placed) {
+Alongside rows_alongside(const Path& path, const Placement& placed, double apart) {
   const auto beyond = [&](const Foot& foot) { return at_an_end(path, foot.place); };
   const auto count =
       static_cast<std::size_t>(std::count_if(placed.feet.begin(), placed.feet.end(), beyond));
@@ -27,6 +28,7 @@ Alongside rows_alongside(const Path& path, const Placement& placed) {
   rows.distance.reserve(placed.feet.size());
   for (const std::size_t i : placed.order) {
     if (!keep_all && beyond(placed.feet[i])) continue;
+    if (!rows.position.empty() && placed.positions[i] < rows.position.back() + apart) continue;
     rows.position.push_back(placed.positions[i]);
     rows.distance.push_back(std::sqrt(placed.feet[i].squared_distance));
   }
@@ -44,10 +46,10 @@ std::vector<double> Tube::at(const Path& path, const Placement& placed) const {
 }
 
 Tube measure_tube(const Path& path, const Placement& placed) {
-  const Alongside rows = rows_alongside(path, placed);
-  const std::size_t n = rows.position.size();
-  const std::size_t nodes = std::clamp<std::size_t>(n / 40, 24, 128) + 1;
+  const std::size_t nodes = std::clamp<std::size_t>(placed.feet.size() / 40, 24, 128) + 1;
   const double step = path.length() / real(nodes - 1);
+  const Alongside rows = rows_alongside(path, placed, step / kMostRows);
+  const std::size_t n = rows.position.size();
 
   std::vector<double> median(nodes);
   std::vector<double> spacing(nodes);
@@ -67,9 +69,7 @@ Tube measure_tube(const Path& path, const Placement& placed) {
           high == n || (low > 0 && here - rows.position[low - 1] < rows.position[high] - here);
       lower ? --low : ++high;
     }
-    const std::size_t stride = (high - low + kMostRows - 1) / kMostRows;
-    window.clear();
-    for (std::size_t i = low; i < high; i += stride) window.push_back(rows.distance[i]);
+    window.assign(rows.distance.data() + low, rows.distance.data() + high);
     median[node] = quantile(window, 0.5);
     spacing[node] = (rows.position[high - 1] - rows.position[low]) / real(high - low);
     for (std::size_t i = 0; i < window.size() && median[node] > 0; ++i)

@@ -66,8 +66,10 @@ Update::Update(const Shape& shape, const Sums& sums, double penalty, const Pins&
       pins_(pins),
       smoother_(shape.spline, shape.length(), sums.powers, shape.straight() ? kInfinity : penalty) {
   std::vector<double> moments = sums.moments;
-  if (!shape.straight() && kind == Kind::kDescent) {
-    add_roughness_gradient(shape.path(), -penalty / 2, moments, smoother_.bandwidths(penalty));
+  if (!shape.straight() && kind != Kind::kSmooth) {
+    add_roughness_gradient(shape.path(), -penalty / 2, moments,
+                           kind == Kind::kExact ? std::vector<double>(shape.spline.spans())
+                                                : smoother_.bandwidths(penalty));
   }
   Matrix pull = in_basis(shape.spline, moments);
   if (!shape.straight() && kind == Kind::kSmooth) smoother_.add_penalty_pull(shape.spline, pull);

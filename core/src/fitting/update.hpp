@@ -41,6 +41,8 @@ class Update {
  public:
   enum class Kind {
     /// Follows the true gradient of the criterion, scaled by the smoother's matrix.
+    kExact,
+    /// The same, but without the outward push on bends that the rows may be too few to hold.
     kDescent,
     /// The classic smoother. It shrinks bends, but is safe on a curve far rougher than the penalty
     /// allows.

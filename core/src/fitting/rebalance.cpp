@@ -1,0 +1,104 @@
+#include "fitting/rebalance.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <vector>
+
+#include "support/random.hpp"
+
+namespace midline {
+namespace {
+
+constexpr std::size_t kStretches = 20;
+constexpr std::size_t kFewestRare = 8;
+constexpr std::size_t kMostRare = 150;
+/// A stretch is sparse with less than this share of the rows of the fullest.
+constexpr double kSparse = 0.02;
+/// Fewer sparse stretches than this are only the ends of the cloud thinning out.
+constexpr std::size_t kFewestSparse = 3;
+
+using Group = std::vector<std::size_t>;
+
+void keep_at_random(Group& group, std::size_t count, Random& random) {
+  if (group.size() <= count) return;
+  for (std::size_t k = 0; k < count; ++k)
+    std::swap(group[k], group[k + random.below(group.size() - k)]);
+  group.resize(count);
+}
+
+/// How the rare rows lie on a curve.
+struct Coverage {
+  double median_distance;
+  /// The length over which the middle half of them are spread.
+  double spread;
+  /// The longest stretch without any row.
+  double longest_gap;
+};
+
+Coverage coverage(const Placement& placed, std::size_t rare_rows) {
+  std::vector<double> distances(rare_rows);
+  for (std::size_t i = 0; i < rare_rows; ++i)
+    distances[i] = std::sqrt(placed.feet[i].squared_distance);
+  std::vector<double> positions(placed.positions.data(), placed.positions.data() + rare_rows);
+  double longest = 0;
+  for (std::size_t k = 1; k < placed.order.size(); ++k) {
+    longest = std::max(longest,
+                       placed.positions[placed.order[k]] - placed.positions[placed.order[k - 1]]);
+  }
+  return {quantile(distances, 0.5), quantile(positions, 0.75) - quantile(positions, 0.25), longest};
+}
+
+}  // namespace
+
+bool traces_rare_rows(Trial& first, Trial& second, const Rebalanced& balanced, const Arena& arena) {
+  const Coverage before = coverage(first.view(arena).placed, balanced.rare_rows);
+  const Coverage after = coverage(second.view(arena).placed, balanced.rare_rows);
+  if (after.spread < 0.7 * (after.longest_gap - before.longest_gap)) return false;
+  const double gain = (first.score - second.score) * real(balanced.sample.size());
+  return gain > (after.median_distance < 0.25 * before.median_distance
+                     ? 0
+                     : 1.5 * real(balanced.rare_rows) + 10);
+}
+
+std::optional<Rebalanced> rebalance(const Sample& pool, Trial& trial, const Arena& on_pool,
+                                    std::uint64_t seed) {
+  const Trial::View& view = trial.view(on_pool);
+  Group rare;
+  std::vector<Group> stretches(kStretches);
+  for (std::size_t i = 0; i < pool.size(); ++i) {
+    const bool far = robust_pull(view.placed.feet[i].squared_distance, view.cutoffs[i]).weight <= 0;
+    (far ? rare
+         : stretches[cell(view.placed.positions[i] / trial.shape.length() * kStretches,
+                          kStretches)])
+        .push_back(i);
+  }
+  std::size_t fullest = 0;
+  for (const Group& stretch : stretches) fullest = std::max(fullest, stretch.size());
+  const auto sparse = [&](const Group& stretch) {
+    return real(stretch.size()) < kSparse * real(fullest);
+  };
+  if (static_cast<std::size_t>(std::count_if(stretches.begin(), stretches.end(), sparse)) >=
+      kFewestSparse) {
+    for (const Group& stretch : stretches) {
+      if (sparse(stretch)) rare.insert(rare.end(), stretch.begin(), stretch.end());
+    }
+    std::erase_if(stretches, sparse);
+  }
+  if (rare.size() < kFewestRare) return std::nullopt;
+
+  Random random(seed, 5);
+  const double weight = sum(select(pool.weights, rare));
+  keep_at_random(rare, kMostRare, random);
+  // The other rows must still be enough to show the curve that they have.
+  const std::size_t others = std::max(4 * rare.size(), cell(12 * trial.df, 1500));
+  Group rows = rare;
+  for (Group& stretch : stretches) {
+    keep_at_random(stretch, others / stretches.size(), random);
+    rows.insert(rows.end(), stretch.begin(), stretch.end());
+  }
+  const std::vector<double> ones(rows.size(), 1.0);
+  return Rebalanced{
+      {select_rows(pool.points, rows), ones, ones}, rare.size(), weight / real(rare.size())};
+}
+
+}  // namespace midline
