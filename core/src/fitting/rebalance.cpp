@@ -28,7 +28,9 @@ void keep_at_random(Group& group, std::size_t count, Random& random) {
 
 /// How the rare rows lie on a curve.
 struct Coverage {
-  double median_distance;
+  /// Upper quartiles of the distances: theirs, and the other rows'.
+  double distance;
+  double usual_distance;
   /// The length over which the middle half of them are spread.
   double spread;
   /// The longest stretch without any row.
@@ -36,8 +38,8 @@ struct Coverage {
 };
 
 Coverage coverage(const Placement& placed, std::size_t rare_rows) {
-  std::vector<double> distances(rare_rows);
-  for (std::size_t i = 0; i < rare_rows; ++i)
+  std::vector<double> distances(placed.feet.size());
+  for (std::size_t i = 0; i < distances.size(); ++i)
     distances[i] = std::sqrt(placed.feet[i].squared_distance);
   std::vector<double> positions(placed.positions.data(), placed.positions.data() + rare_rows);
   double longest = 0;
@@ -45,7 +47,9 @@ Coverage coverage(const Placement& placed, std::size_t rare_rows) {
     longest = std::max(longest,
                        placed.positions[placed.order[k]] - placed.positions[placed.order[k - 1]]);
   }
-  return {quantile(distances, 0.5), quantile(positions, 0.75) - quantile(positions, 0.25), longest};
+  return {quantile(std::span(distances).first(rare_rows), 0.75),
+          quantile(std::span(distances).subspan(rare_rows), 0.75),
+          quantile(positions, 0.75) - quantile(positions, 0.25), longest};
 }
 
 }  // namespace
@@ -54,10 +58,10 @@ bool traces_rare_rows(Trial& first, Trial& second, const Rebalanced& balanced, c
   const Coverage before = coverage(first.view(arena).placed, balanced.rare_rows);
   const Coverage after = coverage(second.view(arena).placed, balanced.rare_rows);
   if (after.spread < 0.7 * (after.longest_gap - before.longest_gap)) return false;
+  const double spacing = 2 * after.spread / real(balanced.rare_rows);
+  if (after.distance > std::max(1.6 * after.usual_distance, 0.7 * spacing)) return false;
   const double gain = (first.score - second.score) * real(balanced.sample.size());
-  return gain > (after.median_distance < 0.25 * before.median_distance
-                     ? 0
-                     : 1.5 * real(balanced.rare_rows) + 10);
+  return gain > (after.distance < 0.25 * before.distance ? 0 : 1.5 * real(balanced.rare_rows) + 10);
 }
 
 std::optional<Rebalanced> rebalance(const Sample& pool, Trial& trial, const Arena& on_pool,
@@ -84,7 +88,7 @@ std::optional<Rebalanced> rebalance(const Sample& pool, Trial& trial, const Aren
     }
     std::erase_if(stretches, sparse);
   }
-  if (rare.size() < kFewestRare) return std::nullopt;
+  if (rare.size() < kFewestRare || 2 * rare.size() > pool.size()) return std::nullopt;
 
   Random random(seed, 5);
   const double weight = sum(select(pool.weights, rare));
@@ -93,7 +97,7 @@ std::optional<Rebalanced> rebalance(const Sample& pool, Trial& trial, const Aren
   const std::size_t others = std::max(4 * rare.size(), cell(12 * trial.df, 1500));
   Group rows = rare;
   for (Group& stretch : stretches) {
-    keep_at_random(stretch, others / stretches.size(), random);
+    keep_at_random(stretch, others / stretches.size() + 1, random);
     rows.insert(rows.end(), stretch.begin(), stretch.end());
   }
   const std::vector<double> ones(rows.size(), 1.0);

@@ -168,7 +168,7 @@ double surprise(const Cloud& cloud, const Path& path, const Placement& placed,
 
 // Akaike's charge, for each direction across the curve.
 double charge_per_df(const Cloud& cloud) {
-  return 1.0 * real(cloud.points.cols() - 1) / cloud.evidence;
+  return std::max(1.0, real(cloud.points.cols()) - 1) / cloud.evidence;
 }
 
 }  // namespace midline

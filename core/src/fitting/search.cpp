@@ -58,7 +58,11 @@ void follow_rare_rows(std::vector<Trial>& trials, const Problem& problem, Narrat
   if (!balanced) return;
   Components space = search_space(balanced->sample, problem.workers);
   if (problem.options.closed && space.axes.rows() < 2) return;
-  const Field field(problem, balanced->sample, std::move(space), narrator.listening());
+  Field field(problem, balanced->sample, std::move(space), narrator.listening());
+  // How exactly the curve threads a tight blob must not outweigh the rare rows.
+  std::vector<double> apart(balanced->rare_rows);
+  for (std::size_t i = 0; i < apart.size(); ++i) apart[i] = field.neighbours[i].front().length;
+  field.cloud.noise_floor = std::max(field.cloud.noise_floor, 0.05 * quantile(apart, 0.5));
   first.shape =
       Shape({field.space.reduce(first.shape.spline.coefficients), problem.options.closed});
   if (!(first.shape.length() > 0)) return;
