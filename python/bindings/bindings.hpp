@@ -44,6 +44,7 @@ auto without_gil(const Work& work) {
   return work();
 }
 
+void bind_classic(nb::module_& module);
 void bind_curve(nb::module_& module);
 void bind_fit(nb::module_& module);
 

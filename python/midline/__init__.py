@@ -7,6 +7,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from midline import classic as classic
     from midline import plot as plot
     from midline._criterion import Criterion as Criterion
     from midline._criterion import criterion as criterion
@@ -35,7 +36,7 @@ _HOMES = {
     "criterion": "_criterion",
     "fit": "_fit",
 }
-_PACKAGES = ("plot",)
+_PACKAGES = ("classic", "plot")
 
 
 def __dir__() -> list[str]:

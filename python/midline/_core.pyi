@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from enum import Enum
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -127,3 +128,61 @@ def criterion(
     missing: Missing,
     threads: int,
 ) -> Criterion: ...
+
+class SmoothSpline:
+    df: float | None
+    spar: float | None
+    lambda_: float | None
+    cv: bool
+    df_offset: float
+    penalty: float
+    all_knots: bool
+    nknots: int | None
+    tol: float | None
+
+class Lowess:
+    f: float
+    iter: int
+    delta: float | None
+
+class PeriodicLowess:
+    f: float
+    iter: int
+    delta: float | None
+
+class ClassicOptions:
+    thresh: float
+    maxit: int
+    stretch: float
+    approx_points: int
+    textbook: bool
+
+_Smoother = SmoothSpline | Lowess | PeriodicLowess | Callable[[_Floats, _Floats], _Floats]
+_Fields = dict[str, Any]
+
+def principal_curve(
+    x: _Points,
+    options: ClassicOptions,
+    vertices: _Points | None,
+    earlier: tuple[_Points, _Floats, float] | None,
+    smoother: _Smoother,
+    weights: _Floats | None,
+    trace: Callable[[int, float], object] | None,
+    step: Callable[[int, _Floats, _Floats, _Floats, _Fields], object] | None,
+    threads: int,
+) -> tuple[_Fields, tuple[int, list[float], _Floats, _Floats, _Floats], list[str]]: ...
+def project_to_curve(x: _Points, s: _Points, stretch: float, threads: int, /) -> _Fields: ...
+def predict(
+    degree: int,
+    centre: Sequence[float],
+    points: _Points,
+    places: _Floats,
+    lambda_: _Floats,
+    x: _Points,
+    threads: int,
+    /,
+) -> _Fields: ...
+def start_circle(x: _Points, threads: int, /) -> _Fields: ...
+def smooth(
+    lambda_: _Floats, columns: _Points, smoother: _Smoother, weights: _Floats | None
+) -> tuple[_Floats, list[str]]: ...

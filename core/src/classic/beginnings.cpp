@@ -50,7 +50,8 @@ Model first_component(Ordered& rows, const Workers& workers) {
       principal_components(rows.x, scores, std::vector<double>(d), 6, workers);
   const Point axis = components.axes[0];
   for (std::size_t i = 0; i < rows.size(); ++i) scores[i] = dot(rows.x[i], axis);
-  rows.lambda = select(scores, rows.sort_by(scores, workers));
+  rows.sort_by(scores, workers);
+  rows.lambda = rows.place;
   rows.feet = Matrix(rows.size(), d);
   for (std::size_t i = 0; i < rows.size(); ++i) add_scaled(rows.feet[i], rows.lambda[i], axis);
   measure_distances(rows);
@@ -71,7 +72,8 @@ Model resume(Ordered& rows, const Projection& earlier, const Workers& workers) {
   }
   check_finite(earlier.lambda, "the start's lambda");
   check_finite(earlier.s.values(), "the start's s");
-  rows.lambda = select(earlier.lambda, rows.sort_by(earlier.lambda, workers));
+  rows.sort_by(earlier.lambda, workers);
+  rows.lambda = rows.place;
   rows.feet = shifted(select_rows(earlier.s, rows.row), -1, rows.centre);
   measure_distances(rows);
   rows.dist = earlier.dist;

@@ -20,28 +20,81 @@ void reshape(Matrix& matrix, const Matrix& like) {
     matrix = Matrix(like.rows(), like.cols());
 }
 
+/// Copies the keys and their indices into bands of equal width, and returns where each band begins
+/// and the last ends. A band fits in the cache, and can be sorted while the others are.
+std::vector<std::size_t> deal(std::span<const double> keys, std::span<double> dealt,
+                              std::span<std::size_t> from, const Workers& workers) {
+  const std::size_t bands = std::min<std::size_t>(1 + keys.size() / 4096, 1024);
+  double low = kInfinity;
+  double high = -kInfinity;
+  for (const double key : keys) {
+    low = std::min(low, key);
+    high = std::max(high, key);
+  }
+  const double per_unit = real(bands) / (high - low);
+  const auto band = [&](double key) { return cell((key - low) * per_unit, bands); };
+
+  const Chunks chunks(keys.size(), 1);
+  std::vector<std::size_t> next(chunks.count() * bands);
+  workers.run(chunks.count(), [&](std::size_t chunk) {
+    const std::size_t end = chunks.end(chunk);
+    for (std::size_t i = chunks.begin(chunk); i < end; ++i) ++next[chunk * bands + band(keys[i])];
+  });
+  std::vector<std::size_t> starts(bands + 1);
+  for (std::size_t b = 0, total = 0; b < bands; starts[++b] = total) {
+    for (std::size_t chunk = 0; chunk < chunks.count(); ++chunk)
+      total += std::exchange(next[chunk * bands + b], total);
+  }
+  workers.run(chunks.count(), [&](std::size_t chunk) {
+    const std::size_t end = chunks.end(chunk);
+    for (std::size_t i = chunks.begin(chunk); i < end; ++i) {
+      const std::size_t to = next[chunk * bands + band(keys[i])]++;
+      dealt[to] = keys[i];
+      from[to] = i;
+    }
+  });
+  return starts;
+}
+
 }  // namespace
 
-std::vector<std::size_t> Ordered::sort_by(std::span<const double> keys, const Workers& workers) {
-  std::vector<std::size_t> from = sorted_order(keys);
-  for (std::size_t first = 0, last = 0; first < size(); first = last) {
-    last = first + 1;
-    while (last < size() && keys[from[last]] == keys[from[first]]) ++last;
-    if (last - first == 1) continue;
-    std::sort(from.data() + first, from.data() + last,
-              [&](std::size_t a, std::size_t b) { return row[a] < row[b]; });
-  }
+void Ordered::sort_by(std::span<const double> keys, const Workers& workers) {
+  place.resize(size());
+  from_.resize(size());
   spare_row_.resize(size());
   reshape(spare_x_, x);
-  for_parts(size(), x.cols(), workers, [&](std::size_t begin, std::size_t end) {
-    for (std::size_t i = begin; i < end; ++i) {
-      spare_row_[i] = row[from[i]];
-      for (std::size_t j = 0; j < x.cols(); ++j) spare_x_[i][j] = x[from[i]][j];
-    }
+  const std::vector<std::size_t> starts = deal(keys, place, from_, workers);
+  const std::size_t bands = starts.size() - 1;
+  const std::size_t tasks = std::min(Chunks(size(), x.cols()).count(), bands);
+  workers.run(tasks, [&](std::size_t task) {
+    for (std::size_t b = bands * task / tasks; b < bands * (task + 1) / tasks; ++b)
+      sort_band(starts[b], starts[b + 1], keys);
   });
   std::swap(row, spare_row_);
   std::swap(x, spare_x_);
-  return from;
+}
+
+void Ordered::sort_band(std::size_t begin, std::size_t end, std::span<const double> keys) {
+  std::vector<std::size_t> order = sorted_order({place.data() + begin, end - begin});
+  for (std::size_t& index : order) index = from_[begin + index];
+  for (std::size_t i = begin; i < end; ++i) {
+    from_[i] = order[i - begin];
+    place[i] = keys[from_[i]];
+  }
+  for (std::size_t first = begin, last = 0; first < end; first = last) {
+    last = first + 1;
+    while (last < end && place[last] == place[first]) ++last;
+    if (last - first == 1) continue;
+    std::sort(from_.data() + first, from_.data() + last,
+              [&](std::size_t a, std::size_t b) { return row[a] < row[b]; });
+  }
+  const std::size_t d = x.cols();
+  const double* const source = x.values().data();
+  double* const target = spare_x_.values().data();
+  for (std::size_t i = begin; i < end; ++i) {
+    spare_row_[i] = row[from_[i]];
+    for (std::size_t j = 0; j < d; ++j) target[i * d + j] = source[from_[i] * d + j];
+  }
 }
 
 void Ordered::project(const Model& curve, const Workers& workers) {
@@ -64,15 +117,13 @@ void Ordered::project(const Model& curve, const Workers& workers) {
     }
   });
 
-  const std::vector<std::size_t> from = sort_by(keys_, workers);
+  sort_by(keys_, workers);
   reshape(feet, x);
-  place.resize(size());
   dist_ind.resize(size());
   for_parts(size(), d, workers, [&](std::size_t begin, std::size_t end) {
     for (std::size_t i = begin; i < end; ++i) {
-      path.point(found_[from[i]].place, feet[i]);
-      place[i] = keys_[from[i]];
-      dist_ind[i] = found_[from[i]].squared_distance;
+      path.point(found_[from_[i]].place, feet[i]);
+      dist_ind[i] = found_[from_[i]].squared_distance;
     }
   });
   dist = sum(dist_ind);

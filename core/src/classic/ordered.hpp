@@ -28,8 +28,8 @@ struct Ordered {
 
   [[nodiscard]] std::size_t size() const { return row.size(); }
 
-  /// Sorts `row` and `x` by `keys`, and ties by `row`. Returns where each row came from.
-  std::vector<std::size_t> sort_by(std::span<const double> keys, const Workers& workers);
+  /// Sorts `row` and `x` by `keys`, and ties by `row`. Leaves the sorted keys in `place`.
+  void sort_by(std::span<const double> keys, const Workers& workers);
   /// Sorts the rows along `curve`, and sets all but their lambda.
   void project(const Model& curve, const Workers& workers);
   /// Sets lambda by the chords from foot to foot.
@@ -40,9 +40,12 @@ struct Ordered {
   [[nodiscard]] Projection projection(const Workers& workers) const;
 
  private:
+  void sort_band(std::size_t begin, std::size_t end, std::span<const double> keys);
+
   // Kept between iterations, since fresh memory costs as much as the work done in it.
   std::vector<Foot> found_;
   std::vector<double> keys_;
+  std::vector<std::size_t> from_;
   std::vector<std::size_t> spare_row_;
   Matrix spare_x_;
 };

@@ -146,7 +146,8 @@ Smoothed smooth(std::span<const double> lambda, MatrixView columns, const Smooth
   Ordered rows = centred_rows(columns, workers);
   check_finite(lambda, "missing or infinite values in inputs are not allowed: lambda");
   check_smoother(smoother, columns);
-  rows.lambda = select(lambda, rows.sort_by(lambda, workers));
+  rows.sort_by(lambda, workers);
+  rows.lambda = rows.place;
   Smoothed result;
   const Smooth smoothed(rows, columns, smoother, workers, result.warnings);
   result.values = shifted(smoothed.vertices(workers), 1, rows.centre);
