@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "midline/curve.hpp"
+#include "midline/finding.hpp"
 #include "midline/matrix.hpp"
 #include "midline/observer.hpp"
 
@@ -102,6 +103,9 @@ struct Fit {
   std::vector<Candidate> candidates{};
   /// Sentences for the user, such as that a requested df could not be met.
   std::vector<std::string> warnings{};
+  /// The reasons for doubt that cost nothing to find: not_converged, loop, gap, outliers and
+  /// unequal_scales. `diagnose` looks for the others too.
+  std::vector<Finding> findings{};
 
   [[nodiscard]] bool converged() const { return stop == Stop::kConverged; }
 };
