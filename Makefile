@@ -1,10 +1,11 @@
 # make demo      build everything into .venv and fit the bundled example
 # make build     make or refresh the editable install
-# make test      the core's tests, then Python's
-# make lint      clang-format, clang-tidy, ruff and mypy
+# make test      the core's tests, then Python's, then R CMD check
+# make lint      clang-format, clang-tidy, ruff, mypy and lintr
 # make format    apply clang-format and ruff
 # make sanitize  the core's tests under ASan/UBSan, then TSan
 # make bench     the core's microbenchmarks
+# make r-build   make or refresh the R package in build/r/library
 
 PYTHON ?= python3
 CLANG_FORMAT ?= clang-format-14
@@ -66,7 +67,7 @@ tools:
 demo: build
 	$(BIN)/midline fit examples/spiral.csv --ignore truth -o build/demo.csv --plot build/demo.png
 
-test: test-core test-python
+test: test-core test-python test-r
 
 test-core: tools
 	$(call core,core,-DMIDLINE_TESTS=ON -DMIDLINE_WERROR=ON)
@@ -75,7 +76,7 @@ test-core: tools
 test-python: dev
 	$(BIN)/pytest --quiet
 
-lint: dev
+lint: dev lint-r
 	$(CLANG_FORMAT) --dry-run --Werror $(CPP)
 	$(BIN)/ruff format --check
 	$(BIN)/ruff check
@@ -85,7 +86,7 @@ lint: dev
 	@echo $(filter %.cpp,$(CPP)) | xargs -n 1 -P $(JOBS) $(CLANG_TIDY) --quiet -p build/lint
 
 format: dev
-	$(CLANG_FORMAT) -i $(CPP)
+	$(CLANG_FORMAT) -i $(CPP) $(R_GLUE) r/src/*.h
 	$(BIN)/ruff format
 
 SANITIZED := -DCMAKE_BUILD_TYPE=Debug -DMIDLINE_TESTS=ON -DMIDLINE_SANITIZE=
@@ -103,3 +104,6 @@ bench: tools
 
 clean:
 	rm -rf .venv build
+	cd r && ./cleanup
+
+include r/dev/rules.mk

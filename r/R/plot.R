@@ -1,0 +1,179 @@
+#' Draw a fit or a curve
+#'
+#' Draws the rows, coloured by position, and the curve with a dot at its start. More than two
+#' columns are drawn on their two leading components. Past 30,000 rows it draws a fixed sample.
+#' Outliers are crosses, and very far ones are only counted in the legend.
+#'
+#' @param x A result of [fit_curve()], or a [curve][midline_curve].
+#' @param color Numbers or labels for the rows, or one colour. Position by default.
+#' @param lines Join rows, at most 2,000, to their nearest points. On by default up to 300 rows.
+#' @param show Two columns to draw in place of the components, by name or number. `lines()` draws
+#'   the first two by default.
+#' @param ... Graphical parameters, for [plot.default()] or [lines()].
+#' @return `x`, invisibly.
+#' @examples
+#' fit <- fit_curve(iris[1:4])
+#' plot(fit)
+#' plot(fit, color = iris$Species, show = c("Petal.Length", "Sepal.Width"), lines = FALSE)
+#' @export
+plot.midline_fit <- function(x, color = NULL, lines = nrow(x$data) <= 300, show = NULL, ...) {
+  lines <- as_flag(lines, "lines")
+  rows <- spread_sample(which(!is.na(x$position)), 30000)
+  feet <- curve_at(x, x$position[rows])
+  data <- x$data[rows, , drop = FALSE]
+  data[is.na(data)] <- feet[is.na(data)]
+  outlier <- x$outlier[rows]
+  view <- plane(x$curve, data[!outlier, , drop = FALSE], show)
+  at <- view$place(data)
+  path <- view$place(curve_vertices(x))
+  near <- is_near(at, rbind(path, at[!outlier, , drop = FALSE]))
+  paint <- if (is.null(color)) {
+    colouring(x$position, rows, "position")
+  } else {
+    colouring(as_color(color, nrow(x$data)), rows, NULL)
+  }
+
+  open_plot(rbind(at[near, , drop = FALSE], path), view, ...)
+  if (lines) {
+    joined <- spread_sample(which(near), 2000)
+    whiskers(at[joined, , drop = FALSE], view$place(feet[joined, , drop = FALSE]), col = "grey80")
+  }
+  graphics::points(
+    at[near, , drop = FALSE],
+    col = paint$colours[near], pch = ifelse(outlier[near], 4, 16),
+    cex = if (length(rows) > 3000) 0.3 else 0.7
+  )
+  draw_path(path)
+  draw_legend(paint, sum(x$outlier), sum(!near), rbind(at[near, , drop = FALSE], path))
+  invisible(x)
+}
+
+#' @rdname plot.midline_fit
+#' @export
+plot.midline_curve <- function(x, show = NULL, ...) {
+  vertices <- curve_vertices(x)
+  view <- plane(x, vertices, show)
+  path <- view$place(vertices)
+  open_plot(path, view, ...)
+  draw_path(path)
+  invisible(x)
+}
+
+#' @rdname plot.midline_fit
+#' @importFrom graphics lines points
+#' @export
+lines.midline_curve <- function(x, show = 1:2, ...) {
+  graphics::lines(curve_vertices(x)[, shown_columns(as_curve(x), show)], ...)
+  invisible(x)
+}
+
+#' @rdname plot.midline_fit
+#' @export
+lines.midline_fit <- lines.midline_curve
+
+# Steps of the golden ratio follow no period in the rows, and leave R's random numbers alone.
+spread_sample <- function(rows, most) {
+  if (length(rows) <= most) return(rows)
+  rows[unique(1 + floor((seq_len(most) * (sqrt(5) - 1) / 2) %% 1 * length(rows)))]
+}
+
+shown_columns <- function(curve, show) {
+  count <- length(curve$centre)
+  index <- if (is.character(show)) match(show, curve$columns) else match(show, seq_len(count))
+  if (length(index) != 2 || anyNA(index)) {
+    refuse("show must be two of the curve's ", describe_columns(count, curve$columns), ".")
+  }
+  index
+}
+
+# How to draw points in two dimensions: a function, the axes' labels and the aspect ratio.
+plane <- function(curve, typical, show) {
+  count <- length(curve$centre)
+  labels <- if (is.null(curve$columns)) paste("column", seq_len(count)) else curve$columns
+  if (is.null(show) && count == 1) {
+    place <- function(x) cbind(x, predict(curve, x)$position)
+    return(list(place = place, labels = c(labels, "position"), asp = NA))
+  }
+  if (!is.null(show) || count == 2) {
+    index <- shown_columns(curve, if (is.null(show)) 1:2 else show)
+    return(list(
+      place = function(x) x[, index, drop = FALSE],
+      labels = labels[index],
+      asp = curve$scale[index[1]] / curve$scale[index[2]]
+    ))
+  }
+  sample <- typical[spread_sample(seq_len(nrow(typical)), 1000), , drop = FALSE]
+  centre <- colMeans(sample)
+  axes <- svd(scale(sample, centre, curve$scale), nu = 0, nv = 2)$v
+  list(
+    place = function(x) scale(x, centre, curve$scale) %*% axes,
+    labels = c("component 1", "component 2"),
+    asp = 1
+  )
+}
+
+# Whether each point is within half the size of the box round `bulk` from that box.
+is_near <- function(points, bulk) {
+  box <- apply(bulk, 2, range)
+  margin <- (box[2, ] - box[1, ]) / 2
+  margin <- pmax(margin, max(margin) * (margin < 1e-6 * max(margin)))
+  colSums(t(points) < box[1, ] - margin | t(points) > box[2, ] + margin) == 0
+}
+
+open_plot <- function(extent, view, xlab = view$labels[1], ylab = view$labels[2], asp = view$asp,
+                      ...) {
+  plot(apply(extent, 2, range), type = "n", xlab = xlab, ylab = ylab, asp = asp, ...)
+}
+
+draw_path <- function(path) {
+  graphics::lines(path, lwd = 4, col = "white")
+  graphics::lines(path, lwd = 2)
+  graphics::points(path[1, , drop = FALSE], pch = 21, bg = "black", col = "white", cex = 1.4)
+}
+
+as_color <- function(color, rows) {
+  if (!is_string(color) && (!is.atomic(color) || length(color) != rows)) {
+    refuse("color must be one colour, or a value for each of ", plural(rows, "row"), ".")
+  }
+  color
+}
+
+# The colours of the given rows, and a key to them: colours named by their labels.
+colouring <- function(values, rows, title) {
+  if (is_string(values)) return(list(colours = rep(values, length(rows))))
+  if (is.numeric(values) && any(is.finite(values))) {
+    span <- range(values, finite = TRUE)
+    palette <- grDevices::hcl.colors(110, "viridis")[1:100]
+    shade <- function(v) palette[findInterval(v, seq(span[1], span[2], length.out = 100))]
+    colours <- shade(pmax(values[rows], span[1]))
+    marks <- unique(seq(span[1], span[2], length.out = 4))
+    key <- stats::setNames(shade(marks), format(zapsmall(marks), digits = 2, trim = TRUE))
+  } else {
+    labels <- factor(values)
+    key <- stats::setNames(grDevices::hcl.colors(nlevels(labels), "Dark 3"), levels(labels))
+    colours <- key[as.integer(labels)[rows]]
+  }
+  list(colours = replace(colours, is.na(colours), "grey60"), key = key, title = title)
+}
+
+draw_legend <- function(paint, outliers, hidden, drawn) {
+  key <- if (length(paint$key) <= 20) paint$key
+  note <- if (outliers) paste0(plural(outliers, "outlier"), if (hidden) ", far ones not shown")
+  if (!length(key) && !outliers) return()
+  legend_at <- function(corner, plot) {
+    graphics::legend(
+      corner,
+      legend = c(names(key), note), col = c(key, "grey30"), pch = c(rep(16, length(key)), 4),
+      title = paint$title, bty = "n", cex = 0.8, plot = plot
+    )$rect
+  }
+  covered <- function(corner) {
+    box <- legend_at(corner, plot = FALSE)
+    sum(
+      abs(drawn[, 1] - box$left - box$w / 2) < box$w / 2 &
+        abs(drawn[, 2] - box$top + box$h / 2) < box$h / 2
+    )
+  }
+  corners <- c("topright", "topleft", "bottomright", "bottomleft")
+  legend_at(corners[which.min(vapply(corners, covered, 0))], plot = TRUE)
+}

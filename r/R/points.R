@@ -1,0 +1,82 @@
+# A matrix of doubles from a matrix or a data frame. If `x` has column names, those in `wanted` are
+# taken, in that order. A matrix that needs no change is not copied.
+as_points <- function(x, what, wanted = NULL) {
+  if (!is.matrix(x) && !is.data.frame(x)) {
+    refuse(
+      what, " must be a matrix or a data frame, not ", class(x)[1], ". Convert it with as.matrix()."
+    )
+  }
+  if (is.data.frame(x)) x <- as.data.frame(x)
+  if (!is.null(wanted)) x <- select_columns(x, what, wanted)
+  if (is.data.frame(x)) x <- frame_matrix(x, what)
+  if (!is.numeric(x) && !is.logical(x)) refuse(what, " must hold numbers, not ", typeof(x), ".")
+  if (!is.double(x) || is.object(x)) x <- array(as.double(x), dim(x), dimnames(x))
+  x
+}
+
+frame_matrix <- function(frame, what) {
+  for (j in seq_along(frame)) {
+    values <- frame[[j]]
+    if (!is.numeric(values) && !is.logical(values)) {
+      refuse(
+        what, " must hold numbers, not ", class(values)[1], ". Convert the column or leave it out.",
+        column = j, columns = names(frame)
+      )
+    }
+    if (is.object(values) && !is.matrix(values)) frame[[j]] <- as.double(values)
+  }
+  as.matrix(frame)
+}
+
+select_columns <- function(x, what, wanted) {
+  given <- colnames(x)
+  # cbind(a, b + 1) names only some columns. They go in order, unless a name says otherwise.
+  blank <- is.na(given) | given == ""
+  in_order <- length(given) == length(wanted) && all(blank | given == wanted)
+  if (all(blank) || in_order) return(x)
+  absent <- setdiff(wanted, given)
+  if (length(absent)) {
+    refuse(
+      what, " has no column ", first_few(quoted(absent)), ". It has ",
+      describe_columns(ncol(x), given), ". Rename them, or unname() it to take them in order."
+    )
+  }
+  repeated <- intersect(wanted, given[duplicated(given)])
+  if (length(repeated)) refuse(what, " has more than one column named ", quoted(repeated[1]), ".")
+  x[, match(wanted, given), drop = FALSE]
+}
+
+are_names <- function(names) {
+  is.character(names) && !anyNA(names) && all(nzchar(names)) && !anyDuplicated(names)
+}
+
+# The column names, if they can tell every column from the others.
+column_names <- function(x) if (are_names(colnames(x))) unname(colnames(x))
+
+# The points to fit. `columns` picks from named columns, or names unnamed ones.
+named_points <- function(x, columns) {
+  if (is.null(columns)) return(as_points(x, "x"))
+  if (!are_names(columns)) refuse("columns must be distinct names.")
+  x <- as_points(x, "x", columns)
+  if (ncol(x) != length(columns)) {
+    refuse("columns has ", plural(length(columns), "name"), " for ", plural(ncol(x), "column"), ".")
+  }
+  if (!identical(colnames(x), columns)) colnames(x) <- columns
+  x
+}
+
+# Points in the columns of a curve or a fit. A plain vector is one row, as x[1, ] gives.
+matched_points <- function(x, what, count, columns) {
+  if (is.numeric(x) && is.null(dim(x))) x <- if (count == 1) as.matrix(x) else t(x)
+  x <- as_points(x, what, columns)
+  if (ncol(x) != count) {
+    refuse(
+      what, " has ", describe_columns(ncol(x), column_names(x)),
+      ", but the curve has ", describe_columns(count, columns), "."
+    )
+  }
+  x
+}
+
+# A data frame's row names must be distinct, and a matrix's need not be.
+frame_names <- function(x) if (!is.null(rownames(x))) make.unique(paste0(rownames(x)))

@@ -1,0 +1,101 @@
+#include "convert.h"
+
+namespace midline::r {
+
+MatrixView view(SEXP matrix) {
+  return {REAL_RO(matrix), static_cast<std::size_t>(Rf_nrows(matrix)),
+          static_cast<std::size_t>(Rf_ncols(matrix)), 1, Rf_nrows(matrix)};
+}
+
+std::span<const double> numbers(SEXP vector) {
+  if (Rf_isNull(vector)) return {};
+  return {REAL_RO(vector), static_cast<std::size_t>(Rf_xlength(vector))};
+}
+
+std::vector<double> copy(SEXP vector) {
+  const auto values = numbers(vector);
+  return {values.begin(), values.end()};
+}
+
+std::vector<std::size_t> from_rows(SEXP rows) {
+  std::vector<std::size_t> result;
+  if (Rf_isNull(rows)) return result;
+  for (const int row : Rcpp::IntegerVector(rows)) result.push_back(row - 1);
+  return result;
+}
+
+Missing missing_policy(const std::string& name) {
+  if (name == "drop") return Missing::kDrop;
+  return name == "partial" ? Missing::kPartial : Missing::kError;
+}
+
+Curve from_curve(const Rcpp::List& curve) {
+  // The user may have edited the list, so these are converted and not read in place.
+  const Rcpp::NumericMatrix points = curve["points"];
+  return Curve({.degree = curve["degree"],
+                .closed = curve["closed"],
+                .points = view(points).copy(),
+                .centre = Rcpp::as<std::vector<double>>(curve["centre"]),
+                .scale = Rcpp::as<std::vector<double>>(curve["scale"]),
+                .cutoff = Rcpp::as<std::vector<double>>(curve["cutoff"])});
+}
+
+Rcpp::NumericVector to_r(std::span<const double> values) { return {values.begin(), values.end()}; }
+
+Rcpp::NumericMatrix to_r(const Matrix& matrix) {
+  Rcpp::NumericMatrix result =
+      Rcpp::no_init(static_cast<int>(matrix.rows()), static_cast<int>(matrix.cols()));
+  double* out = result.begin();
+  for (std::size_t i = 0; i < matrix.rows(); ++i)
+    for (std::size_t j = 0; j < matrix.cols(); ++j) out[j * matrix.rows() + i] = matrix[i][j];
+  return result;
+}
+
+Rcpp::List to_r(const Curve& curve) {
+  using Rcpp::Named;
+  const CurveData& data = curve.data();
+  return Rcpp::List::create(Named("length") = curve.length(), Named("closed") = data.closed,
+                            Named("roughness") = curve.roughness(), Named("degree") = data.degree,
+                            Named("centre") = to_r(data.centre), Named("scale") = to_r(data.scale),
+                            Named("cutoff") = to_r(data.cutoff),
+                            Named("points") = to_r(data.points));
+}
+
+Rcpp::List to_r(const Projection& rows) {
+  using Rcpp::Named;
+  return Rcpp::List::create(
+      Named("position") = to_r(rows.position), Named("distance") = to_r(rows.distance),
+      Named("outlier") = Rcpp::LogicalVector(rows.outlier.begin(), rows.outlier.end()));
+}
+
+Rcpp::List to_r(const Criterion& criterion) {
+  using Rcpp::Named;
+  return Rcpp::List::create(Named("residual") = criterion.residual,
+                            Named("roughness") = criterion.roughness,
+                            Named("total") = criterion.total);
+}
+
+Rcpp::IntegerVector to_rows(std::span<const std::size_t> rows) {
+  Rcpp::IntegerVector result = Rcpp::no_init(static_cast<R_xlen_t>(rows.size()));
+  int* out = result.begin();
+  for (const std::size_t row : rows) *out++ = static_cast<int>(row) + 1;
+  return result;
+}
+
+void poll() {
+  Rcpp::unwindProtect([] {
+    R_CheckUserInterrupt();
+    return R_NilValue;
+  });
+}
+
+void signal(const InputError& error, SEXP columns) {
+  const auto from_one = [](std::optional<std::size_t> index) {
+    return index ? static_cast<int>(*index) + 1 : NA_INTEGER;
+  };
+  const Rcpp::Function refuse = Rcpp::Environment::namespace_env("midline")["refuse"];
+  refuse(std::string(error.cause()), Rcpp::Named("row") = from_one(error.row()),
+         Rcpp::Named("column") = from_one(error.column()), Rcpp::Named("columns") = columns);
+}
+
+}  // namespace midline::r

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <Rcpp/Lightest>
+#include <cstddef>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "midline/midline.hpp"
+
+/// Conversions between R's values and the core's. The R code has checked types and shapes. A view
+/// or a span lasts only as long as the R value that it reads.
+namespace midline::r {
+
+MatrixView view(SEXP matrix);
+/// Empty for NULL.
+std::span<const double> numbers(SEXP vector);
+std::vector<double> copy(SEXP vector);
+/// Rows from 1 become rows from 0. Empty for NULL.
+std::vector<std::size_t> from_rows(SEXP rows);
+Missing missing_policy(const std::string& name);
+Curve from_curve(const Rcpp::List& curve);
+
+template <typename T>
+std::optional<T> optional(SEXP value) {
+  if (Rf_isNull(value)) return {};
+  return Rcpp::as<T>(value);
+}
+
+Rcpp::NumericVector to_r(std::span<const double> values);
+Rcpp::NumericMatrix to_r(const Matrix& matrix);
+Rcpp::List to_r(const Curve& curve);
+Rcpp::List to_r(const Projection& rows);
+Rcpp::List to_r(const Criterion& criterion);
+/// Rows from 0 become rows from 1.
+Rcpp::IntegerVector to_rows(std::span<const std::size_t> rows);
+
+/// Lets R act on Ctrl-C or a time limit. R's jump becomes an exception, so the core unwinds.
+void poll();
+
+/// Signals R's `midline_input_error`. `columns` are the names of the points' columns, or NULL.
+void signal(const InputError& error, SEXP columns);
+
+/// Every call into the core goes through this, so that errors count rows from 1.
+template <typename Call>
+SEXP guarded(SEXP columns, const Call& call) {
+  try {
+    return call();
+  } catch (const InputError& error) {
+    signal(error, columns);
+    throw;
+  }
+}
+
+}  // namespace midline::r

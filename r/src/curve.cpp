@@ -1,0 +1,45 @@
+#include "convert.h"
+
+using namespace midline;
+using namespace midline::r;
+
+// [[Rcpp::export(rng = false)]]
+SEXP core_curve(const Rcpp::List& data) {
+  return guarded(R_NilValue, [&] { return to_r(from_curve(data)); });
+}
+
+// [[Rcpp::export(rng = false)]]
+SEXP core_curve_through(SEXP points, SEXP columns, bool smooth, bool closed) {
+  return guarded(columns, [&] {
+    return to_r(smooth ? Curve::spline(view(points), closed)
+                       : Curve::polyline(view(points), closed));
+  });
+}
+
+// [[Rcpp::export(rng = false)]]
+SEXP core_vertices(const Rcpp::List& curve) {
+  return guarded(R_NilValue, [&] { return to_r(from_curve(curve).vertices()); });
+}
+
+// [[Rcpp::export(rng = false)]]
+SEXP core_at(const Rcpp::List& curve, SEXP position) {
+  return guarded(R_NilValue, [&] { return to_r(from_curve(curve).at(numbers(position))); });
+}
+
+// [[Rcpp::export(rng = false)]]
+SEXP core_tangent(const Rcpp::List& curve, SEXP position) {
+  return guarded(R_NilValue, [&] { return to_r(from_curve(curve).tangent(numbers(position))); });
+}
+
+// [[Rcpp::export(rng = false)]]
+SEXP core_curvature(const Rcpp::List& curve, SEXP position) {
+  return guarded(R_NilValue, [&] { return to_r(from_curve(curve).curvature(numbers(position))); });
+}
+
+// [[Rcpp::export(rng = false)]]
+SEXP core_project(const Rcpp::List& curve, SEXP x, SEXP columns, const std::string& missing,
+                  int threads) {
+  return guarded(columns, [&] {
+    return to_r(from_curve(curve).project(view(x), {missing_policy(missing), threads, r::poll}));
+  });
+}

@@ -1,0 +1,4 @@
+library(testthat)
+library(midline)
+
+test_check("midline")
