@@ -51,11 +51,12 @@ def time_midline(x: np.ndarray, repeats: int, threads: int | None) -> tuple[floa
     return statistics.median(seconds), result.position
 
 
-def time_princurve(x: np.ndarray) -> tuple[float, np.ndarray]:
+def time_princurve(x: np.ndarray, approx_points: int = 100) -> tuple[float, np.ndarray]:
     with tempfile.TemporaryDirectory() as folder:
         points, positions = Path(folder, "points"), Path(folder, "positions")
         x.T.tofile(points)
         command = ["Rscript", Path(__file__).with_name("princurve.R"), points, *x.shape, positions]
+        command.append(approx_points)
         run = subprocess.run(list(map(str, command)), stdout=subprocess.PIPE, check=True)
         return float(run.stdout), np.fromfile(positions)
 

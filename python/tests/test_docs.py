@@ -27,6 +27,12 @@ def test_the_python_page_orders_its_parabola(tmp_path, monkeypatch):
     assert (tmp_path / "curve.png").exists()
 
 
+def test_the_classic_page_orders_its_parabola():
+    names = {}
+    exec(blocks("classic.md", "python"), names)
+    assert abs(np.corrcoef(names["fit"].lambda_, names["t"])[0, 1]) > 0.98
+
+
 def test_the_curve_file_page_shows_a_valid_file():
     assert midline.Curve.from_json(blocks("curve-file.md", "json")).length == pytest.approx(6)
 

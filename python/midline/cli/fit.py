@@ -5,6 +5,7 @@ from typing import Annotated
 
 from typer import Option
 
+from midline.cli.classic_options import Classic
 from midline.cli.options import Coordinates, Fitting, Output, Reading, Running, TablePath
 
 Save = Annotated[
@@ -19,6 +20,7 @@ def fit(
     *,
     coordinates: Coordinates,
     fitting: Fitting,
+    classic: Classic,
     reading: Reading,
     running: Running,
 ) -> None:
@@ -28,6 +30,7 @@ def fit(
     column is a coordinate, except row names and a column named id.
     """
     from midline.cli import summary
+    from midline.cli.classic import fit_table_classic
     from midline.cli.fitting import fit_table, start_files
     from midline.cli.inputs import open_table
     from midline.cli.outputs import Destinations
@@ -35,7 +38,12 @@ def fit(
     destinations = Destinations(output, table, start_files(fitting), save)
     with open_table(table, reading, running) as rows:
         destinations.prepare(rows)
-        selection, result = fit_table(rows, coordinates, fitting, running)
+        if classic.classic:
+            selection, result, facts = fit_table_classic(
+                rows, coordinates, fitting, classic, running
+            )
+        else:
+            (selection, result), facts = fit_table(rows, coordinates, fitting, running), {}
         weights = [rows.find(fitting.weights)] if fitting.weights else []
         written = destinations.write(selection, result, used=weights)
-        summary.show(selection, result, written, running.quiet)
+        summary.show(selection, result, written, running.quiet, facts)

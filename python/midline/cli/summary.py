@@ -14,7 +14,13 @@ _MOST_NAMES = 8
 _MOST_WARNINGS = 8
 
 
-def show(selection: Selection, rows: Projection, written: Sequence[Path], quiet: bool) -> None:
+def show(
+    selection: Selection,
+    rows: Projection,
+    written: Sequence[Path],
+    quiet: bool,
+    more: dict[str, str] | None = None,
+) -> None:
     table = selection.table
     warnings = list(table.warnings)
     if len(warnings) > _MOST_WARNINGS:
@@ -25,7 +31,7 @@ def show(selection: Selection, rows: Projection, written: Sequence[Path], quiet:
             warnings.append(rows.stop_reason)
     lines = []
     if not quiet:
-        facts = _facts(selection, rows) | {"wrote": ", ".join(map(str, written))}
+        facts = _facts(selection, rows) | (more or {}) | {"wrote": ", ".join(map(str, written))}
         lines = [f"{name:<9} {value}" for name, value in facts.items() if value]
     for line in lines + [f"Warning: {warning}" for warning in warnings]:
         print("".join(c if c.isprintable() else " " for c in line), file=sys.stderr)
