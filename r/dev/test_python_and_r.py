@@ -62,6 +62,13 @@ def test_fits_have_the_same_numbers(x, in_r, in_python):
     assert_array_equal(theirs, ours)
 
 
+@pytest.mark.parametrize("smoother", ["smooth_spline", "lowess", "periodic_lowess"])
+def test_classic_fits_have_the_same_numbers(x, smoother):
+    fit = midline.classic.principal_curve(x, smoother=smoother)
+    theirs = r_numbers(f'with(principal_curve(x, smoother = "{smoother}"), c(t(s), ord, dist))')
+    assert_array_equal(theirs, np.r_[fit.s.ravel(), fit.ord + 1, fit.dist])
+
+
 @pytest.mark.parametrize("options", [{"standardize": True}, {"closed": True}, {"df": 2}])
 def test_r_reads_pythons_file_and_writes_it_back_unchanged(x, options):
     fit = midline.fit(x, columns=COLUMNS, **options)
