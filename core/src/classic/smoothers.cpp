@@ -106,10 +106,11 @@ std::vector<double> Smooth::mean_at(double lambda) const {
     spline_.at(lambda, mean);
     return mean;
   }
-  const auto tied = std::ranges::equal_range(lambda_, lambda);
-  const auto first = static_cast<std::size_t>(tied.begin() - lambda_.begin());
-  for (std::size_t i = first; i < first + tied.size(); ++i)
-    add_scaled(mean, 1 / real(tied.size()), values_[i]);
+  const auto [first, last] = std::equal_range(lambda_.begin(), lambda_.end(), lambda);
+  for (auto at = first; at != last; ++at) {
+    add_scaled(mean, 1 / static_cast<double>(last - first),
+               values_[static_cast<std::size_t>(at - lambda_.begin())]);
+  }
   return mean;
 }
 
