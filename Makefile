@@ -74,6 +74,7 @@ test-core: tools
 	$(call ctest,core)
 
 test-python: dev
+	@command -v chromium >/dev/null || .ci/apt-packages chromium
 	$(BIN)/pytest --quiet
 
 lint: dev lint-r

@@ -34,7 +34,7 @@ class Table(NamedTuple):
 
 def table(x: Data, what: str, wanted: Names | None = None) -> Table:
     """`x` as an n x d matrix. If it has named columns, `wanted` picks and orders them."""
-    labels = _labels(x)
+    labels = labels_of(x)
     if labels is None:
         return Table(_matrix(x, what), None)
     if not all(isinstance(label, str) for label in labels):
@@ -42,7 +42,7 @@ def table(x: Data, what: str, wanted: Names | None = None) -> Table:
     if wanted is None:
         wanted = column_names(labels, len(labels))
     else:
-        _require_columns(labels, wanted, what)
+        require_columns(labels, wanted, what)
     return Table(_from_frame(x, wanted, wanted), wanted)
 
 
@@ -78,13 +78,13 @@ def quoted(names: Sequence[str], most: int = 10) -> str:
     return shown if len(names) <= most else f"{shown} and {len(names) - most} more"
 
 
-def _labels(x: Any) -> list[Any] | None:
+def labels_of(x: Any) -> list[Any] | None:
     if isinstance(x, np.ndarray):
         return None if x.dtype.names is None else list(x.dtype.names)
     return list(x.columns) if hasattr(type(x), "columns") else None
 
 
-def _require_columns(labels: list[str], wanted: Names, what: str) -> None:
+def require_columns(labels: list[str], wanted: Names, what: str) -> None:
     counts = Counter(labels)
     if absent := [name for name in wanted if counts[name] == 0]:
         raise InputError(
@@ -107,7 +107,7 @@ def _from_frame(frame: Any, labels: Sequence[Any], names: Names | None) -> Point
         except InputError as error:
             name = names[index] if names else None
             raise InputError(error.cause, error.row, index, name) from None
-    whole = not isinstance(frame, np.ndarray) and list(labels) == _labels(frame)
+    whole = not isinstance(frame, np.ndarray) and list(labels) == labels_of(frame)
     if whole and {values.dtype for values in raw} == {columns[0].dtype}:
         return _matrix(frame, "the data frame")  # a view, where the library can give one
     return _matrix(np.stack(columns).T, "the data frame")

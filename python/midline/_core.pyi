@@ -99,6 +99,14 @@ class Candidate:
     converged: bool
     dropped_early: bool
 
+class Finding:
+    kind: str
+    message: str
+    advice: str
+    evidence: list[tuple[str, float]]
+    rows: list[int]
+    column: int | None
+
 class Fit:
     curve: Curve
     rows: Projection
@@ -112,6 +120,7 @@ class Fit:
     start: str
     candidates: list[Candidate]
     warnings: list[str]
+    findings: list[Finding]
 
 def fit(
     points: _Points,

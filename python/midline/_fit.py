@@ -98,7 +98,13 @@ def fit(
     given_starts = _starts(starts, names)
 
     with naming(names), observer(progress, names) as on_step:
-        result = from_core(_core.fit(points, row_weights, given_starts, options, on_step), names)
+        found = _core.fit(points, row_weights, given_starts, options, on_step)
+    kept_starts = tuple(start if isinstance(start, str) else start.copy() for start in given_starts)
+    result = from_core(
+        found,
+        None if row_weights is None else row_weights.copy(),
+        _options.remember(options) | {"starts": kept_starts or None, "columns": names},
+    )
     for message in result.warnings:
         warnings.warn(message, FitWarning, stacklevel=2)
     return result

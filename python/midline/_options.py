@@ -1,8 +1,9 @@
 """Users' options, in the types that the core takes. The core judges their values."""
 
+from collections.abc import Mapping
 from enum import Enum
 from numbers import Integral, Real
-from typing import Literal, TypeAlias, TypeVar, cast
+from typing import Any, Literal, TypeAlias, TypeVar, cast
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -17,6 +18,12 @@ Missing: TypeAlias = Literal["error", "drop", "partial"]
 DEFAULTS = _core.FitOptions()
 DEFAULT_LOSS = cast(Loss, DEFAULTS.loss.name)
 DEFAULT_MISSING = cast(Missing, DEFAULTS.missing.name)
+
+# The options of `midline.fit` that the core's FitOptions holds.
+_HELD = (
+    *("closed", "df", "penalty", "loss", "root", "pin_start", "pin_end", "standardize"),
+    *("missing", "max_iter", "tol", "seed", "threads"),
+)
 
 _Choice = TypeVar("_Choice", bound=Enum)
 
@@ -47,6 +54,37 @@ def count(value: object, name: str, bits: int = 31) -> int:
     if not 0 <= whole < 2**bits:
         raise InputError(f"{name} is too large" if whole > 0 else f"{name} cannot be negative")
     return whole
+
+
+def level(value: object) -> float:
+    share = number(value, "level")
+    if not 0 < share < 1:
+        raise InputError(f"level must be between 0 and 1, such as 0.9 for 90%, not {share:g}")
+    return share
+
+
+def remember(options: _core.FitOptions) -> dict[str, Any]:
+    """The options as arguments of `midline.fit`."""
+
+    def plain(value: Any) -> Any:
+        if isinstance(value, list):
+            return tuple(value) or None
+        return value.name if isinstance(value, Enum) else value
+
+    arguments = {name: plain(getattr(options, name)) for name in _HELD}
+    return arguments | {"threads": options.threads or None}
+
+
+def recall(remembered: Mapping[str, Any], threads: int | None) -> _core.FitOptions:
+    """The reverse of `remember`, with other threads if they are given."""
+    options = _core.FitOptions()
+    for name in _HELD:
+        if (value := remembered[name]) is not None:
+            default = getattr(options, name)
+            setattr(options, name, type(default)[value] if isinstance(default, Enum) else value)
+    if threads is not None:
+        options.threads = thread_count(threads)
+    return options
 
 
 def thread_count(threads: int | None) -> int:

@@ -1,15 +1,16 @@
 """What a fit returns."""
 
 from dataclasses import dataclass
-from typing import Literal, TypeAlias, cast
+from typing import Any, Literal, TypeAlias, cast
 
 import numpy as np
 
-from midline import _core
+from midline import _core, _finding
 from midline._arrays import Floats, Names
 from midline._criterion import Criterion
 from midline._curve import Curve, Projection, describe_columns, describe_rows, plural
 from midline._curve_file import Origin
+from midline._finding import Finding, Terms
 from midline._options import Loss
 
 Stop: TypeAlias = Literal["converged", "max_iter", "stalled"]
@@ -63,6 +64,8 @@ class Fit(Projection):
         start: The name of the winning start.
         candidates: Every start tried: the winner, then the others from best to worst.
         warnings: Sentences about anything that did not go as asked.
+        findings: The reasons for doubt that cost nothing to find. `diagnose` looks for more.
+        weights, options: What it was fitted with. `midline.fit(x, weights, **options)` repeats it.
     """
 
     df: float
@@ -75,6 +78,9 @@ class Fit(Projection):
     start: str
     candidates: tuple[Candidate, ...]
     warnings: tuple[str, ...]
+    findings: tuple[Finding, ...]
+    weights: Floats | None
+    options: dict[str, Any]
 
     @property
     def converged(self) -> bool:
@@ -104,10 +110,14 @@ class Fit(Projection):
         }
         title = f"{'Closed' if curve.closed else 'Open'} principal curve, {self.loss} loss"
         rows = [*facts.items(), *(("warning", warning) for warning in self.warnings)]
-        return "\n".join([title, *(f"  {name:<11} {value}" for name, value in rows)])
+        lines = [title, *(f"  {name:<11} {value}" for name, value in rows)]
+        for finding in self.findings:
+            lines += _finding.brief(finding, Terms(curve.columns), f"  {'finding':<11} ")
+        return "\n".join(lines)
 
 
-def from_core(fit: _core.Fit, columns: Names | None) -> Fit:
+def from_core(fit: _core.Fit, weights: Floats | None, options: dict[str, Any]) -> Fit:
+    columns = options["columns"]
     rows, criterion, loss = fit.rows, fit.criterion, cast(Loss, fit.loss.name)
     return Fit(
         curve=Curve(fit.curve, columns, Origin(fit.df, fit.penalty, loss)),
@@ -124,6 +134,9 @@ def from_core(fit: _core.Fit, columns: Names | None) -> Fit:
         start=fit.start,
         candidates=tuple(_candidate(candidate, columns) for candidate in fit.candidates),
         warnings=tuple(fit.warnings),
+        findings=_finding.from_core(fit.findings),
+        weights=weights,
+        options=options,
     )
 
 

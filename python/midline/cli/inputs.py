@@ -12,7 +12,7 @@ from midline.cli.options import Reading, Running
 from midline.tables import ReadOptions, Selection, Table, read_table
 
 _OPTION = re.compile(
-    r"\b(?:pin_start|pin_end|max_iter)\b|^(?:df|penalty|tol|seed|threads|root)\b|(?<=out )root"
+    r"\b(?:pin_start|pin_end|max_iter)\b|^(?:df|penalty|tol|seed|threads|root|replicates)\b|(?<=out )root"
 )
 _MISSING_ADVICE = 'set missing to "drop" or "partial"'
 

@@ -131,6 +131,24 @@ class Fitting:
 
 
 @dataclass(frozen=True)
+class Resampling:
+    """The options of the bootstrap. None leaves its default."""
+
+    level: Annotated[
+        float | None, Option(metavar="X", help="The confidence of the intervals. Default: 0.9.")
+    ] = None
+    replicates: Annotated[
+        int | None, Option(metavar="N", min=1, help="The number of bootstrap refits. Default: 200.")
+    ] = None
+
+    def __post_init__(self) -> None:
+        if self.level is not None and not 0 < self.level < 1:
+            raise InputError(
+                f"--level must be between 0 and 1, such as 0.9 for 90%, not {self.level:g}."
+            )
+
+
+@dataclass(frozen=True)
 class Reading:
     """The fields of `midline.tables.ReadOptions`."""
 

@@ -1,12 +1,15 @@
 """A command's files: checked before the work, and written all together or not at all."""
 
+import io
 import os
 import shutil
 import sys
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
+from typing import Any, BinaryIO
 
 import numpy as np
+from numpy.typing import NDArray
 
 from midline._curve import Projection
 from midline._errors import InputError
@@ -46,7 +49,11 @@ class Destinations:
             )
 
     def write(
-        self, selection: Selection, rows: Projection, used: Sequence[Column] = ()
+        self,
+        selection: Selection,
+        rows: Projection,
+        used: Sequence[Column] = (),
+        more: Mapping[str, NDArray[Any]] | None = None,
     ) -> list[Path]:
         """Returns the files written. `used` has the input's columns that were not coordinates."""
         table, plot = selection.table, self._plot
@@ -54,6 +61,7 @@ class Destinations:
             "position": rows.position,
             "distance": rows.distance,
             "outlier": np.ma.array(rows.outlier, mask=np.isnan(rows.position)),
+            **(more or {}),
         }
 
         def write_rows(path: Path) -> None:
@@ -69,7 +77,8 @@ class Destinations:
 
         def print_rows() -> None:
             write_rows(table.engine.scratch / "output.csv")
-            _print_file(table.engine.scratch / "output.csv")
+            with (table.engine.scratch / "output.csv").open("rb") as file:
+                _print(file)
 
         write_together(writers, print_rows if self._out is None else None)
         return list(writers)
@@ -117,10 +126,13 @@ def _same(a: Path, b: Path) -> bool:
     return os.path.realpath(a) == os.path.realpath(b)
 
 
-def _print_file(path: Path) -> None:
+def print_lines(lines: Iterable[str]) -> None:
+    _print(io.BytesIO("".join(f"{line}\n" for line in lines).encode()))
+
+
+def _print(file: BinaryIO) -> None:
     try:
-        with path.open("rb") as file:
-            shutil.copyfileobj(file, sys.stdout.buffer)
+        shutil.copyfileobj(file, sys.stdout.buffer)
         sys.stdout.buffer.flush()
     except OSError as error:
         # Python flushes again at exit, which must not fail a second time.

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 import midline
 from midline._errors import InputError
-from midline.tables import Selection, Table
+from midline.tables import Column, Selection, Table
 from midline.tables.table import quote
 
 _SUFFIXES = (".png", ".svg", ".pdf", ".jpg", ".jpeg")
@@ -29,7 +29,7 @@ def draw(selection: Selection, rows: midline.Projection, color: str | None, path
     ax = midline.plot.curve(
         selection.points,
         rows,
-        color=None if color is None else _colors(table, color),
+        color=None if color is None else color_values(table, table.find(color)),
         columns=selection.names,
         ax=figure.add_subplot(),
     )
@@ -44,8 +44,7 @@ def draw(selection: Selection, rows: midline.Projection, color: str | None, path
         table.warnings.append("the picture's font lacks some letters.")
 
 
-def _colors(table: Table, name: str) -> NDArray[Any]:
-    column = table.find(name)
+def color_values(table: Table, column: Column) -> NDArray[Any]:
     if column.numeric and column.values is not None and column.bad_row is None:
         return column.values
     return table.text(column)

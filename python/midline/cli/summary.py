@@ -7,8 +7,10 @@ from pathlib import Path
 import numpy as np
 
 from midline._curve import Projection, plural
+from midline._finding import brief
 from midline._result import Fit
-from midline.tables import Column, Selection
+from midline.cli.terms import file_terms
+from midline.tables import Column, Selection, Table
 
 _MOST_NAMES = 8
 _MOST_WARNINGS = 8
@@ -20,11 +22,9 @@ def show(
     written: Sequence[Path],
     quiet: bool,
     more: dict[str, str] | None = None,
+    findings: bool = True,
 ) -> None:
-    table = selection.table
-    warnings = list(table.warnings)
-    if len(warnings) > _MOST_WARNINGS:
-        warnings[_MOST_WARNINGS:] = [f"and {len(warnings) - _MOST_WARNINGS:,} more like these."]
+    warnings = reading_warnings(selection.table)
     if isinstance(rows, Fit):
         warnings += rows.warnings
         if quiet and not rows.converged:
@@ -33,8 +33,22 @@ def show(
     if not quiet:
         facts = _facts(selection, rows) | (more or {}) | {"wrote": ", ".join(map(str, written))}
         lines = [f"{name:<9} {value}" for name, value in facts.items() if value]
+        if findings and isinstance(rows, Fit):
+            for finding in rows.findings:
+                lines += brief(finding, file_terms(selection), f"{'finding':<9} ")
     for line in lines + [f"Warning: {warning}" for warning in warnings]:
-        print("".join(c if c.isprintable() else " " for c in line), file=sys.stderr)
+        print(printable(line), file=sys.stderr)
+
+
+def printable(line: str) -> str:
+    return "".join(c if c.isprintable() else " " for c in line)
+
+
+def reading_warnings(table: Table) -> list[str]:
+    warnings = list(table.warnings)
+    if len(warnings) > _MOST_WARNINGS:
+        warnings[_MOST_WARNINGS:] = [f"and {len(warnings) - _MOST_WARNINGS:,} more like these."]
+    return warnings
 
 
 def _facts(selection: Selection, rows: Projection) -> dict[str, str]:

@@ -1,7 +1,7 @@
 """Points, their curve, and the lines between them."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -10,25 +10,15 @@ from matplotlib.colors import is_color_like
 from matplotlib.patheffects import withStroke
 from numpy.typing import ArrayLike, NDArray
 
-from midline._arrays import Data, Floats, Points, column_names, floats
-from midline._curve import Curve, Projection, matched, plural
+from midline._arrays import Data, Floats, floats
+from midline._curve import Curve, Projection, plural
 from midline._errors import InputError
 from midline.plot import _style
-from midline.plot._plane import choose_plane
+from midline.plot._scene import Scene, Shown, scene
 
 _MOST_DOTS = 30_000  # more only hide each other
 _MOST_LINES = 2_000
 _LINES_BY_DEFAULT = 300
-
-
-class _Shown(NamedTuple):
-    """The rows that are drawn."""
-
-    rows: NDArray[np.intp]
-    points: Floats
-    nearest: Floats
-    position: Floats
-    outlier: NDArray[np.bool_]
 
 
 def curve(
@@ -58,32 +48,28 @@ def curve(
     if not isinstance(fit_or_curve, Projection | Curve):
         raise TypeError("fit_or_curve must be a Fit, a Projection or a Curve")
     path = fit_or_curve if isinstance(fit_or_curve, Curve) else fit_or_curve.curve
-    points, names = matched(x, "x", path)
-    if columns is not None:
-        names = column_names(columns, path.dimensions)
-    _check_color(color, len(points))
-    shown, vertices = _select(points, fit_or_curve), path.vertices
-    inliers = shown.points[~shown.outlier]
-    varied = len(inliers) > 2 and np.ptp(inliers, axis=0).any()
-    plane = choose_plane(inliers if varied else vertices, path.scale, names, show)
+    view = scene(x, fit_or_curve, columns, show, _MOST_DOTS)
+    _check_color(color, view.total)
+    shown, xy, near = view.shown, view.xy, view.near
 
-    xy, line = plane(shown.points), plane(vertices)
-    near = ~shown.outlier | _in_reach(xy, np.vstack([xy[~shown.outlier], line]))
     ax = ax or _style.new_axes()
     if lines or (lines is None and len(xy) <= _LINES_BY_DEFAULT):
-        segments = np.stack([xy[near], plane(shown.nearest[near])], axis=1)[:_MOST_LINES]
+        segments = np.stack([xy[near], view.plane(shown.nearest[near])], axis=1)[:_MOST_LINES]
         ax.add_collection(LineCollection(list(segments), color=_style.FAINT, lw=0.6, zorder=0.5))
     groups = _draw_rows(ax, xy, shown, path, color)
-    entries = [*groups.items(), *_draw_curve(ax, line)]
+    entries = [*groups.items(), *draw_curve(ax, view.line)]
     if shown.outlier.any():
-        entries.append(_draw_outliers(ax, xy[shown.outlier], near[shown.outlier]))
+        entries.append(draw_outliers(ax, xy[shown.outlier], near[shown.outlier]))
+    return frame(ax, view, entries)
 
-    sampled = f"{len(xy):,} of {len(points):,} rows drawn" if len(xy) < len(points) else ""
-    _style.legend(ax, entries, sampled)
-    _style.label_axes(ax, *plane.labels)
-    if plane.same_units:
+
+def frame(ax: Axes, view: Scene, entries: list[tuple[str, Any]]) -> Axes:
+    """Adds the legend and the axes of a picture in a plane."""
+    _style.legend(ax, entries, _style.sampled(len(view.xy), view.total))
+    _style.label_axes(ax, *view.plane.labels)
+    if view.plane.same_units:
         ax.set_aspect("equal", adjustable="datalim")
-    if not plane.labels[1]:
+    if not view.plane.labels[1]:
         ax.set_yticks([])
     return ax
 
@@ -93,37 +79,7 @@ def _check_color(color: Any, rows: int) -> None:
         raise InputError(f"color must be one colour, or a value for each of the {rows} rows")
 
 
-def _select(points: Points, source: Projection | Curve) -> _Shown:
-    # In random order, so that no part of a sorted table is always on top.
-    rows = np.random.default_rng(0).choice(len(points), min(len(points), _MOST_DOTS), replace=False)
-    if isinstance(source, Curve):
-        try:
-            source = source.project(points[rows], missing="partial")
-        except InputError as error:
-            error.row = None if error.row is None else int(rows[error.row])
-            raise
-        position, outlier = source.position, source.outlier
-    elif len(source.position) == len(points):
-        position, outlier = source.position[rows], source.outlier[rows]
-    else:
-        raise InputError(
-            f"x has {len(points)} rows, but the fit has {len(source.position)}. "
-            "To draw other rows, pass fit.curve"
-        )
-    placed = ~np.isnan(position)
-    rows, position, outlier = rows[placed], position[placed], outlier[placed]
-    nearest = source.curve(position)
-    filled = np.where(np.isnan(points[rows]), nearest, points[rows])
-    return _Shown(rows, filled, nearest, position, outlier)
-
-
-def _in_reach(xy: Floats, bulk: Floats) -> NDArray[np.bool_]:
-    """Which of `xy` lie within the bulk's box, grown by its own size on each side."""
-    low, high = bulk.min(axis=0), bulk.max(axis=0)
-    return np.asarray(((xy >= 2 * low - high) & (xy <= 2 * high - low)).all(axis=1))
-
-
-def _draw_rows(ax: Axes, xy: Floats, shown: _Shown, path: Curve, color: Any) -> dict[str, Any]:
+def _draw_rows(ax: Axes, xy: Floats, shown: Shown, path: Curve, color: Any) -> dict[str, Any]:
     """Draws the inliers, and returns a legend entry for each group of them."""
     keep = ~shown.outlier
     if color is None:
@@ -142,14 +98,14 @@ def _draw_rows(ax: Axes, xy: Floats, shown: _Shown, path: Curve, color: Any) -> 
     return {}
 
 
-def _draw_curve(ax: Axes, line: Floats) -> list[tuple[str, Any]]:
+def draw_curve(ax: Axes, line: Floats) -> list[tuple[str, Any]]:
     halo = [withStroke(linewidth=3.6, foreground="white")]
     (stroke,) = ax.plot(*line.T, color=_style.INK, linewidth=1.8, path_effects=halo, zorder=3)
     (start,) = ax.plot(*line[0], "o", color=_style.INK, markerfacecolor="white", mew=1.8, zorder=4)
     return [("curve", stroke), ("start", start)]
 
 
-def _draw_outliers(ax: Axes, xy: Floats, near: NDArray[np.bool_]) -> tuple[str, Any]:
+def draw_outliers(ax: Axes, xy: Floats, near: NDArray[np.bool_]) -> tuple[str, Any]:
     size = 22 if len(xy) < 200 else 8
     x, y = xy[near].T
     crosses = ax.scatter(x, y, s=size, marker="x", color=_style.ALERT, linewidths=0.8)

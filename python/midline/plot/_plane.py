@@ -34,7 +34,7 @@ def choose_plane(
         return _components(points, scale)
     if show is not None and (isinstance(show, str) or len(show) != 2):
         raise InputError("show must list two columns")
-    shown = list(range(count)) if show is None else [_index(c, names, count) for c in show]
+    shown = list(range(count)) if show is None else [column_index(c, names, count) for c in show]
     basis, labels = np.zeros((count, 2)), ["", ""]
     for axis, column in enumerate(shown):
         basis[column, axis] = 1
@@ -43,7 +43,7 @@ def choose_plane(
     return Plane(np.zeros(count), basis, (labels[0], labels[1]), bool(same_units))
 
 
-def _index(column: str | int, names: Names | None, count: int) -> int:
+def column_index(column: str | int, names: Names | None, count: int) -> int:
     if names and column in names:
         return names.index(column)
     if isinstance(column, Integral) and 0 <= int(column) < count:

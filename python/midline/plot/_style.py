@@ -13,6 +13,7 @@ from midline._arrays import Floats
 
 INK = "#1a1a1a"
 FAINT = "#b0b0b0"
+ACCENT = "#2a78b5"
 ALERT = "#d62728"
 # Dark to yellow one way and back another, so that a loop has no seam and no pale stretch.
 _RAMP = np.linspace(0, 0.97, 128)
@@ -63,6 +64,10 @@ def dots_by_group(ax: Axes, xy: Floats, labels: NDArray[Any]) -> dict[str, Any]:
         rest = xy[~np.isin(group, largest)]
         entries[f"{others:,} more groups"] = dots(ax, rest, len(xy), color=FAINT, zorder=0.9)
     return entries
+
+
+def sampled(drawn: int, total: int) -> str:
+    return f"{drawn:,} of {total:,} rows drawn" if drawn < total else ""
 
 
 def legend(ax: Axes, entries: list[tuple[str, Any]], title: str = "") -> None:

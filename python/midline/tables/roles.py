@@ -17,6 +17,8 @@ from midline.tables.doubts import check_last_row, warn_of_columns
 from midline.tables.table import Column, Table, listed, quote
 
 RESULTS = ("position", "distance", "outlier")
+# What `midline diagnose` writes after them.
+FINDINGS, INTERVAL = "midline_findings", ("position_lower", "position_upper")
 # Goes before the name of a user's column that has a result's name.
 KEPT_PREFIX = "input_"
 
@@ -43,14 +45,22 @@ def is_label(column: Column) -> bool:
 
 
 def earlier_results(table: Table) -> list[Column]:
-    """The columns that an earlier run wrote: all three, in order, and of the right kinds."""
+    """The columns that an earlier run wrote: all three, in order, and of the right kinds.
+
+    With them go the findings and the interval, which are stale once the positions are replaced.
+    """
     headers = [column.header for column in table.columns]
     for start in reversed(range(len(headers))):
         if tuple(headers[start : start + len(RESULTS)]) == RESULTS:
             position, distance, outlier = table.columns[start : start + len(RESULTS)]
             flags = {cell.lower() for cell in table.distinct(outlier)} - spelling.MISSING
             if position.numeric and distance.numeric and flags <= {"true", "false"}:
-                return [position, distance, outlier]
+                end = start + len(RESULTS)
+                after = headers[end:]
+                for more in ((FINDINGS,), (FINDINGS, *INTERVAL)):
+                    if tuple(after[: len(more)]) == more:
+                        end = start + len(RESULTS) + len(more)
+                return table.columns[start:end]
     return []
 
 
@@ -65,7 +75,7 @@ def select(
     Each of `columns` and `ignore` is a name, or several with commas between them.
     """
     if columns:
-        chosen = [table.find(name) for name in _names(table, columns)]
+        chosen = [table.find(name) for name in split_names(table, columns)]
         if both := [column.name for column in chosen if column in reserved]:
             raise InputError(f"{listed(both)} cannot be both a coordinate and the weights.")
         if len(set(chosen)) < len(chosen):
@@ -73,7 +83,7 @@ def select(
         return _gather(table, chosen, chosen_by_user=True)
 
     taken = {*reserved, *earlier_results(table)}
-    for name in _names(table, ignore):
+    for name in split_names(table, ignore):
         taken.update(table.matches(name) or [table.find(name)])
     free = [column for column in table.columns if column not in taken and not is_label(column)]
     chosen = [column for column in free if column.numeric]
@@ -105,8 +115,10 @@ def select_for_curve(
     ignore: Sequence[str] = (),
 ) -> Selection:
     """A curve's columns: by name if both have names and `columns` gives no others."""
-    if wanted and (set(_names(table, columns)) == set(wanted) if columns else table.has_header):
-        if clash := [name for name in _names(table, ignore) if name in wanted]:
+    if wanted and (
+        set(split_names(table, columns)) == set(wanted) if columns else table.has_header
+    ):
+        if clash := [name for name in split_names(table, ignore) if name in wanted]:
             raise InputError(f"the curve needs {listed(clash)}, which --ignore leaves out.")
         names = [_current_name(table, name) for name in wanted]
         if absent := [name for name in names if not table.matches(name)]:
@@ -162,7 +174,7 @@ def _gather(table: Table, columns: list[Column], chosen_by_user: bool) -> Select
     return Selection(table, columns, points)
 
 
-def _names(table: Table, given: Sequence[str]) -> list[str]:
+def split_names(table: Table, given: Sequence[str]) -> list[str]:
     names = []
     for text in given:
         parts = [text] if table.matches(text) else text.split(",")

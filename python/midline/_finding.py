@@ -1,0 +1,99 @@
+"""Reasons to doubt a fit, and how they are put into words."""
+
+import textwrap
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from midline import _core
+from midline._arrays import Names
+from midline._curve import plural
+
+_MOST_ROWS = 5
+_WIDTH = 100
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Finding:
+    """A reason to doubt a fit.
+
+    Attributes:
+        kind: "not_converged", "start_sensitive", "smoothing_sensitive", "tied_projections",
+            "single_point_bend", "outliers", "gap", "loop", "branching", "no_curve" or
+            "unequal_scales".
+        message: What was found, as a sentence.
+        advice: What to try.
+        evidence: The measurements behind it, by name.
+        rows: The indices of the rows involved. Empty when it concerns the fit as a whole.
+        column: The index of the column involved, or None.
+    """
+
+    kind: str
+    message: str
+    advice: str
+    evidence: dict[str, float]
+    rows: NDArray[np.intp]
+    column: int | None
+
+    def __repr__(self) -> str:
+        return f"<Finding {self.kind}: {self.message}>"
+
+
+class Terms(NamedTuple):
+    """What a reader calls the columns and the rows."""
+
+    columns: Names | None
+    row: Callable[[int], str] = "row {}".format
+
+    def place(self, finding: Finding) -> str:
+        """The column and the first few rows that a finding concerns."""
+        parts = []
+        if (column := finding.column) is not None:
+            parts.append(f'column "{self.columns[column]}"' if self.columns else f"column {column}")
+        parts += [self.row(int(row)) for row in finding.rows[:_MOST_ROWS]]
+        more = len(finding.rows) - _MOST_ROWS
+        return ", ".join(parts) + (f" and {plural(more, 'more row')}" if more > 0 else "")
+
+
+def from_core(findings: Sequence[_core.Finding]) -> tuple[Finding, ...]:
+    return tuple(
+        Finding(f.kind, f.message, f.advice, dict(f.evidence), np.array(f.rows, np.intp), f.column)
+        for f in findings
+    )
+
+
+def evidence(finding: Finding) -> dict[str, str]:
+    """The measurements, for reading."""
+    return {
+        name.replace("_", " "): f"{value:,.0f}" if 1000 <= abs(value) < 1e10 else f"{value:.3g}"
+        for name, value in finding.evidence.items()
+    }
+
+
+def brief(finding: Finding, terms: Terms, label: str) -> list[str]:
+    """A paragraph that hangs from `label`, for a summary."""
+    place = terms.place(finding)
+    see = f" See {place}." if place else ""
+    return _hang(label, f"{finding.kind}: {finding.message}{see} {finding.advice}")
+
+
+def in_full(finding: Finding, terms: Terms) -> list[str]:
+    facts = {
+        "where": terms.place(finding),
+        "evidence": "; ".join(f"{name} {value}" for name, value in evidence(finding).items()),
+        "advice": finding.advice,
+    }
+    lines = _hang("", f"{finding.kind}: {finding.message}")
+    for name, text in facts.items():
+        lines += _hang(f"  {name:<9} ", text)
+    return lines
+
+
+def _hang(label: str, text: str) -> list[str]:
+    indent = " " * len(label)
+    return textwrap.wrap(
+        text, _WIDTH, initial_indent=label, subsequent_indent=indent, break_on_hyphens=False
+    )

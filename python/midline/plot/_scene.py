@@ -1,0 +1,95 @@
+"""Chooses the rows to draw, and the plane to draw them in."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from midline._arrays import Data, Floats, Names, Points, column_names
+from midline._curve import Curve, Projection, matched
+from midline._errors import InputError
+from midline.plot._plane import Plane, choose_plane
+
+# Where the rows are the background to something else.
+FEWER_DOTS = 10_000
+
+
+class Shown(NamedTuple):
+    """The rows that are drawn. A missing coordinate is taken from the nearest point."""
+
+    rows: NDArray[np.intp]
+    points: Floats
+    nearest: Floats
+    position: Floats
+    outlier: NDArray[np.bool_]
+
+
+class Scene(NamedTuple):
+    """Rows and their curve in a plane. `near` is False for outliers too far away to draw."""
+
+    shown: Shown
+    total: int
+    names: Names | None
+    plane: Plane
+    xy: Floats
+    line: Floats
+    near: NDArray[np.bool_]
+
+
+def scene(
+    x: Data,
+    source: Projection | Curve,
+    columns: Sequence[str] | None = None,
+    show: Sequence[str | int] | None = None,
+    most: int = FEWER_DOTS,
+) -> Scene:
+    path = source if isinstance(source, Curve) else source.curve
+    points, names = matched(x, "x", path)
+    if columns is not None:
+        names = column_names(columns, path.dimensions)
+    shown, vertices = select(points, source, sample(len(points), most)), path.vertices
+    inliers = shown.points[~shown.outlier]
+    varied = len(inliers) > 2 and np.ptp(inliers, axis=0).any()
+    plane = choose_plane(inliers if varied else vertices, path.scale, names, show)
+    xy, line = plane(shown.points), plane(vertices)
+    near = ~shown.outlier | in_reach(xy, np.vstack([xy[~shown.outlier], line]))
+    return Scene(shown, len(points), names, plane, xy, line, near)
+
+
+def sample(rows: int, most: int) -> NDArray[np.intp]:
+    """In random order, so that no part of a sorted table is always on top."""
+    return np.random.default_rng(0).choice(rows, min(rows, most), replace=False)
+
+
+def select(points: Points, source: Projection | Curve, rows: NDArray[np.intp]) -> Shown:
+    """Those of `rows` that have a position."""
+    if isinstance(source, Curve):
+        try:
+            source = source.project(points[rows], missing="partial")
+        except InputError as error:
+            error.row = None if error.row is None else int(rows[error.row])
+            raise
+        position, outlier = source.position, source.outlier
+    else:
+        require_rows(points, source)
+        position, outlier = source.position[rows], source.outlier[rows]
+    placed = ~np.isnan(position)
+    rows, position, outlier = rows[placed], position[placed], outlier[placed]
+    nearest = source.curve(position)
+    filled = np.where(np.isnan(points[rows]), nearest, points[rows])
+    return Shown(rows, filled, nearest, position, outlier)
+
+
+def require_rows(points: Points, fit: Projection) -> None:
+    if len(fit.position) != len(points):
+        raise InputError(
+            f"x has {len(points)} rows, but the fit has {len(fit.position)}. "
+            "To draw other rows, pass fit.curve to plot.curve"
+        )
+
+
+def in_reach(xy: Floats, bulk: Floats) -> NDArray[np.bool_]:
+    """Which of `xy` lie within the bulk's box, grown by its own size on each side."""
+    low, high = bulk.min(axis=0), bulk.max(axis=0)
+    return np.asarray(((xy >= 2 * low - high) & (xy <= 2 * high - low)).all(axis=1))
