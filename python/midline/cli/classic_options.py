@@ -24,24 +24,24 @@ class Classic:
     ] = False
     smoother: Annotated[
         Smoother | None,
-        Option(metavar="NAME", help="With --classic: smooth_spline, lowess or periodic_lowess."),
+        Option(metavar="NAME", help="With --classic, smooth_spline, lowess or periodic_lowess."),
     ] = None
     spar: Annotated[
-        float | None, Option(metavar="X", help="With --classic: the spline's spar, for --df.")
+        float | None, Option(metavar="X", help="With --classic, the spline's spar, not --df.")
     ] = None
     span: Annotated[
-        float | None, Option(metavar="X", help="With --classic: lowess's f, a share of the rows.")
+        float | None, Option(metavar="X", help="With --classic, lowess's f, a share of the rows.")
     ] = None
     approx_points: Annotated[
         int | None,
-        Option(metavar="N", min=2, help="With --classic: reduce the curve to this many vertices."),
+        Option(metavar="N", min=2, help="With --classic, reduce the curve to this many vertices."),
     ] = None
     stretch: Annotated[
         float | None,
-        Option(metavar="X", min=0, help="With --classic: extend the ends by this many segments."),
+        Option(metavar="X", min=0, help="With --classic, extend the ends by this many segments."),
     ] = None
     textbook: Annotated[
-        bool, Option("--textbook", help="With --classic: project on the spline itself.")
+        bool, Option("--textbook", help="With --classic, project on the spline itself.")
     ] = False
 
     def __post_init__(self) -> None:
