@@ -10,6 +10,12 @@
 
 namespace midline {
 
+Sample Sample::subset(std::span<const std::size_t> kept) const {
+  Sample result{select_rows(points, kept), select(weights, kept), select(copies, kept), {}};
+  for (const std::size_t i : kept) result.source.push_back(source[i]);
+  return result;
+}
+
 Frame choose_frame(const Survey& survey, bool standardize) {
   if (survey.draws.size() < 2) {
     throw InputError("two distinct rows are needed to fit a curve, but the data has " +
@@ -46,7 +52,7 @@ Sample take_sample(const Survey& survey, std::size_t count, const Frame& frame) 
   const double threshold = count < survey.draws.size() ? survey.draws[count].key : survey.threshold;
   count = std::min(count, survey.draws.size());
   Sample sample{Matrix(count, survey.points.cols()), std::vector<double>(count),
-                std::vector<double>(count)};
+                std::vector<double>(count), std::vector<std::size_t>(count)};
   assign(sample.points.values(), survey.points.values().first(sample.points.values().size()));
   frame.enter(sample.points.values());
 
@@ -58,6 +64,7 @@ Sample take_sample(const Survey& survey, std::size_t count, const Frame& frame) 
     const Draw& draw = survey.draws[i];
     sample.weights[i] = std::max(draw.weight, draw.copies / threshold);
     sample.copies[i] = draw.copies;
+    sample.source[i] = draw.row;
     for (std::size_t j = 0; j < mean.size(); ++j) {
       if (!std::isnan(sample.points[i][j])) radius[i] += square(sample.points[i][j] - mean[j]);
     }

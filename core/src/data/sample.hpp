@@ -16,12 +16,12 @@ struct Sample {
   std::vector<double> weights;
   /// How often each row occurs.
   std::vector<double> copies;
+  /// Where in the data each first occurs.
+  std::vector<std::size_t> source;
 
   [[nodiscard]] std::size_t size() const { return points.rows(); }
   [[nodiscard]] Rows rows() const { return {points, weights, Missing::kPartial}; }
-  [[nodiscard]] Sample subset(std::span<const std::size_t> kept) const {
-    return {select_rows(points, kept), select(weights, kept), select(copies, kept)};
-  }
+  [[nodiscard]] Sample subset(std::span<const std::size_t> kept) const;
 };
 
 /// Centres on the median of each column, and scales by its standard deviation if asked to.

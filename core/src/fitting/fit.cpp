@@ -5,6 +5,8 @@
 #include <optional>
 #include <utility>
 
+#include "diagnostics/plain_findings.hpp"
+#include "fitting/descend_each.hpp"
 #include "fitting/descent.hpp"
 #include "fitting/narrator.hpp"
 #include "fitting/orientation.hpp"
@@ -45,26 +47,8 @@ Chosen choose_by_score(const Problem& problem, Trial& best, Narrator& narrator) 
 /// wins.
 Chosen choose_by_criterion(const Problem& problem, const Sample& sample, std::vector<Trial>& trials,
                            Narrator& narrator) {
-  const FitOptions& options = problem.options;
   Chosen chosen = choose_by_score(problem, trials.front(), narrator);
-  problem.workers.run(trials.size(), [&](std::size_t k) {
-    Trial& trial = trials[k];
-    const Arena arena{sample.points, sample.weights, options.loss, problem.pins,
-                      narrator.listening()};
-    trial.step(arena);
-    Objective objective(sample.rows(), nullptr, chosen.scale, {});
-    DescentRules rules{chosen.penalty, problem.pins, arena.radius, options.max_iter, options.tol};
-    rules.on_step = [&](const Path& path) {
-      if (arena.recording) trial.unseen.push_back(path);
-    };
-    const Descent descent = descend(trial.shape, objective, rules);
-    trial.forget();
-    trial.shape = descent.last.shape;
-    trial.df = descent.last.df(chosen.penalty);
-    trial.total = descent.last.criterion.total;
-    trial.converged = descent.stop == Stop::kConverged;
-    trial.dropped_early = false;
-  });
+  descend_each(trials, problem, sample, chosen.scale, narrator.listening());
   for (Trial& trial : trials) narrator.catch_up(trial);
   std::stable_sort(trials.begin(), trials.end(),
                    [](const Trial& a, const Trial& b) { return a.total < b.total; });
@@ -129,18 +113,20 @@ std::vector<Candidate> list_candidates(const Problem& problem, const Sample& sam
   return candidates;
 }
 
-Curve finished_curve(const Problem& problem, const Trial& best) {
-  const bool closed = problem.options.closed;
-  Matrix bezier = oriented(best.shape.path(), problem, best.name);
-  const SegmentIndex index(Path::from_bezier(bezier, 3, closed));
-  if (!closed && problem.roots.rows() > 0 &&
-      (!problem.pins.start.empty() || !problem.pins.end.empty()) &&
-      runs_towards_roots(index.path(), problem.roots)) {
+/// Gives the fit the cutoffs and the findings that the pool shows.
+void finish(Fit& result, const Problem& problem) {
+  CurveData data = result.curve.data();
+  const SegmentIndex& index = result.curve.geometry().index;
+  const bool pinned = !problem.pins.start.empty() || !problem.pins.end.empty();
+  if (pinned && problem.roots.rows() > 0 && runs_towards_roots(index.path(), problem.roots)) {
     throw InputError(
         "root and the pins ask for opposite directions. Leave out root, or swap the pins.");
   }
-  Tube tube = measure_tube(index.path(), place_rows(problem.pool.points, index, problem.workers));
-  return make_curve(std::move(bezier), closed, problem.frame, std::move(tube.cutoff));
+  const Placement placed = place_rows(problem.pool.points, index, problem.workers);
+  const Tube tube = measure_tube(index.path(), placed);
+  result.findings = plain_findings(problem, index.path(), placed, tube, result.stop);
+  data.cutoff = tube.cutoff;
+  result.candidates.front().curve = result.curve = Curve(std::move(data));
 }
 
 double total_squares(const Problem& problem) {
@@ -166,7 +152,8 @@ Fit fit_curve(MatrixView points, const FitOptions& options, const Observer& obse
   best.df = descent.last.df(chosen.penalty);
   best.converged = descent.stop == Stop::kConverged;
 
-  Fit result{.curve = finished_curve(problem, best),
+  std::vector<Candidate> candidates = list_candidates(problem, sample, trials, chosen);
+  Fit result{.curve = candidates.front().curve,
              .df = best.df,
              .penalty = chosen.penalty,
              .loss = options.loss,
@@ -175,8 +162,8 @@ Fit fit_curve(MatrixView points, const FitOptions& options, const Observer& obse
              .stop = descent.stop,
              .variance_explained = 1 - descent.last.sums.squares / total_squares(problem),
              .start = best.name,
-             .candidates = list_candidates(problem, sample, trials, chosen)};
-  result.candidates.front().curve = result.curve;
+             .candidates = std::move(candidates)};
+  finish(result, problem);
   if (options.df && std::abs(result.df - *options.df) > 0.05) {
     result.warnings.push_back(
         "df is " + brief(result.df) + ", not the " + brief(*options.df) + " asked for: " +
@@ -191,6 +178,7 @@ Fit fit_curve(MatrixView points, const FitOptions& options, const Observer& obse
 Fit fit(MatrixView points, const FitOptions& options, const Observer& observer) {
   Fit result = fit_curve(points, options, observer);
   result.rows = result.curve.project(points, {options.missing, options.threads, observer.poll});
+  add_outliers(result.findings, result.curve, result.rows, options.weights);
   return result;
 }
 

@@ -21,7 +21,7 @@ inline Curve make_curve(Matrix bezier, bool closed, const Frame& frame,
 /// Tells the observer of each step, from the calling thread.
 class Narrator {
  public:
-  Narrator(const Observer& observer, const Frame& frame) : observer_(observer), frame_(frame) {}
+  Narrator(Observer observer, const Frame& frame) : observer_(std::move(observer)), frame_(frame) {}
 
   [[nodiscard]] bool listening() const { return static_cast<bool>(observer_.step); }
 
@@ -45,7 +45,7 @@ class Narrator {
   }
 
  private:
-  const Observer& observer_;
+  Observer observer_;
   const Frame& frame_;
   Stage stage_ = Stage::kSearch;
   double goal_ = 0;

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numbers>
 
 #include "fitting/placement.hpp"
 
@@ -94,14 +93,7 @@ std::vector<double> root_positions(const Path& path, const Matrix& roots) {
 }
 
 Place place_of_roots(const Path& path, const Matrix& roots) {
-  const double per_length = 2 * std::numbers::pi / path.length();
-  double sine = 0;
-  double cosine = 0;
-  for (const double position : root_positions(path, roots)) {
-    sine += std::sin(position * per_length);
-    cosine += std::cos(position * per_length);
-  }
-  return path.place(std::atan2(sine, cosine) / per_length);
+  return path.place(circular_mean(root_positions(path, roots), path.length()));
 }
 
 Matrix bezier_from(const Path& path, Place origin) {

@@ -27,14 +27,15 @@ class Race {
         terrain_{field.cloud.points,     field.cloud.weights, field.neighbours,
                  problem.options.closed, field.pins,          problem.options.seed} {}
 
-  std::vector<Trial> run() {
+  std::vector<Trial> run(const std::optional<Trial>& varied) {
     narrator_.begin(Stage::kSearch, 0.3);
     enter(first_starts());
     if (trials_.empty())
       throw InputError("no start has any length among these rows. Try other starts.");
     narrator_.begin(Stage::kSmoothness, 0.5);
     tune(leaders());
-    if (std::count(problem_.families.begin(), problem_.families.end(), "perturbed") > 0) perturb();
+    if (std::count(problem_.families.begin(), problem_.families.end(), "perturbed") > 0)
+      perturb(varied.value_or(trials_.front()));
     if (!problem_.smoothness) {
       Trial& best = trials_.front();
       best.step(arena_, 2);
@@ -42,7 +43,8 @@ class Race {
       climb(best, field_.cloud, arena_, kFineRung);
       narrator_.catch_up(best, &field_.space);
     }
-    if (problem_.options.penalty) withdraw_doubled();
+    if (problem_.smoothness && problem_.smoothness->form == Smoothness::Form::kPenalty)
+      withdraw_doubled();
     return std::move(trials_);
   }
 
@@ -172,8 +174,8 @@ class Race {
     return true;
   }
 
-  void perturb() {
-    Trial best = trials_.front();
+  void perturb(Trial best) {
+    if (!(best.shape.length() > 0)) return;
     challenge(perturbed_starts(terrain_, best.shape.path(), best.df, best.width(arena_)), best);
 
     constexpr int kMostRounds = 4;
@@ -213,8 +215,8 @@ class Race {
 }  // namespace
 
 std::vector<Trial> race(const Problem& problem, const Field& field, Narrator& narrator,
-                        const std::string& suffix) {
-  return Race(problem, field, narrator, suffix).run();
+                        const std::string& suffix, const std::optional<Trial>& varied) {
+  return Race(problem, field, narrator, suffix).run(varied);
 }
 
 }  // namespace midline

@@ -59,9 +59,12 @@ bool traces_rare_rows(Trial& first, Trial& second, const Rebalanced& balanced, c
   const Coverage after = coverage(second.view(arena).placed, balanced.rare_rows);
   if (after.spread < 0.7 * (after.longest_gap - before.longest_gap)) return false;
   const double spacing = 2 * after.spread / real(balanced.rare_rows);
-  if (after.distance > std::max(1.6 * after.usual_distance, 0.7 * spacing)) return false;
+  if (after.distance > std::max(2.2 * after.usual_distance, 0.7 * spacing)) return false;
   const double gain = (first.score - second.score) * real(balanced.sample.size());
-  return gain > (after.distance < 0.25 * before.distance ? 0 : 1.5 * real(balanced.rare_rows) + 10);
+  const bool close =
+      after.distance <
+      std::max(0.1 * before.distance, std::min(after.usual_distance, 0.25 * before.distance));
+  return gain > (close ? 0 : 1.5 * real(balanced.rare_rows) + 5);
 }
 
 std::optional<Rebalanced> rebalance(const Sample& pool, Trial& trial, const Arena& on_pool,
@@ -100,9 +103,9 @@ std::optional<Rebalanced> rebalance(const Sample& pool, Trial& trial, const Aren
     keep_at_random(stretch, others / stretches.size() + 1, random);
     rows.insert(rows.end(), stretch.begin(), stretch.end());
   }
-  const std::vector<double> ones(rows.size(), 1.0);
-  return Rebalanced{
-      {select_rows(pool.points, rows), ones, ones}, rare.size(), weight / real(rare.size())};
+  Sample sample = pool.subset(rows);
+  sample.weights = sample.copies = std::vector<double>(rows.size(), 1.0);
+  return Rebalanced{std::move(sample), rare.size(), weight / real(rare.size())};
 }
 
 }  // namespace midline

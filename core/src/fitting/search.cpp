@@ -18,11 +18,6 @@ std::vector<double> reduced_pin(const Components& space, const std::vector<doubl
   return {reduced[0].begin(), reduced[0].end()};
 }
 
-Sample first_rows(const Problem& problem, std::size_t count) {
-  return completed(count < problem.pool.size() ? take_sample(problem.survey, count, problem.frame)
-                                               : problem.pool);
-}
-
 /// More rows may support more detail, so the winner climbs again on four times as many, for as
 /// long as that changes its smoothness much.
 void refine(Trial& best, const Problem& problem, const Components& space, Narrator& narrator) {
@@ -41,13 +36,6 @@ void refine(Trial& best, const Problem& problem, const Components& space, Narrat
   }
 }
 
-void lift(std::vector<Trial>& trials, const Components& space) {
-  for (Trial& trial : trials) {
-    trial.shape = Shape({space.lift(trial.shape.spline.coefficients), trial.shape.spline.closed});
-    trial.forget();
-  }
-}
-
 /// Searches again with the rare rows given a fair say, and keeps the outcome if it traces them.
 void follow_rare_rows(std::vector<Trial>& trials, const Problem& problem, Narrator& narrator) {
   const Sample pool = first_rows(problem, problem.pool.size());
@@ -63,11 +51,8 @@ void follow_rare_rows(std::vector<Trial>& trials, const Problem& problem, Narrat
   std::vector<double> apart(balanced->rare_rows);
   for (std::size_t i = 0; i < apart.size(); ++i) apart[i] = field.neighbours[i].front().length;
   field.cloud.noise_floor = std::max(field.cloud.noise_floor, 0.05 * quantile(apart, 0.5));
-  first.shape =
-      Shape({field.space.reduce(first.shape.spline.coefficients), problem.options.closed});
+  first = field.judged(std::move(first));
   if (!(first.shape.length() > 0)) return;
-  first.forget();
-  first.judge(field.cloud, field.arena());
 
   std::vector<Trial> second = race(problem, field, narrator, "-rebalanced");
   Trial& best = second.front();
@@ -96,14 +81,37 @@ Field::Field(const Problem& problem, Sample sample, Components components, bool 
   cloud = make_cloud(std::move(sample), rounding);
 }
 
-std::vector<Trial> search(const Problem& problem, Narrator& narrator) {
+Trial Field::judged(Trial trial) const {
+  trial.shape = Shape({space.reduce(trial.shape.spline.coefficients), trial.shape.spline.closed});
+  trial.forget();
+  if (trial.shape.length() > 0) trial.judge(cloud, arena());
+  return trial;
+}
+
+Sample first_rows(const Problem& problem, std::size_t count) {
+  return completed(count < problem.pool.size() ? take_sample(problem.survey, count, problem.frame)
+                                               : problem.pool);
+}
+
+void lift(std::vector<Trial>& trials, const Components& space) {
+  for (Trial& trial : trials) {
+    trial.shape = Shape({space.lift(trial.shape.spline.coefficients), trial.shape.spline.closed});
+    trial.forget();
+  }
+}
+
+Field search_field(const Problem& problem, bool recording) {
   Sample sample = first_rows(problem, kSearchRows);
   Components space = search_space(sample, problem.workers);
   if (problem.options.closed && space.axes.rows() < 2) {
     throw InputError(
         "the rows lie on a straight line, so no loop runs through them. Fit an open curve.");
   }
-  const Field field(problem, std::move(sample), std::move(space), narrator.listening());
+  return {problem, std::move(sample), std::move(space), recording};
+}
+
+std::vector<Trial> search(const Problem& problem, Narrator& narrator) {
+  const Field field = search_field(problem, narrator.listening());
   std::vector<Trial> trials = race(problem, field, narrator);
   if (!problem.smoothness) refine(trials.front(), problem, field.space, narrator);
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -20,6 +21,9 @@ class Field {
     return {cloud.points, cloud.weights, loss_, pins, recording_};
   }
 
+  /// A trial in the problem's frame, brought here and judged.
+  [[nodiscard]] Trial judged(Trial trial) const;
+
   Components space;
   Pins pins;
   /// Found only for a sample of a size to search on.
@@ -31,10 +35,20 @@ class Field {
   bool recording_;
 };
 
+/// The first `count` rows of the pool, with no missing values.
+Sample first_rows(const Problem& problem, std::size_t count);
+
+/// The field of the search.
+Field search_field(const Problem& problem, bool recording);
+
+/// Brings trials from the coordinates of `space` to the problem's frame.
+void lift(std::vector<Trial>& trials, const Components& space);
+
 /// Fits every start on the field, and tunes the smoothness of the leaders. The best comes first.
-/// `suffix` is added to the starts' names.
+/// `suffix` is added to the starts' names. Perturbations are of `varied`, or else of the best
+/// start.
 std::vector<Trial> race(const Problem& problem, const Field& field, Narrator& narrator,
-                        const std::string& suffix = "");
+                        const std::string& suffix = "", const std::optional<Trial>& varied = {});
 
 /// The outcome of the search: trials in the problem's frame, the best first.
 std::vector<Trial> search(const Problem& problem, Narrator& narrator);

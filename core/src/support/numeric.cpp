@@ -1,6 +1,19 @@
 #include "support/numeric.hpp"
 
+#include <numbers>
+
 namespace midline {
+
+double circular_mean(std::span<const double> values, double period) {
+  const double per_unit = 2 * std::numbers::pi / period;
+  double sine = 0;
+  double cosine = 0;
+  for (const double value : values) {
+    sine += std::sin(value * per_unit);
+    cosine += std::cos(value * per_unit);
+  }
+  return std::atan2(sine, cosine) / per_unit;
+}
 
 // Quickselect with a partition that has no branch to mispredict, which std::nth_element lacks.
 double quantile(std::span<double> values, double share) {

@@ -79,6 +79,9 @@ inline std::size_t index_of_min(std::span<const double> values) {
   return static_cast<std::size_t>(std::min_element(values.begin(), values.end()) - values.begin());
 }
 
+/// The mean of values that wrap round after `period`, between -period / 2 and period / 2.
+double circular_mean(std::span<const double> values, double period);
+
 /// The indices that sort `keys`, none of them NaN. Equal keys keep their order.
 std::vector<std::size_t> sorted_order(std::span<const double> keys);
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <cmath>
 #include <cstddef>
 #include <cstdio>
 #include <string>
@@ -13,6 +14,8 @@ inline std::string brief(double value) {
   const int size = std::snprintf(text.data(), text.size(), "%.3g", value);
   return {text.data(), static_cast<std::size_t>(size)};
 }
+
+inline std::string percent(double share) { return brief(std::round(1000 * share) / 10) + "%"; }
 
 /// "1 row", "2 rows".
 inline std::string counted(std::size_t count, const std::string& noun) {

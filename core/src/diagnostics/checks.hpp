@@ -1,0 +1,22 @@
+#pragma once
+
+#include <optional>
+
+#include "diagnostics/subject.hpp"
+#include "fitting/search.hpp"
+#include "midline/diagnose.hpp"
+
+namespace midline {
+
+/// Fills the tables of `diagnosis`, and adds start_sensitive and smoothing_sensitive where they
+/// hold. `best` is the winner on the field at any smoothness, which a fit at the wrong one may be
+/// far from.
+void check_refits(const Subject& subject, const Field& field, const Trial& best,
+                  const Fitted& fitted, bool starts_were_given, Diagnosis& diagnosis);
+
+std::optional<Finding> tied_projections(const Subject& subject);
+std::optional<Finding> single_point_bend(const Subject& subject);
+std::optional<Finding> branching(const Subject& subject, const Field& field);
+std::optional<Finding> no_curve(const Field& field, const Trial& best);
+
+}  // namespace midline

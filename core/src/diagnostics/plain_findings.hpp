@@ -1,0 +1,22 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "fitting/placement.hpp"
+#include "fitting/problem.hpp"
+#include "fitting/tube.hpp"
+#include "midline/finding.hpp"
+
+namespace midline {
+
+/// The findings that need only the pool's placement on the curve: not_converged, loop, gap and
+/// unequal_scales.
+std::vector<Finding> plain_findings(const Problem& problem, const Path& path,
+                                    const Placement& placed, const Tube& tube, Stop stop);
+
+/// Adds the finding `outliers`, if there are more of them or farther ones than noise would give.
+void add_outliers(std::vector<Finding>& findings, const Curve& curve, const Projection& rows,
+                  std::span<const double> weights);
+
+}  // namespace midline

@@ -1,0 +1,246 @@
+#include <algorithm>
+#include <cmath>
+#include <tuple>
+#include <utility>
+
+#include "diagnostics/checks.hpp"
+#include "diagnostics/comparison.hpp"
+#include "fitting/descend_each.hpp"
+#include "fitting/descent.hpp"
+#include "fitting/orientation.hpp"
+#include "geometry/roughness.hpp"
+#include "support/text.hpp"
+
+namespace midline {
+namespace {
+
+/// Two curves are the same while their paths and their orders are both this close.
+constexpr double kSamePath = 0.6;
+constexpr double kSameOrder = 0.97;
+/// Each rung of the sweep changes the penalty by this factor, and so df by about 1.4.
+constexpr double kSweepFactor = 4;
+constexpr int kSweepRungs = 3;
+
+struct Measured {
+  Refit refit;
+  SegmentIndex index;
+  std::vector<double> positions;
+};
+
+class Refitter {
+ public:
+  Refitter(const Subject& subject, const Field& field, const Fitted& fitted)
+      : subject_(subject),
+        problem_(subject.problem),
+        field_(field),
+        scale_{subject.index,
+               subject.options.loss == Loss::kRobust ? subject.tube : Tube::boundless()},
+        fit_{{"fit",
+              fitted.curve,
+              fitted.penalty,
+              0,
+              {},
+              0,
+              fitted.stop == Stop::kConverged,
+              0,
+              1,
+              0},
+             subject.index,
+             subject.placed.positions} {
+    const Trial own = subject.trial();
+    Objective objective(subject.sample.rows(), nullptr, scale_, {});
+    fit_.refit.df = Evaluated(own.shape, objective, subject.penalty).df(subject.penalty);
+    fit_.refit.criterion = criterion(subject.index, subject.penalty);
+    fit_.refit.score = field.judged(own).score;
+  }
+
+  [[nodiscard]] const Refit& fit() const { return fit_.refit; }
+
+  /// Every automatic start, and perturbations of the fit, under the fit's penalty.
+  [[nodiscard]] std::vector<Refit> starts() const {
+    Narrator silent({}, problem_.frame);
+    std::vector<Trial> trials = race(problem_, field_, silent, "", field_.judged(subject_.trial()));
+    lift(trials, field_.space);
+    descend_each(trials, problem_, subject_.sample, scale_, false);
+    std::stable_sort(trials.begin(), trials.end(),
+                     [](const Trial& a, const Trial& b) { return a.total < b.total; });
+    return table(trials, 0);
+  }
+
+  /// The fit's curve under other penalties. Each rung starts from the one nearer to the fit.
+  [[nodiscard]] std::vector<Refit> sweep() const {
+    const Arena arena{subject_.sample.points,
+                      subject_.sample.weights,
+                      subject_.options.loss,
+                      problem_.pins,
+                      false,
+                      problem_.workers};
+    const bool straight = subject_.path().pieces() == 1;
+    // A straight line's penalty may be infinite, so its sweep begins at one that only just bends
+    // it.
+    const double bending = sum(arena.weights) * cube(subject_.path().length()) / 16;
+    const double base = straight ? std::min(subject_.penalty, bending) : subject_.penalty;
+    std::vector<Trial> trials;
+    for (const double factor : {kSweepFactor, 1 / kSweepFactor}) {
+      if (straight && factor > 1) continue;
+      Trial trial = subject_.trial();
+      for (int rung = 1; rung <= (straight ? 2 * kSweepRungs : kSweepRungs); ++rung) {
+        trial.name = straight ? "bent " + std::to_string(rung)
+                              : (factor > 1 ? "penalty x " : "penalty / ") +
+                                    brief(std::pow(kSweepFactor, rung));
+        trial.retune(subject_.smoothness(base * std::pow(factor, rung)), arena);
+        trial.step(arena, 2);
+        trials.insert(factor > 1 ? trials.begin() : trials.end(), trial);
+      }
+    }
+    descend_each(trials, problem_, subject_.sample, scale_, false);
+    return table(trials, straight ? 0 : kSweepRungs);
+  }
+
+  [[nodiscard]] Refit measured(Trial on_field) const {
+    on_field.smoothness = subject_.smoothness(
+        on_field.smoothness.penalty(on_field.shape, on_field.sums(field_.arena())));
+    std::vector<Trial> trials = {std::move(on_field)};
+    lift(trials, field_.space);
+    return table(trials, 0)[1];
+  }
+
+ private:
+  [[nodiscard]] Criterion criterion(const SegmentIndex& index, double penalty) const {
+    const double residual = Objective(subject_.sample.rows(), nullptr, scale_, {}).sums(index).loss;
+    const double rough = roughness(index.path());
+    return {residual, rough, residual + roughness_cost(penalty, rough)};
+  }
+
+  /// Their path difference and order agreement.
+  [[nodiscard]] std::pair<double, double> compare(const Measured& a, const Measured& b) const {
+    const double unit = std::max(subject_.scatter, 0.005 * subject_.path().length());
+    return {mean_separation(a.index, b.index) / unit,
+            order_agreement(a.positions, b.positions, subject_.options.closed)};
+  }
+
+  [[nodiscard]] Measured measure(const Trial& trial) const {
+    const double penalty = trial.smoothness.value;
+    Curve curve = make_curve(oriented(trial.shape.path(), problem_, trial.name),
+                             subject_.options.closed, problem_.frame);
+    Measured result{
+        {trial.name, std::move(curve), penalty, trial.df, criterion(trial.shape.index, penalty),
+         field_.judged(trial).score, trial.converged, 0, 0, 0},
+        trial.shape.index,
+        place_rows(subject_.sample.points, trial.shape.index).positions};
+    std::tie(result.refit.path_difference, result.refit.order_agreement) = compare(result, fit_);
+    return result;
+  }
+
+  /// Measures and groups the trials, and puts the fit among them at `fit_at`.
+  [[nodiscard]] std::vector<Refit> table(const std::vector<Trial>& trials,
+                                         std::ptrdiff_t fit_at) const {
+    std::vector<std::optional<Measured>> measured(trials.size());
+    problem_.workers.run(trials.size(), [&](std::size_t k) { measured[k] = measure(trials[k]); });
+    std::vector<const Measured*> groups = {&fit_};
+    std::vector<Refit> refits;
+    for (std::optional<Measured>& one : measured) {
+      const auto same = std::find_if(groups.begin(), groups.end(), [&](const Measured* other) {
+        const auto [path, order] = compare(*one, *other);
+        return path <= kSamePath && order >= kSameOrder;
+      });
+      one->refit.group = static_cast<std::size_t>(same - groups.begin());
+      if (same == groups.end()) groups.push_back(&*one);
+      refits.push_back(one->refit);
+    }
+    refits.insert(refits.begin() + fit_at, fit_.refit);
+    return refits;
+  }
+
+  const Subject& subject_;
+  const Problem& problem_;
+  const Field& field_;
+  LossScale scale_;
+  Measured fit_;
+};
+
+Finding about(std::string kind, const std::string& lead, std::string advice, const Refit& rival,
+              const Refit& fit) {
+  return {std::move(kind),
+          lead + " Its order agrees with the fit's to " + brief(rival.order_agreement) +
+              ", and its path lies " + brief(rival.path_difference) +
+              " times the rows' scatter away.",
+          std::move(advice),
+          {{"order_agreement", rival.order_agreement},
+           {"path_difference", rival.path_difference},
+           {"df", rival.df},
+           {"score", rival.score},
+           {"fit_score", fit.score},
+           {"total", rival.criterion.total},
+           {"fit_total", fit.criterion.total}}};
+}
+
+/// Of the refits that reach another curve and pass the test, the one with the best score.
+template <typename Test>
+const Refit* best_rival(const std::vector<Refit>& refits, Test test) {
+  const Refit* best = nullptr;
+  for (const Refit& refit : refits) {
+    if (refit.group != 0 && test(refit) && (best == nullptr || refit.score < best->score))
+      best = &refit;
+  }
+  return best;
+}
+
+}  // namespace
+
+void check_refits(const Subject& subject, const Field& field, const Trial& best,
+                  const Fitted& fitted, bool starts_were_given, Diagnosis& diagnosis) {
+  const Refitter refitter(subject, field, fitted);
+  const Refit& fit = refitter.fit();
+  diagnosis.starts = refitter.starts();
+  diagnosis.smoothing = refitter.sweep();
+  const Refit free = refitter.measured(best);
+
+  // Scores within this of each other are about the same: a few rows could reverse them.
+  const double margin = 0.02 + 8 / field.cloud.evidence;
+  const bool free_is_better = free.group != 0 && free.score < fit.score - margin;
+  // The criterion does not charge for length, so a lower one counts only without more of it.
+  const auto no_longer = [&](const Refit& refit) {
+    return refit.curve.length() < 1.05 * fit.curve.length();
+  };
+  const auto beats = [&](const Refit& refit) {
+    return no_longer(refit) && refit.criterion.total < 0.97 * fit.criterion.total;
+  };
+  const Refit* start = best_rival(diagnosis.starts, [&](const Refit& refit) {
+    return (no_longer(refit) && refit.criterion.total < 1.03 * fit.criterion.total) ||
+           refit.score < fit.score + margin;
+  });
+  if (start == nullptr && free_is_better && starts_were_given) start = &free;
+  if (start != nullptr) {
+    const bool better = beats(*start) || start->score < fit.score - margin;
+    diagnosis.findings.push_back(about(
+        "start_sensitive",
+        "The start \"" + start->name + "\" reaches a different curve that " +
+            (better ? "beats the fit." : "scores about the same."),
+        better ? "Fit again with the automatic starts and smoothness, or start from that curve."
+               : "Compare the curves. The rows cannot choose between them, so use what else you "
+                 "know: a start or pins.",
+        *start, fit));
+  }
+
+  const Refit* smoothing = best_rival(diagnosis.smoothing, [&](const Refit& refit) {
+    // Any curve drifts a little as it stiffens or chases noise. That alone changes no conclusion.
+    const bool different =
+        refit.order_agreement < kSameOrder || refit.path_difference > 1.5 * kSamePath;
+    return refit.score < fit.score + (different ? 2 * margin : -margin);
+  });
+  if (smoothing == nullptr && free_is_better && std::abs(std::log(free.df / fit.df)) > 0.3)
+    smoothing = &free;
+  if (smoothing != nullptr) {
+    const bool better = smoothing->score < fit.score - margin;
+    diagnosis.findings.push_back(
+        about("smoothing_sensitive",
+              "At df " + brief(smoothing->df) + " in place of " + brief(fit.df) +
+                  " the curve is different, and " +
+                  (better ? "scores better." : "scores about the same."),
+              "Compare the curves over the range of smoothing, and rely only on what they share.",
+              *smoothing, fit));
+  }
+}
+
+}  // namespace midline

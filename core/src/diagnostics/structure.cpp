@@ -1,0 +1,152 @@
+// Whether the rows are the kind of cloud that one curve describes.
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+#include "data/eigen.hpp"
+#include "diagnostics/checks.hpp"
+#include "starts/graph.hpp"
+#include "starts/kmeans.hpp"
+#include "support/special.hpp"
+#include "support/text.hpp"
+
+namespace midline {
+namespace {
+
+/// The cloud without its most isolated rows, and without the components that are only noise.
+Sample core_of(const Field& field, const Sample& searched) {
+  const Cloud& cloud = field.cloud;
+  std::vector<double> isolation;
+  for (const auto& links : field.neighbours) isolation.push_back(links.back().length);
+  std::vector<std::size_t> rows = sorted_order(isolation);
+  rows.resize(rows.size() - rows.size() / 16);
+
+  const std::vector<double>& variances = field.space.variances;
+  std::size_t columns = std::min<std::size_t>(3, variances.size());
+  while (columns < variances.size() && variances[columns] > 2 * variances[variances.size() * 3 / 4])
+    ++columns;
+  Sample core{Matrix(cloud.points.rows(), columns), cloud.weights, searched.copies,
+              searched.source};
+  for (std::size_t i = 0; i < core.size(); ++i)
+    assign(core.points[i], cloud.points[i].first(columns));
+  return core.subset(rows);
+}
+
+/// The side arm that a spanning tree of cluster centres has beside its longest path.
+struct Arm {
+  /// How far it reaches from that path, over the scatter of the rows about the whole tree.
+  double reach = 0;
+  double scatter = 0;
+  std::vector<std::size_t> rows;
+};
+
+Arm side_arm(const Sample& core, std::size_t count, Random random) {
+  const Matrix centres =
+      refine_centres(core.points, core.weights, spread_centres(core.points, {}, count, random), 8);
+  if (centres.rows() < 4) return {};
+  Graph tree(centres.rows());
+  connect(tree, centres);
+  const SegmentIndex trunk(Path::through(select_rows(centres, longest_path(tree)), false));
+  const Placement on_trunk = place_rows(core.points, trunk);
+
+  std::vector<double> to_tree(core.size(), kInfinity);
+  for (std::size_t a = 0; a < tree.size(); ++a) {
+    for (const Link& link : tree[a]) {
+      if (link.to < a) continue;
+      const SegmentIndex edge(Path::through(select_rows(centres, std::array{a, link.to}), false));
+      const Placement on_edge = place_rows(core.points, edge);
+      for (std::size_t i = 0; i < core.size(); ++i)
+        to_tree[i] = std::min(to_tree[i], on_edge.feet[i].squared_distance);
+    }
+  }
+  Arm arm{0, std::sqrt(sum(to_tree) / real(core.size())), {}};
+  std::vector<double> excess(core.size());
+  for (std::size_t i = 0; i < core.size(); ++i) {
+    excess[i] = std::sqrt(std::max(0.0, on_trunk.feet[i].squared_distance - to_tree[i]));
+    if (excess[i] > 2 * arm.scatter) arm.rows.push_back(core.source[i]);
+  }
+  arm.reach = quantile(excess, 0.97) / std::max(arm.scatter, 0.005 * trunk.path().length());
+  return arm;
+}
+
+/// The least mean negative log-likelihood of the rows under an elliptical cloud, normal or with
+/// heavier tails. It is raised by what fitting the cloud to these same rows has gained.
+double surprise_of_a_cloud(const Cloud& cloud) {
+  const std::size_t n = cloud.points.rows();
+  const double d = real(cloud.points.cols());
+  const double total = sum(cloud.weights);
+  double best = kInfinity;
+  for (const double tails : {3.0, 10.0, 1000.0}) {
+    std::vector<double> weights = cloud.weights;
+    double surprise = 0;
+    for (int round = 0; round < 6; ++round) {
+      const Components shape =
+          principal_components(cloud.points, weights, weighted_mean(cloud.points, weights));
+      const Matrix scores = shape.reduce(cloud.points);
+      surprise = log_gamma(tails / 2) - log_gamma((tails + d) / 2) +
+                 d / 2 * std::log(tails * std::numbers::pi);
+      std::vector<double> variances = shape.variances;
+      for (double& variance : variances)
+        surprise += std::log(variance = std::max(variance, square(cloud.noise_floor))) / 2;
+      for (std::size_t i = 0; i < n; ++i) {
+        double energy = 0;
+        for (std::size_t j = 0; j < variances.size(); ++j)
+          energy += square(scores[i][j]) / variances[j];
+        surprise += cloud.weights[i] / total * (tails + d) / 2 * std::log1p(energy / tails);
+        weights[i] = cloud.weights[i] * (tails + d) / (tails + energy);
+      }
+    }
+    best = std::min(best, surprise);
+  }
+  return best + d * (d + 3) / cloud.evidence;
+}
+
+}  // namespace
+
+std::optional<Finding> branching(const Subject& subject, const Field& field) {
+  if (field.cloud.points.cols() < 2 || field.cloud.points.rows() < 40) return std::nullopt;
+  const Sample core = core_of(field, first_rows(subject.problem, kSearchRows));
+  Trial own = field.judged(subject.trial());
+  const Matrix& residuals = own.view(field.arena()).placed.residuals;
+  double squares = 0;
+  for (std::size_t i = 0; i < residuals.rows(); ++i) {
+    const Point across = residuals[i].first(core.points.cols());
+    squares += dot(across, across) / real(residuals.rows());
+  }
+
+  std::vector<Arm> arms(9);
+  subject.problem.workers.run(arms.size(), [&](std::size_t k) {
+    arms[k] = side_arm(core, std::min(10 + 3 * k, core.size() / 5),
+                       Random(subject.options.seed, 100 + k));
+    // Too few centres cut across the coils of a single curve, and then fit worse than it does.
+    if (arms[k].scatter > 1.4 * std::sqrt(squares)) arms[k].reach = 0;
+  });
+  std::stable_sort(arms.begin(), arms.end(),
+                   [](const Arm& a, const Arm& b) { return a.reach < b.reach; });
+  Arm& typical = arms[arms.size() * 2 / 3];
+  if (typical.reach < 2.2) return std::nullopt;
+  std::sort(typical.rows.begin(), typical.rows.end());
+  return Finding{"branching",
+                 "The rows fork: they have a third arm, which one curve can only leave out or "
+                 "visit by doubling back.",
+                 "Fit each branch to its own rows.",
+                 {{"arm_length_in_scatters", typical.reach}},
+                 std::move(typical.rows)};
+}
+
+std::optional<Finding> no_curve(const Field& field, const Trial& best) {
+  const std::vector<double>& variances = field.space.variances;
+  if (variances.size() < 2) return std::nullopt;
+  // A cloud that is long and thin is a straight curve, whatever the spread of the rows along it.
+  const double elongation = std::sqrt(variances[0] / variances[1]);
+  const double gain = surprise_of_a_cloud(field.cloud) - best.surprise;
+  if (gain > 0.25 || elongation > 2.8) return std::nullopt;
+  return Finding{"no_curve",
+                 "No curve predicts the rows much better than a shapeless cloud does, so the order "
+                 "may mean nothing.",
+                 "Look at the data. Fewer or other columns may show a curve, if there is one.",
+                 {{"gain_in_log_likelihood_per_row", gain}, {"elongation", elongation}}};
+}
+
+}  // namespace midline

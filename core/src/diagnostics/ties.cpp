@@ -1,0 +1,101 @@
+#include <algorithm>
+#include <cmath>
+
+#include "data/neighbours.hpp"
+#include "diagnostics/checks.hpp"
+#include "support/text.hpp"
+
+namespace midline {
+namespace {
+
+constexpr std::size_t kProbes = 192;
+/// Another part of the curve is distant when it is more than this share of the length away.
+constexpr double kDistant = 0.1;
+
+/// The least local minimum of the squared distance among the probes that are distant from `share`.
+double nearest_elsewhere(std::span<const double> squared, double share, bool closed) {
+  const std::size_t n = squared.size();
+  const double steps = real(closed ? n : n - 1);
+  double least = kInfinity;
+  for (std::size_t k = 0; k < n; ++k) {
+    const double before = k > 0 ? squared[k - 1] : (closed ? squared[n - 1] : kInfinity);
+    const double after = k + 1 < n ? squared[k + 1] : (closed ? squared[0] : kInfinity);
+    if (squared[k] > std::min(before, after)) continue;
+    const double apart = std::abs(real(k) / steps - share);
+    if ((closed ? std::min(apart, 1 - apart) : apart) <= kDistant) continue;
+    // A parabola through the three finds the minimum between the probes.
+    const double bend = before + after - 2 * squared[k];
+    least = std::min(
+        least,
+        squared[k] - (bend > 0 && bend < kInfinity ? square(after - before) / (8 * bend) : 0));
+  }
+  return least;
+}
+
+}  // namespace
+
+std::optional<Finding> tied_projections(const Subject& subject) {
+  const Problem& problem = subject.problem;
+  const Path& path = subject.path();
+  const Matrix probes = path.evenly_spaced(kProbes);
+  const double usual = square(subject.scatter);
+  // Under normal noise, this much more squared distance makes the other place a ninth as likely.
+  const double noise_margin =
+      2 * std::log(9.0) * usual / std::max(1.0, real(path.dimensions()) - 1);
+
+  const Chunks chunks(problem.rows.size(), path.dimensions());
+  std::vector<std::vector<std::size_t>> found(chunks.count());
+  problem.workers.run(chunks.count(), [&](std::size_t chunk) {
+    PointSet set(probes);
+    Projector projector(subject.index);
+    Blocks blocks(problem.rows, &problem.frame, chunks.begin(chunk), chunks.end(chunk));
+    std::vector<Foot> feet;
+    std::vector<double> residuals;
+    while (blocks.next()) {
+      feet.resize(blocks.count());
+      residuals.assign(blocks.values().begin(), blocks.values().end());
+      projector.project(residuals, feet);
+      for (std::size_t i = 0; i < feet.size(); ++i) {
+        if (problem.rows.weight(blocks.first() + i) == 0 || std::isnan(sum(blocks.row(i))))
+          continue;
+        set.measure(blocks.row(i));
+        const double own = feet[i].squared_distance;
+        const double other =
+            nearest_elsewhere(set.squared_distances(),
+                              path.rough_position(feet[i].place) / path.length(), path.closed());
+        if (other < own + noise_margin + 0.1 * std::max(0.0, own - usual))
+          found[chunk].push_back(blocks.first() + i);
+      }
+    }
+  });
+  std::vector<std::size_t> rows;
+  for (const auto& part : found) rows.insert(rows.end(), part.begin(), part.end());
+  const std::size_t tied = rows.size();
+
+  // Rows that one more iteration sends to a distant part.
+  const Arena arena{subject.sample.points, subject.sample.weights, subject.options.loss,
+                    problem.pins};
+  Trial next = subject.trial();
+  next.step(arena);
+  std::size_t jumped = 0;
+  for (std::size_t i = 0; i < subject.sample.size(); ++i) {
+    const double apart = std::abs(next.view(arena).placed.positions[i] / next.shape.length() -
+                                  subject.placed.positions[i] / path.length());
+    if ((path.closed() ? std::min(apart, 1 - apart) : apart) <= 2 * kDistant) continue;
+    rows.push_back(subject.sample.source[i]);
+    ++jumped;
+  }
+  std::sort(rows.begin(), rows.end());
+  rows.erase(std::unique(rows.begin(), rows.end()), rows.end());
+
+  const double share = real(rows.size()) / real(problem.rows.size());
+  if (share < 0.003) return std::nullopt;
+  return Finding{"tied_projections",
+                 counted(rows.size(), "row") + " (" + percent(share) +
+                     ") could as well be placed on a distant part of the curve.",
+                 "Do not rely on their positions. Another column may tell the two parts apart.",
+                 {{"nearly_tied", real(tied)}, {"jumped", real(jumped)}, {"share", share}},
+                 rows};
+}
+
+}  // namespace midline
