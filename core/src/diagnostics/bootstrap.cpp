@@ -46,6 +46,26 @@ Replicate aligned(Trial& trial, const Subject& subject, const Arena& arena) {
   return result;
 }
 
+/// A fitted end reaches the outermost row, which noise has carried past the true end by an unknown
+/// amount. So each replicate draws its free ends in by a random share of the most that this can be.
+void draw_ends_in(Trial& trial, const Subject& subject, Random& random) {
+  const Path& path = trial.shape.path();
+  if (path.closed()) return;
+  const std::vector<double>& cutoff = subject.tube.cutoff;
+  const double noise = subject.scatter / std::sqrt(std::max(1.0, real(path.dimensions()) - 1));
+  const auto overshoot = [&](const std::vector<double>& pin, double width) {
+    const double here = noise * width * real(cutoff.size()) / sum(cutoff);
+    const double most =
+        here *
+        (0.5 + std::sqrt(2 * std::log1p(real(subject.sample.size()) * here / path.length())));
+    return pin.empty() ? random.uniform() * std::min(most, path.length() / 4) : 0;
+  };
+  const double from = overshoot(subject.problem.pins.start, cutoff.front());
+  const double to = path.length() - overshoot(subject.problem.pins.end, cutoff.back());
+  trial.shape = Shape(resample(path, path.pieces(), from, to));
+  trial.forget();
+}
+
 void check_level(const Bootstrap& bootstrap, double level) {
   if (!(level > 0 && level < 1))
     throw InputError("level must be between 0 and 1, such as 0.9, not " + brief(level) + ".");
@@ -91,6 +111,7 @@ Bootstrap bootstrap(MatrixView points, const Fitted& fitted, const FitOptions& o
     const Arena arena{sample.points, weights, options.loss, problem.pins, false, {}, plain.radius};
     Trial trial = base;
     trial.step(arena, kSteps);
+    draw_ends_in(trial, subject, random);
     drawn[k] = aligned(trial, subject, arena);
   });
   for (std::optional<Replicate>& replicate : drawn)

@@ -125,7 +125,7 @@ std::optional<Finding> branching(const Subject& subject, const Field& field) {
   std::stable_sort(arms.begin(), arms.end(),
                    [](const Arm& a, const Arm& b) { return a.reach < b.reach; });
   Arm& typical = arms[arms.size() * 2 / 3];
-  if (typical.reach < 2.2) return std::nullopt;
+  if (typical.reach < 3.0) return std::nullopt;
   std::sort(typical.rows.begin(), typical.rows.end());
   return Finding{"branching",
                  "The rows fork: they have a third arm, which one curve can only leave out or "
@@ -141,7 +141,7 @@ std::optional<Finding> no_curve(const Field& field, const Trial& best) {
   // A cloud that is long and thin is a straight curve, whatever the spread of the rows along it.
   const double elongation = std::sqrt(variances[0] / variances[1]);
   const double gain = surprise_of_a_cloud(field.cloud) - best.surprise;
-  if (gain > 0.25 || elongation > 2.8) return std::nullopt;
+  if (gain > 0.3 || elongation > 2.8) return std::nullopt;
   return Finding{"no_curve",
                  "No curve predicts the rows much better than a shapeless cloud does, so the order "
                  "may mean nothing.",

@@ -24,17 +24,18 @@ double reach(const Path& path) {
   return std::sqrt(farthest);
 }
 
-/// How far `after` must be extended at one end to reach as far as `before` would on moving by
-/// `move`.
-double carried_move(const Path& before, const Path& after, bool at_end, double move) {
-  const Place place = at_end ? before.end() : Place{};
+/// The position on `after` that lies level with this position on `before`. Either may be beyond an
+/// end.
+double carried(const Path& before, const Path& after, double position) {
+  const Place place = before.place(position);
   std::vector<double> slip(before.dimensions());
   std::vector<double> other(before.dimensions());
   before.point(place, slip);
   after.point(place, other);
   add_scaled(slip, -1, other);
   after.tangent(place, other);
-  return move + (at_end ? 1 : -1) * dot(slip, other);
+  return after.position(place) + dot(slip, other) + position -
+         std::clamp(position, 0.0, before.length());
 }
 
 }  // namespace
@@ -100,8 +101,8 @@ std::optional<Shape> Update::evened(const Spline& moved, std::array<double, 2> e
   double from = 0;
   double to = path.length();
   if (!path.closed()) {
-    if (pins_.start.empty()) from -= carried_move(shape_.path(), path, false, ends[0]);
-    if (pins_.end.empty()) to += carried_move(shape_.path(), path, true, ends[1]);
+    if (pins_.start.empty()) from = carried(shape_.path(), path, -ends[0]);
+    if (pins_.end.empty()) to = carried(shape_.path(), path, shape_.length() + ends[1]);
   }
   if (!(to - from > smallest)) return std::nullopt;
   Shape result(spline_over(path, spans, from, to));
