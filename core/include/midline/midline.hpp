@@ -1,6 +1,7 @@
 #pragma once
 
 #include "midline/bootstrap.hpp"
+#include "midline/chunked.hpp"
 #include "midline/classic.hpp"
 #include "midline/curve.hpp"
 #include "midline/diagnose.hpp"
