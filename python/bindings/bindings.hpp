@@ -46,6 +46,7 @@ auto without_gil(const Work& work) {
 
 void bind_classic(nb::module_& module);
 void bind_curve(nb::module_& module);
+void bind_diagnose(nb::module_& module);
 void bind_fit(nb::module_& module);
 
 }  // namespace midline::python

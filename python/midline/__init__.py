@@ -9,32 +9,48 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from midline import classic as classic
     from midline import plot as plot
+    from midline._bootstrap import Band as Band
+    from midline._bootstrap import Bootstrap as Bootstrap
+    from midline._bootstrap import bootstrap as bootstrap
     from midline._criterion import Criterion as Criterion
     from midline._criterion import criterion as criterion
     from midline._curve import Curve as Curve
     from midline._curve import Projection as Projection
+    from midline._diagnose import Diagnosis as Diagnosis
+    from midline._diagnose import Refit as Refit
+    from midline._diagnose import diagnose as diagnose
     from midline._errors import FitWarning as FitWarning
     from midline._errors import InputError as InputError
     from midline._estimator import PrincipalCurve as PrincipalCurve
+    from midline._finding import Finding as Finding
     from midline._fit import fit as fit
     from midline._progress import Step as Step
+    from midline._report import report as report
     from midline._result import Candidate as Candidate
     from midline._result import Fit as Fit
 
     __version__: str
 
 _HOMES = {
+    "Band": "_bootstrap",
+    "Bootstrap": "_bootstrap",
     "Candidate": "_result",
     "Criterion": "_criterion",
     "Curve": "_curve",
+    "Diagnosis": "_diagnose",
+    "Finding": "_finding",
     "Fit": "_result",
     "FitWarning": "_errors",
     "InputError": "_errors",
     "PrincipalCurve": "_estimator",
     "Projection": "_curve",
+    "Refit": "_diagnose",
     "Step": "_progress",
+    "bootstrap": "_bootstrap",
     "criterion": "_criterion",
+    "diagnose": "_diagnose",
     "fit": "_fit",
+    "report": "_report",
 }
 _PACKAGES = ("classic", "plot")
 

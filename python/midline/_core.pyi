@@ -138,6 +138,53 @@ def criterion(
     threads: int,
 ) -> Criterion: ...
 
+class Fitted:
+    def __init__(self, curve: Curve, penalty: float, stop: Stop, /) -> None: ...
+
+class Refit:
+    name: str
+    curve: Curve
+    penalty: float
+    df: float
+    criterion: Criterion
+    score: float
+    converged: bool
+    path_difference: float
+    order_agreement: float
+    group: int
+
+class Diagnosis:
+    findings: list[Finding]
+    starts: list[Refit]
+    smoothing: list[Refit]
+    rows_used: int
+
+class Replicate:
+    curve: Curve
+    offset: float
+    slope: float
+    def __init__(self, curve: Curve, offset: float, slope: float, /) -> None: ...
+
+class Bootstrap:
+    centre: Replicate
+    replicates: list[Replicate]
+    def __init__(
+        self, curve: Curve, centre: Replicate, replicates: Sequence[Replicate], /
+    ) -> None: ...
+    def interval(
+        self, points: _Points, level: float, missing: Missing, threads: int, /
+    ) -> _Floats: ...
+    def band(self, level: float, /) -> tuple[_Floats, _Floats, _Floats]: ...
+
+default_replicates: int
+
+def diagnose(
+    points: _Points, fitted: Fitted, weights: _Floats | None, options: FitOptions
+) -> Diagnosis: ...
+def bootstrap(
+    points: _Points, fitted: Fitted, weights: _Floats | None, options: FitOptions, replicates: int
+) -> Bootstrap: ...
+
 class SmoothSpline:
     df: float | None
     spar: float | None

@@ -12,9 +12,11 @@ import typer
 
 import midline
 from midline._errors import InputError
+from midline.cli.diagnose import diagnose
 from midline.cli.fit import fit
 from midline.cli.groups import with_groups
 from midline.cli.project import project
+from midline.cli.report import report
 
 app = typer.Typer(
     no_args_is_help=True,
@@ -23,7 +25,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
-for command in (fit, project):
+for command in (fit, project, diagnose, report):
     app.command(no_args_is_help=True)(with_groups(command))
 
 

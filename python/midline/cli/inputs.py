@@ -12,7 +12,8 @@ from midline.cli.options import Reading, Running
 from midline.tables import ReadOptions, Selection, Table, read_table
 
 _OPTION = re.compile(
-    r"\b(?:pin_start|pin_end|max_iter)\b|^(?:df|penalty|tol|seed|threads|root|replicates)\b|(?<=out )root"
+    r"\b(?:pin_start|pin_end|max_iter)\b|^(?:df|penalty|tol|seed|threads|root|replicates)\b"
+    r"|(?<=out )root"
 )
 _MISSING_ADVICE = 'set missing to "drop" or "partial"'
 

@@ -1,0 +1,129 @@
+"""The data of the report's first picture, which explorer.js draws."""
+
+import base64
+import re
+from numbers import Real
+from typing import Any
+
+import numpy as np
+from matplotlib import colormaps
+from matplotlib.colors import to_hex
+from numpy.typing import NDArray
+
+from midline._arrays import Floats, Points
+from midline._diagnose import Diagnosis
+from midline._report.source import Source
+from midline.plot import _style
+from midline.plot._scene import Scene, Shown, sample, select
+
+_CURVE_POINTS = 1_500
+_MOST_MARKED = 100
+_MOST_GROUPS = 20
+_LONGEST_LABEL = 40
+
+Layer = dict[str, Any]
+
+
+def drawn_rows(points: Points, diagnosis: Diagnosis, view: Scene) -> Shown:
+    """The scene's rows, then some of each finding's, which a sample would mostly miss."""
+    marked = [f.rows[sample(len(f.rows), _MOST_MARKED)] for f in diagnosis.findings]
+    extra = np.setdiff1d(np.concatenate([view.shown.rows, *marked]), view.shown.rows)
+    return select(points, diagnosis.fit, np.r_[view.shown.rows, extra])
+
+
+def payload(
+    diagnosis: Diagnosis,
+    view: Scene,
+    shown: Shown,
+    columns: list[int],
+    interval: Floats,
+    source: Source,
+) -> dict[str, Any]:
+    """`columns` are the coordinates on offer. Layers with a `curve` can serve as an axis."""
+    curve, rows = diagnosis.fit.curve, shown.rows
+    along = np.linspace(0, curve.length, _CURVE_POINTS)
+    line = curve(along)
+    layers = [
+        _numbers("position", shown.position, along) | {"cyclic": curve.closed},
+        _numbers("distance", diagnosis.fit.distance[rows], np.zeros_like(along)),
+        _numbers("interval width", interval[:, 1] - interval[:, 0]),
+    ]
+    if curve.dimensions > 2:
+        axes = [len(layers), len(layers) + 1]
+        for name, values, path in zip(
+            view.plane.labels, view.plane(shown.points).T, view.plane(line).T, strict=True
+        ):
+            layers.append(_numbers(name, values, path) | {"unit": "component"})
+    else:
+        axes = [3, 4] if curve.dimensions == 2 else [0, 3]
+    for column in columns:
+        name = view.names[column] if view.names else f"column {column}"
+        layer = _numbers(name, shown.points[:, column], line[:, column])
+        layers.append(layer | {"unit": str(curve.scale[column])})
+    color = len(layers) if source.colors and source.colored else 0
+    layers += [_layer(name, values[rows]) for name, values in source.colors.items()]
+    return {
+        "layers": layers,
+        "axes": axes,
+        "color": color,
+        "sampled": len(view.shown.rows),
+        "labels": [_short(source.label(row)) for row in rows.tolist()],
+        "outliers": np.flatnonzero(shown.outlier).tolist(),
+        "marked": [np.flatnonzero(np.isin(rows, f.rows)).tolist() for f in diagnosis.findings],
+        "ramp": [to_hex(c) for c in colormaps["viridis"](np.linspace(0, 1, 64))],
+        "cyclicRamp": [to_hex(c) for c in _style.CYCLIC(np.linspace(0, 1, 64))],
+    }
+
+
+def _layer(name: str, values: NDArray[Any]) -> Layer:
+    if values.dtype.kind in "iuf":
+        return _numbers(name, np.ma.filled(values.astype(float), np.nan))
+    cells = [None if _absent(cell) else cell for cell in values.tolist()]
+    known = [cell for cell in cells if cell is not None]
+    if all(isinstance(cell, Real) and not isinstance(cell, bool) for cell in known):
+        if values.dtype.kind == "O":
+            return _numbers(name, np.array(cells, float))
+        cells = values.astype(str).tolist()  # dates, which tolist may turn into counts
+    return _groups(name, ["(missing)" if cell is None else str(cell) for cell in cells])
+
+
+def _absent(cell: object) -> bool:
+    return cell is None or type(cell).__name__ == "NAType" or cell != cell or cell == ""
+
+
+def _numbers(name: str, values: Floats, curve: Floats | None = None) -> Layer:
+    """Floats are half the size of doubles, and enough once the offset and scale are taken out."""
+    known = values[np.isfinite(values)]
+    low, centre, high = np.quantile(known, [0.05, 0.5, 0.95]) if len(known) else np.zeros(3)
+    scale = float(high - low or np.abs(known - centre).max(initial=0) or 1)
+
+    def packed(numbers: Floats) -> str:
+        scaled = np.where(np.isfinite(numbers), (numbers - centre) / scale, np.nan)
+        return base64.b64encode(scaled.clip(-1e30, 1e30).astype("<f4").tobytes()).decode()
+
+    layer = {"name": _short(name, 80), "centre": centre, "scale": scale, "values": packed(values)}
+    return layer if curve is None else layer | {"curve": packed(curve)}
+
+
+def _groups(name: str, labels: list[str]) -> Layer:
+    """The largest groups get a colour each, and the rest share grey."""
+    names, group, sizes = np.unique(np.array(labels, object), False, True, True)
+    largest = np.argsort(-sizes, kind="stable")[:_MOST_GROUPS].tolist()
+    largest.sort(key=lambda index: _natural(names[index]))
+    rank = np.full(len(names), len(largest), np.uint8)
+    rank[largest] = np.arange(len(largest))
+    palette = colormaps["tab10" if len(largest) <= 10 else "tab20"]
+    groups = [(_short(names[index]), to_hex(palette(i))) for i, index in enumerate(largest)]
+    if others := len(names) - len(largest):
+        groups.append((f"{others:,} more groups", _style.FAINT))
+    codes = base64.b64encode(rank[group].tobytes()).decode()
+    return {"name": _short(name, 80), "groups": groups, "values": codes}
+
+
+def _natural(label: str) -> str:
+    """Sorts "day 2" before "day 10"."""
+    return re.sub(r"\d+", lambda digits: digits[0].zfill(20), label.casefold())
+
+
+def _short(text: str, most: int = _LONGEST_LABEL) -> str:
+    return text if len(text) <= most else text[: most - 3] + "..."

@@ -1,0 +1,80 @@
+"""`midline diagnose`."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from midline._errors import InputError
+from midline.cli.options import (
+    Coordinates,
+    Fitting,
+    Output,
+    Reading,
+    Resampling,
+    Running,
+    TablePath,
+)
+
+Out = Annotated[
+    Path | None,
+    Option(
+        "--out",
+        "--output",
+        "-o",
+        metavar="FILE",
+        help="Also write the rows as midline fit does, with the findings that involve each.",
+    ),
+]
+Intervals = Annotated[
+    bool, Option("--intervals", help="Add a bootstrap interval on each row's position to -o.")
+]
+
+
+def diagnose(
+    table: TablePath,
+    out: Out = None,
+    intervals: Intervals = False,
+    *,
+    resampling: Resampling,
+    coordinates: Coordinates,
+    fitting: Fitting,
+    reading: Reading,
+    running: Running,
+) -> None:
+    """Fit a curve, and say whether it can be trusted.
+
+    Prints the reasons for doubt, each with its evidence and what to try, then the curves that
+    other starts and other smoothing reach.
+    """
+    import midline
+    from midline._diagnose import describe
+    from midline.cli import summary
+    from midline.cli.checking import resample, row_findings
+    from midline.cli.fitting import fit_table, start_files
+    from midline.cli.inputs import in_file_terms, open_table
+    from midline.cli.outputs import Destinations, check_paths, print_lines
+    from midline.cli.terms import file_terms
+    from midline.tables.roles import FINDINGS, INTERVAL
+
+    if intervals and out is None:
+        raise InputError("--intervals adds columns to the rows, so it needs -o.")
+    if not intervals and resampling != Resampling():
+        raise InputError("--level and --replicates need --intervals.")
+    check_paths({"-o": out})
+    destinations = Destinations(Output(out), table, start_files(fitting))
+    with open_table(table, reading, running) as rows:
+        destinations.prepare(rows)
+        selection, result = fit_table(rows, coordinates, fitting, running)
+        with in_file_terms(selection):
+            diagnosis = midline.diagnose(selection.points, result)
+        lines, written = describe(diagnosis, file_terms(selection)), []
+        if out is not None:
+            more = {FINDINGS: row_findings(diagnosis)}
+            if intervals:
+                refits, level = resample(selection, result, resampling)
+                more |= zip(INTERVAL, refits.interval(level).T, strict=True)
+            weights = [rows.find(fitting.weights)] if fitting.weights else []
+            written = destinations.write(selection, result, weights, more)
+        summary.show(selection, result, written, running.quiet, findings=False)
+        print_lines(map(summary.printable, lines))

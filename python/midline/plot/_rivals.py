@@ -1,0 +1,129 @@
+"""Other curves over the same rows: from other starts, other penalties and other samples."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from matplotlib import colormaps
+from matplotlib.axes import Axes
+from matplotlib.lines import Line2D
+from matplotlib.patches import Patch, PathPatch
+from matplotlib.path import Path
+
+from midline._arrays import Data, Floats
+from midline._bootstrap import DEFAULT_LEVEL, Bootstrap
+from midline._curve import plural
+from midline._diagnose import Diagnosis, Refit
+from midline.plot import _style
+from midline.plot._curve import draw_curve, frame
+from midline.plot._scene import Scene, in_reach, scene
+
+_RIVALS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#d55e00", "#56b4e9")
+
+
+def starts(
+    x: Data,
+    diagnosis: Diagnosis,
+    *,
+    columns: Sequence[str] | None = None,
+    show: Sequence[str | int] | None = None,
+    ax: Axes | None = None,
+) -> Axes:
+    """Draw the fit, and the best curve of each of the six best other groups of starts.
+
+    `x` has the fitted rows. The other arguments are as in `curve`.
+    """
+    view = scene(x, diagnosis.fit, columns, show)
+    ax = _backdrop(view, ax)
+    entries = [(_group_label(diagnosis, 0), draw_curve(ax, view.line)[0][1])]
+    for group, color in group_colors(diagnosis).items():
+        best = next(refit for refit in diagnosis.starts if refit.group == group)
+        stroke = _overlay(ax, view, best, color=color, linewidth=1.3)
+        entries.append((_group_label(diagnosis, group), stroke))
+    return frame(ax, view, entries)
+
+
+def group_colors(diagnosis: Diagnosis) -> dict[int, str]:
+    """The colour of each group that is drawn beside the fit's."""
+    groups = dict.fromkeys(refit.group for refit in diagnosis.starts if refit.group != 0)
+    return dict(zip(groups, _RIVALS, strict=False))
+
+
+def _group_label(diagnosis: Diagnosis, group: int) -> str:
+    count = sum(refit.group == group and refit.name != "fit" for refit in diagnosis.starts)
+    return f"{f'group {group}' if group else 'the fit'} ({plural(count, 'start')})"
+
+
+def smoothing(
+    x: Data,
+    diagnosis: Diagnosis,
+    *,
+    columns: Sequence[str] | None = None,
+    show: Sequence[str | int] | None = None,
+    ax: Axes | None = None,
+) -> Axes:
+    """Draw the curve under each penalty of the sweep. The arguments are as in `starts`."""
+    view = scene(x, diagnosis.fit, columns, show)
+    ax = _backdrop(view, ax)
+    entries: list[tuple[str, Any]] = []
+    for refit, color in zip(diagnosis.smoothing, sweep_colors(diagnosis), strict=True):
+        own = refit.name == "fit"
+        stroke = _overlay(
+            ax, view, refit, color=color, linewidth=1.8 if own else 1.2, zorder=2 + own
+        )
+        entries.append((f"df {refit.df:.1f}{' (the fit)' * own}", stroke))
+    return frame(ax, view, entries)
+
+
+def sweep_colors(diagnosis: Diagnosis) -> list[Any]:
+    ramp = colormaps["plasma"](np.linspace(0.1, 0.85, len(diagnosis.smoothing)))
+    pairs = zip(diagnosis.smoothing, ramp, strict=True)
+    return [_style.INK if refit.name == "fit" else tuple(color) for refit, color in pairs]
+
+
+def band(
+    x: Data,
+    bootstrap: Bootstrap,
+    level: float = DEFAULT_LEVEL,
+    *,
+    columns: Sequence[str] | None = None,
+    show: Sequence[str | int] | None = None,
+    ax: Axes | None = None,
+) -> Axes:
+    """Draw the curve in its confidence band. The other arguments are as in `starts`."""
+    tube, view = bootstrap.band(level), scene(x, bootstrap.fit, columns, show)
+    ax = _backdrop(view, ax)
+    # A ball is an ellipse in the plane, if the columns were standardised.
+    stretch = np.linalg.norm(view.plane.basis * bootstrap.fit.curve.scale[:, None], axis=0)
+    stretch[stretch == 0] = 1
+    outlines = _capsules(view.plane(tube.points) / stretch, tube.radius) * stretch
+    look: dict[str, Any] = {"facecolor": _style.ACCENT, "alpha": 0.45, "linewidth": 0}
+    # As one path, so that its parts are no darker where they overlap.
+    ax.add_patch(PathPatch(Path.make_compound_path_from_polys(outlines), zorder=1.5, **look))
+    (stroke,) = ax.plot(*view.line.T, color=_style.INK, linewidth=0.7)
+    return frame(ax, view, [("curve", stroke), (f"{100 * level:g}% band", Patch(**look))])
+
+
+def _capsules(centres: Floats, radii: Floats) -> Floats:
+    """An anticlockwise outline round each pair of neighbouring discs."""
+    dx, dy = np.diff(centres, axis=0).T
+    angle = np.arctan2(dy, dx)[:, None] + np.linspace(-np.pi / 2, np.pi / 2, 7)
+    cap = np.stack([np.cos(angle), np.sin(angle)], axis=-1)
+    ahead = centres[1:, None] + radii[1:, None, None] * cap
+    behind = centres[:-1, None] - radii[:-1, None, None] * cap
+    return np.concatenate([ahead, behind], axis=1)
+
+
+def _overlay(ax: Axes, view: Scene, refit: Refit, **look: Any) -> Line2D:
+    """A curve that runs far off leaves the picture, and does not shrink the rows to a speck."""
+    line = view.plane(refit.curve.vertices)
+    stroke = Line2D(line[:, 0], line[:, 1], **look)
+    ax.add_artist(stroke)
+    ax.update_datalim(line[in_reach(line, np.vstack([view.xy[view.near], view.line]))])
+    return stroke
+
+
+def _backdrop(view: Scene, ax: Axes | None) -> Axes:
+    ax = ax or _style.new_axes()
+    _style.dots(ax, view.xy[view.near], len(view.xy), color=_style.FAINT)
+    return ax
