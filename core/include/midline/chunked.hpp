@@ -21,6 +21,8 @@ struct ChunkedRows {
   /// chunks. Runs of neighbouring answers may be joined by `combine` on the way. Each call is one
   /// read of the rows. It is made on the calling thread; throw from it to cancel.
   std::function<std::vector<Message>(const Message& question)> ask;
+  /// Set this to false when no chunk has weights, which saves one read.
+  bool weighted = true;
 };
 
 /// One chunk's part in a fit. It depends on its arguments alone, so it may be repeated after a

@@ -34,6 +34,7 @@ std::size_t count_incomplete(const Rows& rows) {
   const double value = rows.points(row, column);
   if (std::isnan(value)) {
     throw InputError("the value is missing (NaN); values are missing in " +
+                         std::string(rows.whole ? "" : "at least ") +
                          counted(count_incomplete(rows), "row") +
                          ". Fill them in, or set missing to \"drop\" or \"partial\".",
                      row, column);
@@ -47,12 +48,28 @@ std::size_t count_incomplete(const Rows& rows) {
 
 }  // namespace
 
-void check_rows(const Rows& rows) {
-  if (rows.points.cols() == 0) throw InputError("the points have no columns.");
-  if (rows.points.cols() > limits::kColumns) {
-    throw InputError(counted(rows.points.cols(), "column") + " are past the limit of " +
+double Rows::total_weight() const { return weights.empty() ? real(size()) : sum(weights); }
+
+Matrix Rows::select(std::span<const std::size_t> indices) const {
+  Matrix found(0, points.cols());
+  for (const std::size_t index : indices) {
+    Blocks block(*this, nullptr, index, index + 1);
+    block.next();
+    found.append(block.row(0));
+  }
+  return found;
+}
+
+void check_columns(std::size_t cols) {
+  if (cols == 0) throw InputError("the points have no columns.");
+  if (cols > limits::kColumns) {
+    throw InputError(counted(cols, "column") + " are past the limit of " +
                      std::to_string(limits::kColumns) + ". Is each point a row?");
   }
+}
+
+void check_rows(const Rows& rows) {
+  check_columns(rows.points.cols());
   if (rows.size() > limits::kRows) {
     throw InputError(counted(rows.size(), "row") + " are past the limit of " +
                      std::to_string(limits::kRows) + ".");
@@ -80,7 +97,7 @@ Blocks::Blocks(const Rows& rows, const Frame* frame, std::size_t begin, std::siz
       capacity_(std::clamp<std::size_t>(2048 / rows.points.cols(), 8, 256)),
       first_(begin),
       end_(end),
-      values_(capacity_ * rows.points.cols()) {
+      values_(std::min(capacity_, end - begin) * rows.points.cols()) {
   if (frame == nullptr) return;
   const bool scaled =
       std::any_of(frame->scale.begin(), frame->scale.end(), [](double s) { return s != 1; });

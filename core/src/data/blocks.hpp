@@ -16,13 +16,19 @@ struct Rows {
   /// Empty when every row weighs 1.
   std::span<const double> weights{};
   Missing missing = Missing::kError;
+  /// False when they are one chunk among others.
+  bool whole = true;
 
   [[nodiscard]] std::size_t size() const { return points.rows(); }
+  [[nodiscard]] double total_weight() const;
+  /// These rows, as `Blocks` gives them.
+  [[nodiscard]] Matrix select(std::span<const std::size_t> indices) const;
   [[nodiscard]] double weight(std::size_t row) const {
     return weights.empty() ? 1.0 : weights[row];
   }
 };
 
+void check_columns(std::size_t cols);
 /// Refuses a size past the limits, and weights that are negative, not finite or too few.
 void check_rows(const Rows& rows);
 /// Refuses a matrix that an option gave, unless it is all finite.

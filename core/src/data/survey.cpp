@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
-#include <tuple>
 
 #include "support/random.hpp"
 
@@ -20,20 +19,30 @@ std::uint64_t hash_row(Point row, std::uint64_t seed) {
   return hash;
 }
 
-void merge_copies(std::vector<Draw>& draws) {
-  std::vector<double> keys(draws.size());
-  std::transform(draws.begin(), draws.end(), keys.begin(),
-                 [](const Draw& draw) { return static_cast<double>(draw.hash); });
+/// Merges the copies of a row, sorts by key, and keeps at most `most`.
+void tidy(Survey& survey, std::size_t most) {
+  std::vector<double> keys;
+  for (const Draw& draw : survey.draws) keys.push_back(static_cast<double>(draw.hash));
   std::vector<Draw> distinct;
   for (const std::size_t i : sorted_order(keys)) {
-    if (distinct.empty() || distinct.back().hash != draws[i].hash) {
-      distinct.push_back(draws[i]);
+    const Draw& draw = survey.draws[i];
+    if (distinct.empty() || distinct.back().hash != draw.hash) {
+      distinct.push_back(draw);
     } else {
-      distinct.back().weight += draws[i].weight;
-      distinct.back().copies += draws[i].copies;
+      distinct.back().weight += draw.weight;
+      distinct.back().copies += draw.copies;
     }
   }
-  draws = std::move(distinct);
+  keys.clear();
+  for (Draw& draw : distinct)
+    keys.push_back(draw.key = unit_interval(draw.hash) * draw.copies / draw.weight);
+  survey.draws.clear();
+  for (const std::size_t i : sorted_order(keys)) {
+    if (survey.draws.size() == most) survey.threshold = std::min(survey.threshold, keys[i]);
+    if (survey.draws.size() == most || keys[i] > survey.threshold) break;
+    survey.draws.push_back(distinct[i]);
+  }
+  survey.draws.shrink_to_fit();
 }
 
 void add_spreads(Blocks& blocks, std::span<const double> weights, std::vector<Spread>& columns) {
@@ -61,9 +70,8 @@ void add_spreads(Blocks& blocks, std::span<const double> weights, std::vector<Sp
   }
 }
 
-Survey survey_chunk(const Rows& rows, std::size_t begin, std::size_t end, double threshold,
-                    std::uint64_t seed) {
-  Survey result{std::vector<Spread>(rows.points.cols()), {}, {}, threshold};
+Survey survey_chunk(const Rows& rows, std::size_t begin, std::size_t end, const SurveyPlan& plan) {
+  Survey result{std::vector<Spread>(rows.points.cols()), {}, {}, plan.threshold};
   Blocks blocks(rows, nullptr, begin, end);
   std::vector<double> weights;
   while (blocks.next()) {
@@ -74,30 +82,17 @@ Survey survey_chunk(const Rows& rows, std::size_t begin, std::size_t end, double
       if (blocks.has_missing() &&
           std::all_of(x.begin(), x.end(), [](double v) { return std::isnan(v); }))
         continue;
-      const std::uint64_t hash = hash_row(x, seed);
-      if (unit_interval(hash) < threshold * weights[i])
+      const std::uint64_t hash = hash_row(x, plan.seed);
+      if (unit_interval(hash) < plan.threshold * weights[i])
         result.draws.push_back({0, hash, blocks.first() + i, weights[i], 1});
     }
     add_spreads(blocks, weights, result.columns);
   }
-  merge_copies(result.draws);
+  tidy(result, plan.most);
+  result.points = Matrix(result.draws.size(), rows.points.cols());
+  for (std::size_t i = 0; i < result.draws.size(); ++i)
+    rows.points.read(result.draws[i].row, result.points[i]);
   return result;
-}
-
-Survey survey_below(const Rows& rows, double threshold, std::uint64_t seed,
-                    const Workers& workers) {
-  const Chunks chunks(rows.size(), rows.points.cols());
-  std::vector<Survey> parts(chunks.count());
-  workers.run(chunks.count(), [&](std::size_t chunk) {
-    parts[chunk] = survey_chunk(rows, chunks.begin(chunk), chunks.end(chunk), threshold, seed);
-  });
-  Survey whole{std::vector<Spread>(rows.points.cols()), {}, {}, threshold};
-  for (const Survey& part : parts) {
-    for (std::size_t j = 0; j < whole.columns.size(); ++j) whole.columns[j].merge(part.columns[j]);
-    whole.draws.insert(whole.draws.end(), part.draws.begin(), part.draws.end());
-  }
-  merge_copies(whole.draws);
-  return whole;
 }
 
 }  // namespace
@@ -111,27 +106,44 @@ void Spread::merge(const Spread& other) {
   weight += other.weight;
 }
 
-Survey survey(const Rows& rows, std::size_t wanted, std::uint64_t seed, const Workers& workers) {
-  const double total = rows.weights.empty() ? real(rows.size()) : sum(rows.weights);
-  double threshold = rows.size() > wanted ? real(wanted) / total : kInfinity;
-  Survey result = survey_below(rows, threshold, scramble(seed), workers);
-  // Ties, dropped rows and very unequal weights all leave fewer distinct rows than intended.
-  for (int round = 0; !result.drew_every_row() && 4 * result.draws.size() < wanted; ++round) {
-    threshold *= real(wanted) / real(result.draws.size() + 1);
-    if (round == 2 || threshold * total > real(rows.size()) * 1e3) threshold = kInfinity;
-    result = survey_below(rows, threshold, scramble(seed), workers);
-  }
+Survey survey_once(const Rows& rows, const SurveyPlan& plan, const Workers& workers) {
+  const Chunks chunks(rows.size(), rows.points.cols());
+  std::vector<Survey> parts(chunks.count());
+  workers.run(chunks.count(), [&](std::size_t chunk) {
+    parts[chunk] = survey_chunk(rows, chunks.begin(chunk), chunks.end(chunk), plan);
+  });
+  return merged(parts, plan.most);
+}
 
-  for (Draw& draw : result.draws) draw.key = unit_interval(draw.hash) * draw.copies / draw.weight;
-  std::stable_sort(result.draws.begin(), result.draws.end(),
-                   [](const Draw& a, const Draw& b) { return a.key < b.key; });
-  if (result.draws.size() > 2 * wanted) {
-    result.threshold = std::min(result.threshold, result.draws[wanted].key);
-    result.draws.resize(wanted);
+Survey merged(const std::vector<Survey>& parts, std::size_t most) {
+  Survey whole{std::vector<Spread>(parts[0].columns.size()), {}, {}, kInfinity};
+  std::vector<Point> values;
+  for (const Survey& part : parts) {
+    whole.threshold = std::min(whole.threshold, part.threshold);
+    for (std::size_t j = 0; j < whole.columns.size(); ++j) whole.columns[j].merge(part.columns[j]);
+    for (std::size_t i = 0; i < part.draws.size(); ++i) {
+      whole.draws.emplace_back(part.draws[i]).slot = values.size();
+      values.push_back(part.points[i]);
+    }
   }
-  result.points = Matrix(result.draws.size(), rows.points.cols());
-  for (std::size_t i = 0; i < result.draws.size(); ++i)
-    rows.points.read(result.draws[i].row, result.points[i]);
+  tidy(whole, most);
+  whole.points = Matrix(whole.draws.size(), whole.columns.size());
+  for (std::size_t i = 0; i < whole.draws.size(); ++i)
+    assign(whole.points[i], values[whole.draws[i].slot]);
+  return whole;
+}
+
+Survey survey(const Surveyor& read, std::size_t rows, double total_weight, std::size_t wanted,
+              std::uint64_t seed) {
+  SurveyPlan plan{rows > wanted ? real(wanted) / total_weight : kInfinity, scramble(seed),
+                  wanted + wanted / 4};
+  Survey result = read(plan);
+  // Ties, dropped rows and very unequal weights all leave fewer distinct rows than intended.
+  for (int round = 0; plan.threshold < kInfinity && 4 * result.draws.size() < wanted; ++round) {
+    plan.threshold *= real(wanted) / real(result.draws.size() + 1);
+    if (round == 2 || plan.threshold * total_weight > real(rows)) plan.threshold = kInfinity;
+    result = read(plan);
+  }
   return result;
 }
 

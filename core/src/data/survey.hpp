@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <vector>
 
 #include "data/blocks.hpp"
@@ -29,6 +30,8 @@ struct Draw {
   std::size_t row = 0;
   double weight = 0;
   double copies = 0;
+  /// Where its values are, while draws are being merged.
+  std::size_t slot = 0;
 };
 
 /// What one read of the rows finds out. Rows of weight 0 and dropped rows take no part.
@@ -42,7 +45,24 @@ struct Survey {
   [[nodiscard]] bool drew_every_row() const { return threshold == kInfinity; }
 };
 
-/// Checks every value, and draws about `wanted` distinct rows with chances in proportion to weight.
-Survey survey(const Rows& rows, std::size_t wanted, std::uint64_t seed, const Workers& workers);
+struct SurveyPlan {
+  double threshold;
+  std::uint64_t seed;
+  /// The threshold is lowered where it would draw more rows than this.
+  std::size_t most;
+};
+
+/// One read, which checks every value.
+Survey survey_once(const Rows& rows, const SurveyPlan& plan, const Workers& workers);
+
+/// The survey of all the rows, from those of its parts in order.
+Survey merged(const std::vector<Survey>& parts, std::size_t most);
+
+using Surveyor = std::function<Survey(const SurveyPlan&)>;
+
+/// Draws about `wanted` distinct rows, with chances in proportion to weight. It takes one read,
+/// unless there are many ties or very unequal weights.
+Survey survey(const Surveyor& read, std::size_t rows, double total_weight, std::size_t wanted,
+              std::uint64_t seed);
 
 }  // namespace midline

@@ -116,7 +116,7 @@ std::vector<Finding> plain_findings(const Problem& problem, const Path& path,
 }
 
 void add_outliers(std::vector<Finding>& findings, const Curve& curve, const Projection& rows,
-                  std::span<const double> weights) {
+                  std::span<const double> weights, bool sampled) {
   std::vector<std::size_t> flagged;
   double farthest = 0;
   for (std::size_t i = 0; i < rows.outlier.size(); ++i) {
@@ -128,14 +128,19 @@ void add_outliers(std::vector<Finding>& findings, const Curve& curve, const Proj
   }
   const double share = real(flagged.size()) / real(rows.outlier.size());
   if (square(farthest) < kLossLevelsOff && (flagged.size() < 3 || share < 0.005)) return;
-  findings.push_back(
-      {"outliers",
-       counted(flagged.size(), "row") + (flagged.size() == 1 ? " lies" : " lie") +
-           " far from the curve, where a position means little.",
-       "Look at the flagged rows. They may be errors, or a part of the data that one curve does "
-       "not describe.",
-       {{"count", real(flagged.size())}, {"share", share}, {"farthest_in_cutoffs", farthest}},
-       std::move(flagged)});
+  Finding finding{
+      "outliers",
+      (sampled ? "About " + brief(100 * share) + "% of the rows lie"
+               : counted(flagged.size(), "row") + (flagged.size() == 1 ? " lies" : " lie")) +
+          " far from the curve, where a position means little.",
+      "Look at the flagged rows. They may be errors, or a part of the data that one curve does not "
+      "describe.",
+      {{"share", share}, {"farthest_in_cutoffs", farthest}}};
+  if (!sampled) {
+    finding.evidence.emplace_back("count", real(flagged.size()));
+    finding.rows = std::move(flagged);
+  }
+  findings.push_back(std::move(finding));
 }
 
 }  // namespace midline

@@ -16,7 +16,8 @@ std::vector<Finding> plain_findings(const Problem& problem, const Path& path,
                                     const Placement& placed, const Tube& tube, Stop stop);
 
 /// Adds the finding `outliers`, if there are more of them or farther ones than noise would give.
+/// If `rows` are only a sample, it gives their share and lists none.
 void add_outliers(std::vector<Finding>& findings, const Curve& curve, const Projection& rows,
-                  std::span<const double> weights);
+                  std::span<const double> weights, bool sampled = false);
 
 }  // namespace midline

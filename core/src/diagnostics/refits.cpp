@@ -48,7 +48,7 @@ class Refitter {
              subject.index,
              subject.placed.positions} {
     const Trial own = subject.trial();
-    Objective objective(subject.sample.rows(), nullptr, scale_, {});
+    LocalObjective objective(subject.sample.rows(), nullptr, scale_, {});
     fit_.refit.df = Evaluated(own.shape, objective, subject.penalty).df(subject.penalty);
     fit_.refit.criterion = criterion(subject.index, subject.penalty);
     fit_.refit.score = field.judged(own).score;
@@ -107,7 +107,8 @@ class Refitter {
 
  private:
   [[nodiscard]] Criterion criterion(const SegmentIndex& index, double penalty) const {
-    const double residual = Objective(subject_.sample.rows(), nullptr, scale_, {}).sums(index).loss;
+    const double residual =
+        LocalObjective(subject_.sample.rows(), nullptr, scale_, {}).sums(index).loss;
     const double rough = roughness(index.path());
     return {residual, rough, residual + roughness_cost(penalty, rough)};
   }

@@ -35,7 +35,8 @@ Path in_frame(const Curve& curve, const Frame& frame) {
 Subject::Subject(MatrixView points, const Fitted& fitted, FitOptions given,
                  const std::function<void()>& poll, std::size_t rows)
     : options(without_starts(std::move(given), fitted, points)),
-      problem(prepare(points, options, {{}, poll})),
+      source(points, options, poll),
+      problem(prepare(source, options, {{}, poll})),
       sample(take_sample(problem.survey, rows, problem.frame)),
       penalty(fitted.penalty),
       index(in_frame(fitted.curve, problem.frame)),

@@ -24,6 +24,7 @@ class Subject {
   [[nodiscard]] const Path& path() const { return index.path(); }
 
   FitOptions options;
+  LocalSource source;
   Problem problem;
   Sample sample;
   double penalty;

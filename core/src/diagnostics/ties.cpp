@@ -36,6 +36,7 @@ double nearest_elsewhere(std::span<const double> squared, double share, bool clo
 
 std::optional<Finding> tied_projections(const Subject& subject) {
   const Problem& problem = subject.problem;
+  const Rows& all = subject.source.local();
   const Path& path = subject.path();
   const Matrix probes = path.evenly_spaced(kProbes);
   const double usual = square(subject.scatter);
@@ -43,12 +44,12 @@ std::optional<Finding> tied_projections(const Subject& subject) {
   const double noise_margin =
       2 * std::log(9.0) * usual / std::max(1.0, real(path.dimensions()) - 1);
 
-  const Chunks chunks(problem.rows.size(), path.dimensions());
+  const Chunks chunks(all.size(), path.dimensions());
   std::vector<std::vector<std::size_t>> found(chunks.count());
   problem.workers.run(chunks.count(), [&](std::size_t chunk) {
     PointSet set(probes);
     Projector projector(subject.index);
-    Blocks blocks(problem.rows, &problem.frame, chunks.begin(chunk), chunks.end(chunk));
+    Blocks blocks(all, &problem.frame, chunks.begin(chunk), chunks.end(chunk));
     std::vector<Foot> feet;
     std::vector<double> residuals;
     while (blocks.next()) {
@@ -56,8 +57,7 @@ std::optional<Finding> tied_projections(const Subject& subject) {
       residuals.assign(blocks.values().begin(), blocks.values().end());
       projector.project(residuals, feet);
       for (std::size_t i = 0; i < feet.size(); ++i) {
-        if (problem.rows.weight(blocks.first() + i) == 0 || std::isnan(sum(blocks.row(i))))
-          continue;
+        if (all.weight(blocks.first() + i) == 0 || std::isnan(sum(blocks.row(i)))) continue;
         set.measure(blocks.row(i));
         const double own = feet[i].squared_distance;
         const double other =
@@ -88,7 +88,7 @@ std::optional<Finding> tied_projections(const Subject& subject) {
   std::sort(rows.begin(), rows.end());
   rows.erase(std::unique(rows.begin(), rows.end()), rows.end());
 
-  const double share = real(rows.size()) / real(problem.rows.size());
+  const double share = real(rows.size()) / real(all.size());
   if (share < 0.003) return std::nullopt;
   return Finding{"tied_projections",
                  counted(rows.size(), "row") + " (" + percent(share) +

@@ -16,9 +16,10 @@ Criterion criterion(MatrixView points, const Curve& curve, double penalty,
   if (!(penalty >= 0)) throw InputError("penalty must be 0 or more, not " + brief(penalty) + ".");
   const Curve::Geometry& geometry = curve.geometry();
   const LossScale squared{geometry.index, Tube::boundless()};
-  const double residual = Objective(rows, &geometry.frame, squared, {options.threads, options.poll})
-                              .sums(geometry.index)
-                              .squares;
+  const double residual =
+      LocalObjective(rows, &geometry.frame, squared, {options.threads, options.poll})
+          .sums(geometry.index)
+          .squares;
   const double roughness = curve.roughness();
   return {residual, roughness, residual + roughness_cost(penalty, roughness)};
 }

@@ -11,7 +11,7 @@ void descend_each(std::vector<Trial>& trials, const Problem& problem, const Samp
   problem.workers.run(trials.size(), [&](std::size_t k) {
     Trial& trial = trials[k];
     trial.step(arena);
-    Objective objective(sample.rows(), nullptr, scale, {});
+    LocalObjective objective(sample.rows(), nullptr, scale, {});
     DescentRules rules{trial.smoothness.value, problem.pins, arena.radius, options.max_iter,
                        options.tol};
     rules.on_step = [&](const Path& path) {

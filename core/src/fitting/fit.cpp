@@ -8,6 +8,7 @@
 #include "diagnostics/plain_findings.hpp"
 #include "fitting/descend_each.hpp"
 #include "fitting/descent.hpp"
+#include "fitting/fit_curve.hpp"
 #include "fitting/narrator.hpp"
 #include "fitting/orientation.hpp"
 #include "fitting/problem.hpp"
@@ -66,9 +67,9 @@ Descent final_descent(const Problem& problem, const Trial& best, Chosen& chosen,
   rules.on_step = [&](const Path& path) { narrator.tell(best.name, path); };
   // The pool is in an order of its own, so where it holds every row, their order cannot matter.
   const bool pooled = problem.survey.drew_every_row();
-  Objective on_pool(problem.pool.rows(), nullptr, chosen.scale, problem.workers);
-  Objective on_rows(problem.rows, &problem.frame, chosen.scale, problem.workers);
-  Objective& objective = pooled ? on_pool : on_rows;
+  LocalObjective on_pool(problem.pool.rows(), nullptr, chosen.scale, problem.workers);
+  const std::unique_ptr<Objective> on_rows = problem.source.objective(problem.frame, chosen.scale);
+  Objective& objective = pooled ? on_pool : *on_rows;
 
   narrator.begin(Stage::kDescent, 0.97);
   if (const std::optional<Shape> released = release_bends(chosen.shape, on_pool, rules)) {
@@ -94,11 +95,11 @@ Descent final_descent(const Problem& problem, const Trial& best, Chosen& chosen,
 std::vector<Candidate> list_candidates(const Problem& problem, const Sample& sample,
                                        const std::vector<Trial>& trials, const Chosen& chosen) {
   std::vector<std::optional<Candidate>> listed(trials.size());
-  Objective shared(sample.rows(), nullptr, chosen.scale, problem.workers);
+  LocalObjective shared(sample.rows(), nullptr, chosen.scale, problem.workers);
   shared.sums(chosen.scale.reference);
   problem.workers.run(trials.size(), [&](std::size_t k) {
     const Trial& trial = trials[k];
-    Objective objective = shared.alone();
+    LocalObjective objective = shared.alone();
     listed[k] = {trial.name,
                  make_curve(oriented(trial.shape.path(), problem, trial.name),
                             problem.options.closed, problem.frame),
@@ -137,9 +138,10 @@ double total_squares(const Problem& problem) {
   return total;
 }
 
-/// Everything but the rows' projection, which can then reuse the memory that this has let go.
-Fit fit_curve(MatrixView points, const FitOptions& options, const Observer& observer) {
-  const Problem problem = prepare(points, options, observer);
+}  // namespace
+
+Fit fit_curve(const Problem& problem, const Observer& observer) {
+  const FitOptions& options = problem.options;
   Narrator narrator(observer, problem.frame);
   std::vector<Trial> trials = search(problem, narrator);
 
@@ -173,10 +175,10 @@ Fit fit_curve(MatrixView points, const FitOptions& options, const Observer& obse
   return result;
 }
 
-}  // namespace
-
 Fit fit(MatrixView points, const FitOptions& options, const Observer& observer) {
-  Fit result = fit_curve(points, options, observer);
+  const LocalSource source(points, options, observer.poll);
+  // The projection can reuse the memory that the problem lets go here.
+  Fit result = fit_curve(prepare(source, options, observer), observer);
   result.rows = result.curve.project(points, {options.missing, options.threads, observer.poll});
   add_outliers(result.findings, result.curve, result.rows, options.weights);
   return result;

@@ -6,34 +6,26 @@
 #include "geometry/projector.hpp"
 
 namespace midline {
-namespace {
+LocalObjective::LocalObjective(Rows rows, const Frame* frame, const LossScale& scale,
+                               Workers workers)
+    : Objective(scale), rows_(rows), frame_(frame), workers_(std::move(workers)) {}
 
-bool same_path(const Path& a, const Path& b) {
-  if (a.pieces() != b.pieces()) return false;
-  for (std::size_t piece = 0; piece < a.pieces(); ++piece) {
-    if (squared_distance(a.coefficients(piece), b.coefficients(piece)) != 0) return false;
-  }
-  return true;
-}
-
-}  // namespace
-
-Objective::Objective(Rows rows, const Frame* frame, const LossScale& scale, Workers workers)
-    : rows_(rows), frame_(frame), scale_(scale), workers_(std::move(workers)) {}
-
-Sums Objective::sums(const SegmentIndex& index) {
+Sums LocalObjective::sums(const SegmentIndex& index) {
   if (cutoffs_.size() != rows_.size()) {
     cutoffs_.assign(rows_.size(), scale_.tube.cutoff[0]);
     if (scale_.tube.cutoff.size() > 1) {
       // A descent usually begins on the reference curve, and then one pass serves for both.
       Sums on_reference = pass(scale_.reference, true);
-      if (same_path(index.path(), scale_.reference.path())) return on_reference;
+      const auto own = index.path().coefficients();
+      const auto reference = scale_.reference.path().coefficients();
+      if (std::equal(own.begin(), own.end(), reference.begin(), reference.end()))
+        return on_reference;
     }
   }
   return pass(index, false);
 }
 
-Sums Objective::pass(const SegmentIndex& index, bool freezing) {
+Sums LocalObjective::pass(const SegmentIndex& index, bool freezing) {
   const Path& path = index.path();
   const EndRule rule = end_rule(path);
   const Chunks chunks(rows_.size(), path.dimensions());

@@ -20,25 +20,39 @@ struct LossScale {
 /// Sums over rows, for any curve, under one loss.
 class Objective {
  public:
+  /// `scale` must outlive the objective.
+  explicit Objective(const LossScale& scale) : scale_(scale) {}
+  Objective(const Objective&) = default;
+  Objective& operator=(const Objective&) = delete;
+  virtual ~Objective() = default;
+
+  virtual Sums sums(const SegmentIndex& index) = 0;
+  [[nodiscard]] EndRule end_rule(const Path& path) const { return {path, scale_.tube.gap}; }
+
+ protected:
+  const LossScale& scale_;
+};
+
+/// The objective on rows in this process.
+class LocalObjective : public Objective {
+ public:
   /// Rows are brought into `frame`, unless it is null. The arguments must outlive the objective.
-  Objective(Rows rows, const Frame* frame, const LossScale& scale, Workers workers);
+  LocalObjective(Rows rows, const Frame* frame, const LossScale& scale, Workers workers);
 
   /// One pass: each block of rows is projected and added up while it is in the cache.
-  Sums sums(const SegmentIndex& index);
+  Sums sums(const SegmentIndex& index) override;
   /// A copy that starts no threads, for use inside a task.
-  [[nodiscard]] Objective alone() const {
-    Objective copy = *this;
+  [[nodiscard]] LocalObjective alone() const {
+    LocalObjective copy = *this;
     copy.workers_ = {};
     return copy;
   }
-  [[nodiscard]] EndRule end_rule(const Path& path) const { return {path, scale_.tube.gap}; }
 
  private:
   Sums pass(const SegmentIndex& index, bool freezing);
 
   Rows rows_;
   const Frame* frame_;
-  const LossScale& scale_;
   Workers workers_;
   std::vector<double> cutoffs_;
 };

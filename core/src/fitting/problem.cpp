@@ -78,7 +78,7 @@ void check_starts(const FitOptions& options, std::size_t columns) {
           "the start \"perturbed\" varies the best of the others, so it needs another beside it.");
 }
 
-void check_options(const FitOptions& options, MatrixView points) {
+void check_options(const FitOptions& options, const Source& points) {
   check_smoothness(options);
   check_pins(options, points.cols());
   check_starts(options, points.cols());
@@ -120,36 +120,46 @@ void adopt_starts(Problem& problem) {
   }
 }
 
+/// Roots that are dropped for their missing values are passed over, unless all are.
 Matrix root_points(const Problem& problem) {
+  std::vector<std::size_t> rows = problem.options.root;
+  if (rows.empty()) return {};
+  std::sort(rows.begin(), rows.end());
+  const Matrix all = problem.source.select(rows);
   Matrix roots;
-  for (const std::size_t row : problem.options.root) {
-    Blocks block(problem.rows, &problem.frame, row, row + 1);
-    block.next();
-    if (std::all_of(block.row(0).begin(), block.row(0).end(),
-                    [](double x) { return std::isnan(x); })) {
-      throw InputError("this row is a root, but it is dropped for its missing values.", row);
-    }
-    roots.append(block.row(0));
+  for (std::size_t i = 0; i < all.rows(); ++i) {
+    if (!std::all_of(all[i].begin(), all[i].end(), [](double x) { return std::isnan(x); }))
+      roots.append(all[i]);
   }
+  if (roots.rows() == 0)
+    throw InputError("this row is a root, but it is dropped for its missing values.", rows[0]);
+  problem.frame.enter(roots.values());
   return roots;
+}
+
+/// The pool has enough rows that a stretch with a thousandth of them shows, within a few megabytes.
+Survey survey_for_pool(const Source& source, std::size_t factor, std::uint64_t seed) {
+  const std::size_t wanted =
+      factor * std::clamp<std::size_t>(500'000 / source.cols(), kSearchRows, 32'000);
+  return survey([&](const SurveyPlan& plan) { return source.survey(plan); }, source.rows(),
+                source.total_weight(), wanted, seed);
 }
 
 }  // namespace
 
-Problem prepare(MatrixView points, const FitOptions& options, const Observer& observer) {
-  const Rows rows{points, options.weights, options.missing};
-  check_rows(rows);
-  check_options(options, points);
-  Workers workers(options.threads, observer.poll);
+Sample larger_pool(const Problem& problem, std::size_t factor) {
+  const Survey surveyed = survey_for_pool(problem.source, factor, problem.options.seed);
+  return take_sample(surveyed, surveyed.draws.size(), problem.frame);
+}
 
-  // Enough rows that a stretch with a thousandth of them shows, within a few megabytes.
-  const std::size_t wanted =
-      std::clamp<std::size_t>(1'000'000 / points.cols(), kSearchRows, 32'000);
-  Survey surveyed = survey(rows, wanted, options.seed, workers);
+Problem prepare(const Source& source, const FitOptions& options, const Observer& observer) {
+  check_options(options, source);
+  Workers workers(options.threads, observer.poll);
+  Survey surveyed = survey_for_pool(source, 1, options.seed);
   Frame frame = choose_frame(surveyed, options.standardize);
   Sample pool = take_sample(surveyed, surveyed.draws.size(), frame);
   Problem problem{options,
-                  rows,
+                  source,
                   std::move(workers),
                   std::move(surveyed),
                   std::move(frame),

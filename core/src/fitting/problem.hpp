@@ -8,6 +8,7 @@
 #include "data/sample.hpp"
 #include "data/survey.hpp"
 #include "fitting/smoothness.hpp"
+#include "fitting/source.hpp"
 #include "midline/fit.hpp"
 #include "smoothing/smoother.hpp"
 #include "support/workers.hpp"
@@ -22,10 +23,10 @@ struct GivenStart {
   Matrix vertices;
 };
 
-/// The checked input of a fit. Everything but `rows` and `survey` is in `frame`.
+/// The checked input of a fit. Everything but `source` and `survey` is in `frame`.
 struct Problem {
   const FitOptions& options;
-  Rows rows;
+  const Source& source;
   Workers workers;
   Survey survey;
   Frame frame;
@@ -40,6 +41,9 @@ struct Problem {
 };
 
 /// Throws InputError for options or rows that cannot be used.
-Problem prepare(MatrixView points, const FitOptions& options, const Observer& observer);
+Problem prepare(const Source& source, const FitOptions& options, const Observer& observer);
+
+/// Surveys the rows again, for this many times the pool.
+Sample larger_pool(const Problem& problem, std::size_t factor);
 
 }  // namespace midline

@@ -38,11 +38,18 @@ void refine(Trial& best, const Problem& problem, const Components& space, Narrat
 
 /// Searches again with the rare rows given a fair say, and keeps the outcome if it traces them.
 void follow_rare_rows(std::vector<Trial>& trials, const Problem& problem, Narrator& narrator) {
-  const Sample pool = first_rows(problem, problem.pool.size());
   Trial first = trials.front();
-  const auto balanced = rebalance(
-      pool, first, {pool.points, pool.weights, Loss::kRobust, problem.pins, false, problem.workers},
-      problem.options.seed);
+  const auto rebalanced = [&](const Sample& pool) {
+    first.forget();
+    return rebalance(
+        pool, first,
+        {pool.points, pool.weights, Loss::kRobust, problem.pins, false, problem.workers},
+        problem.options.seed);
+  };
+  std::optional<Rebalanced> balanced = rebalanced(completed(problem.pool));
+  // A few dozen rows are too few to trace a winding stretch, and one more read finds others.
+  if (balanced && balanced->rare_rows < 100 && !problem.survey.drew_every_row())
+    balanced = rebalanced(completed(larger_pool(problem, 4)));
   if (!balanced) return;
   Components space = search_space(balanced->sample, problem.workers);
   if (problem.options.closed && space.axes.rows() < 2) return;

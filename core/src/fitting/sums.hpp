@@ -30,6 +30,7 @@ inline Pull robust_pull(double squared_distance, double cutoff) {
 
 /// All that one step needs to know of the rows. Sums over parts of the rows add up.
 struct Sums {
+  Sums() = default;
   explicit Sums(const Path& path)
       : powers(path.pieces() * 8), moments(path.pieces() * path.dimensions() * 4) {}
 

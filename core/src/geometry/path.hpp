@@ -39,6 +39,7 @@ class Path {
   [[nodiscard]] std::size_t dimensions() const { return dimensions_; }
   [[nodiscard]] bool closed() const { return closed_; }
   [[nodiscard]] double length() const { return start_.back(); }
+  [[nodiscard]] std::span<const double> coefficients() const { return coefficients_; }
   /// Four for each column.
   [[nodiscard]] std::span<const double> coefficients(std::size_t piece) const {
     return {coefficients_.data() + piece * dimensions_ * 4, dimensions_ * 4};
