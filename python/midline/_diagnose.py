@@ -7,7 +7,7 @@ from midline import _core, _finding, _options
 from midline._arrays import Data, Names
 from midline._curve import Curve, plural
 from midline._errors import naming
-from midline._finding import Finding, Terms
+from midline._finding import Finding, Terms, readable
 from midline._refitting import fitted, fitted_points
 from midline._result import Fit
 
@@ -120,17 +120,17 @@ def cells(refit: Refit, sweep: bool) -> dict[str, str]:
     """A refit's row of a table, by heading."""
     mark = "" if refit.converged else "*"
     if sweep:
-        first = {"penalty": f"{refit.penalty:.3g}{' (fit)' * (refit.name == 'fit')}{mark}"}
+        first = {"penalty": f"{readable(refit.penalty)}{' (fit)' * (refit.name == 'fit')}{mark}"}
     else:
         first = {"start": refit.name + mark}
     return first | {
         "group": str(refit.group),
         "df": f"{refit.df:.1f}",
-        "residual": f"{refit.residual:.5g}",
-        "roughness": f"{refit.roughness:.4g}",
-        "Q": f"{refit.total:.5g}",
+        "residual": readable(refit.residual, 5),
+        "roughness": readable(refit.roughness, 4),
+        "Q": readable(refit.total, 5),
         "score": f"{refit.score:.3f}",
-        "length": f"{refit.length:.4g}",
+        "length": readable(refit.length, 4),
         "path": f"{refit.path_difference:.2f}",
         "order": f"{refit.order_agreement:.3f}",
     }

@@ -67,10 +67,12 @@ def from_core(findings: Sequence[_core.Finding]) -> tuple[Finding, ...]:
 
 def evidence(finding: Finding) -> dict[str, str]:
     """The measurements, for reading."""
-    return {
-        name.replace("_", " "): f"{value:,.0f}" if 1000 <= abs(value) < 1e10 else f"{value:.3g}"
-        for name, value in finding.evidence.items()
-    }
+    return {name.replace("_", " "): readable(value) for name, value in finding.evidence.items()}
+
+
+def readable(value: float, digits: int = 3) -> str:
+    """At least that many digits, and no exponent for the thousands and millions."""
+    return f"{value:,.0f}" if 10 ** (digits - 1) <= abs(value) < 1e8 else f"{value:,.{digits}g}"
 
 
 def brief(finding: Finding, terms: Terms, label: str) -> list[str]:

@@ -47,7 +47,7 @@ def test_a_diagnosis_prints_its_findings_and_both_tables():
     for part in (finding.message, finding.advice, "row 50"):
         assert part in text
     for refit in (*diagnosis.starts, *diagnosis.smoothing):
-        assert f"{refit.df:.1f} {refit.residual:.5g} {refit.roughness:.4g}" in text
+        assert f"{refit.group} {refit.df:.1f} {refit.residual:.5g}" in text
     assert repr(pickle.loads(pickle.dumps(diagnosis))) == repr(diagnosis)
 
 

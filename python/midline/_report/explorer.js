@@ -94,8 +94,16 @@ function drawAxes(across, up) {
   pen.restore();
 }
 
-function drawRows(colors) {
-  const radius = Math.min(Math.max(20 / data.sampled ** 0.25, 1.6), 4.5);
+// Whether most rows lie so close to the drawn curve that its stroke would hide small dots.
+function hugged(line) {
+  const [position, distance] = layers;
+  const steps = line.slice(1).map(([x, y], i) => Math.hypot(x - line[i][0], y - line[i][1]));
+  const pixelsPerUnit = steps.reduce((sum, step) => sum + step) / position.curve.at(-1);
+  return distance.centre * pixelsPerUnit < 2;
+}
+
+function drawRows(colors, large) {
+  const radius = large ? 4.5 : Math.min(Math.max(20 / data.sampled ** 0.25, 1.6), 4.5);
   const rows = visible().filter(view.inside);
   pen.globalAlpha = data.sampled > 2000 ? 0.65 : 0.85;
   for (const row of rows) if (!flagged.has(row)) disc(view.place(row), radius, colors.of(row));
@@ -122,10 +130,11 @@ function draw() {
   pen.rect(...view.box);
   pen.clip();
   const colors = colouring(color, color.cyclic ? data.cyclicRamp : data.ramp, inliers);
-  drawRows(colors);
   const line = Array.from(across.curve, (x, i) => [view.x.pixel(x), view.y.pixel(up.curve[i])]);
-  stroke(line, "white", 4.5);
-  stroke(line, INK, 2.2);
+  const tight = hugged(line);
+  drawRows(colors, tight);
+  if (!tight) stroke(line, "white", 4.5);
+  stroke(line, INK, tight ? 1.2 : 2.2);
   disc(line[0], 4.5, "white", INK);
   byId("legend").replaceChildren(...colors.legend);
 }

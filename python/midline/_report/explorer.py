@@ -39,7 +39,10 @@ def payload(
     interval: Floats,
     source: Source,
 ) -> dict[str, Any]:
-    """`columns` are the coordinates on offer. Layers with a `curve` can serve as an axis."""
+    """`columns` are the coordinates on offer. Layers with a `curve` can serve as an axis.
+
+    The script relies on the order of the first three layers, and on `centre` being the median.
+    """
     curve, rows = diagnosis.fit.curve, shown.rows
     along = np.linspace(0, curve.length, _CURVE_POINTS)
     line = curve(along)

@@ -5,6 +5,7 @@ import warnings
 from collections.abc import Callable
 from functools import partial
 
+import numpy as np
 from markupsafe import Markup
 from matplotlib import style
 from matplotlib.figure import Figure
@@ -15,6 +16,7 @@ from midline._bootstrap import Bootstrap
 from midline._diagnose import Diagnosis
 
 _HALF, _WHOLE, _PANEL = (5.0, 4.3), (10.0, 5.6), (3.33, 2.3)
+_MOST_SHAPES = 300  # more are smaller as pixels
 # Text stays text, so the browser finds a font for any script. The salt fixes the SVG's ids.
 _LOOK = {"svg.fonttype": "none", "svg.hashsalt": "midline", "font.size": 9.5}
 
@@ -39,8 +41,9 @@ def draw(
             "band": _svg(partial(plot.band, points, refits, level, columns=names), _HALF),
             "intervals": _svg(partial(plot.intervals, refits, level), _HALF),
         }
+        size = _PANEL if len(columns) > 2 else (5.0, 3.0)
         panels = [
-            _svg(partial(plot.coordinate, points, fit, column, columns=names), _PANEL)
+            _svg(partial(plot.coordinate, points, fit, column, columns=names), size)
             for column in columns
         ]
     return pictures, panels
@@ -51,7 +54,8 @@ def _svg(picture: Callable[..., object], size: tuple[float, float]) -> Markup:
     ax = figure.add_subplot()
     picture(ax=ax)
     for marks in ax.collections:
-        marks.set_rasterized(len(marks.get_paths()) + len(marks.get_offsets()) > 300)  # type: ignore[arg-type]
+        count = max(len(marks.get_paths()), len(np.asarray(marks.get_offsets())))
+        marks.set_rasterized(count > _MOST_SHAPES)
     text = io.StringIO()
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")

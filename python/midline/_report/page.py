@@ -12,7 +12,7 @@ from midline._arrays import Floats, Points
 from midline._bootstrap import Bootstrap
 from midline._curve import plural
 from midline._diagnose import Diagnosis, Refit, cells, verdict
-from midline._finding import evidence
+from midline._finding import evidence, readable
 from midline._report import explorer, figures
 from midline._report.source import Source, settings
 from midline._result import Fit
@@ -60,7 +60,7 @@ def render(
         lstrip_blocks=True,
     )
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
-    environment.globals.update(plural=plural, evidence=evidence)
+    environment.globals.update(plural=plural, evidence=evidence, readable=readable)
     return environment.get_template("page.html").render(
         source=source,
         fit=fit,

@@ -38,7 +38,7 @@ function written(value, step) {
 }
 
 function amount(layer, value) {
-  return written(value, 10 ** Math.floor(Math.log10(layer.scale) - 3));
+  return written(value, 10 ** Math.floor(Math.log10(layer.scale) - 4));
 }
 
 function cell(layer, row) {

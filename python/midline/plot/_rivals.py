@@ -39,6 +39,8 @@ def starts(
     for group, color in group_colors(diagnosis).items():
         best = next(refit for refit in diagnosis.starts if refit.group == group)
         stroke = _overlay(ax, view, best, color=color, linewidth=1.3)
+        # Rivals may share the fit's path, and differ only in where they begin.
+        ax.plot(*view.plane(best.curve([0]))[0], "o", color=color, zorder=3.5)
         entries.append((_group_label(diagnosis, group), stroke))
     return frame(ax, view, entries)
 
@@ -51,7 +53,8 @@ def group_colors(diagnosis: Diagnosis) -> dict[int, str]:
 
 def _group_label(diagnosis: Diagnosis, group: int) -> str:
     count = sum(refit.group == group and refit.name != "fit" for refit in diagnosis.starts)
-    return f"{f'group {group}' if group else 'the fit'} ({plural(count, 'start')})"
+    name = f"group {group}" if group else "the fit"
+    return f"{name} ({plural(count, 'start')})" if count else name
 
 
 def smoothing(
