@@ -8,7 +8,7 @@
 namespace midline {
 namespace {
 
-Survey survey(const Rows& rows, std::size_t wanted) {
+Survey draw(const Rows& rows, std::size_t wanted) {
   return survey([&](const SurveyPlan& plan) { return survey_once(rows, plan, {}); }, rows.size(),
                 rows.total_weight(), wanted, 0);
 }
@@ -16,8 +16,8 @@ Survey survey(const Rows& rows, std::size_t wanted) {
 TEST(Survey, DrawsTheSameRowsInAnyOrder) {
   Random random(11, 0);
   const Matrix points = samples::normal(20000, 2, random);
-  const Survey forwards = survey({points}, 500);
-  const Survey backwards = survey({reversed_rows(points)}, 500);
+  const Survey forwards = draw({points}, 500);
+  const Survey backwards = draw({reversed_rows(points)}, 500);
   ASSERT_EQ(forwards.points.rows(), backwards.points.rows());
   EXPECT_EQ(squared_distance(forwards.points.values(), backwards.points.values()), 0);
   EXPECT_NEAR(real(forwards.points.rows()), 500, 90);
@@ -26,14 +26,14 @@ TEST(Survey, DrawsTheSameRowsInAnyOrder) {
 TEST(Survey, KeepsTheDigitsOfAVarianceUnderAnOffset) {
   Matrix points(3001, 1);
   for (std::size_t i = 0; i < points.rows(); ++i) points[i][0] = 1e12 + real(i);
-  const Spread column = survey({points}, 100).columns[0];
+  const Spread column = draw({points}, 100).columns[0];
   EXPECT_NEAR(column.squares / column.weight / ((square(3001) - 1) / 12), 1, 1e-7);
 }
 
 TEST(Survey, FindsTheFewDistinctRowsAmongManyTies) {
   Matrix points(50000, 1);
   for (std::size_t i = 0; i < 20; ++i) points[i * 999][0] = real(i);
-  const Survey found = survey({points}, 500);
+  const Survey found = draw({points}, 500);
   const Sample sample = take_sample(found, 500, Frame::identity(1));
   EXPECT_EQ(sample.size(), 20U);
   EXPECT_EQ(sum(sample.weights), 50000);
@@ -44,7 +44,7 @@ TEST(Sample, WeightsStandForAllTheRows) {
   const Matrix points = samples::normal(30000, 2, random);
   std::vector<double> weights(points.rows());
   for (double& weight : weights) weight = std::exp(2 * random.normal());
-  const Sample sample = take_sample(survey({points, weights}, 4000), 1000, Frame::identity(2));
+  const Sample sample = take_sample(draw({points, weights}, 4000), 1000, Frame::identity(2));
   EXPECT_NEAR(sum(sample.weights) / sum(weights), 1, 0.1);
 }
 
