@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from midline import classic as classic
     from midline import plot as plot
+    from midline._animate import animate as animate
     from midline._bootstrap import Band as Band
     from midline._bootstrap import Bootstrap as Bootstrap
     from midline._bootstrap import bootstrap as bootstrap
@@ -46,6 +47,7 @@ _HOMES = {
     "Projection": "_curve",
     "Refit": "_diagnose",
     "Step": "_progress",
+    "animate": "_animate",
     "bootstrap": "_bootstrap",
     "criterion": "_criterion",
     "diagnose": "_diagnose",

@@ -33,6 +33,13 @@ def test_the_classic_page_orders_its_parabola():
     assert abs(np.corrcoef(names["fit"].lambda_, names["t"])[0, 1]) > 0.98
 
 
+def test_the_guide_bounds_its_positions():
+    names = {}
+    exec(blocks("trust.md", "python"), names)
+    lower, upper = names["bounds"].T
+    assert ((lower <= names["fit"].position) & (names["fit"].position <= upper)).all()
+
+
 def test_the_curve_file_page_shows_a_valid_file():
     assert midline.Curve.from_json(blocks("curve-file.md", "json")).length == pytest.approx(6)
 

@@ -12,6 +12,7 @@ import typer
 
 import midline
 from midline._errors import InputError
+from midline.cli.animate import animate
 from midline.cli.diagnose import diagnose
 from midline.cli.fit import fit
 from midline.cli.groups import with_groups
@@ -25,7 +26,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
-for command in (fit, project, diagnose, report):
+for command in (fit, project, diagnose, report, animate):
     app.command(no_args_is_help=True)(with_groups(command))
 
 

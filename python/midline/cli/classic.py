@@ -2,6 +2,7 @@
 
 import re
 import warnings
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -31,7 +32,12 @@ _WORDS = re.compile("|".join(rf"(?<!\w){word}(?!\w)" for word in _FLAGS))
 
 
 def fit_table_classic(
-    source: Table, coordinates: Coordinates, fitting: Fitting, classic: Classic, running: Running
+    source: Table,
+    coordinates: Coordinates,
+    fitting: Fitting,
+    classic: Classic,
+    running: Running,
+    run: Callable[..., Fit] = principal_curve,
 ) -> tuple[Selection, Projection, dict[str, str]]:
     """Also returns the lines of the summary that differ from the default fit's."""
     smoother = classic.smoother or (
@@ -47,6 +53,8 @@ def fit_table_classic(
     points = selection.points[kept]
     scale = _scale(points) if fitting.standardize else np.ones(points.shape[1])
     start = _start(given)
+    if start is not None and start.shape[1] == len(scale):
+        start = start / scale
     options: dict[str, Any] = {
         "thresh": fitting.tol,
         "maxit": fitting.max_iter,
@@ -59,9 +67,9 @@ def fit_table_classic(
     with in_file_terms(selection), warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always", FitWarning)
         try:
-            fit = principal_curve(
+            fit = run(
                 points / scale,
-                start / scale if start is not None and start.shape[1] == len(scale) else start,
+                start=start,
                 smoother=smoother.value,
                 approx_points=classic.approx_points,
                 textbook=classic.textbook,

@@ -1,0 +1,138 @@
+"""A figure whose axes stay fixed while the frames of a story are drawn on it."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
+
+from midline._animate.story import Frame, Story
+from midline._arrays import Floats
+from midline.plot import _style
+from midline.plot._plane import Plane, choose_plane, column_index
+from midline.plot._scene import in_reach
+
+_MOST_COLUMNS = 4
+_TITLES = {
+    "start": "Start: each row and its projection",
+    "smoothing": "Iteration {}, smoothing: new curve, old positions",
+    "approximation": "Iteration {}, approximation: fewer vertices, old positions",
+    "projection": "Iteration {}, projection: new positions",
+    "result": "Result, after iteration {}",
+}
+
+
+class Stage:
+    """The rows in a plane, each column against position, or both side by side."""
+
+    def __init__(self, story: Story, view: str, show: Sequence[str | int] | None) -> None:
+        self.figure = Figure(figsize=(9 if view == "both" else 6, 5), dpi=90)
+        self._story = story
+        self._title = self.figure.text(0.02, 0.95, "", size=13, weight="bold")
+        self._note = self.figure.text(0.02, 0.905, "", color="#555555")
+        sampled = _style.sampled(len(story.points), story.total)
+        self.figure.text(0.98, 0.905, sampled, ha="right", color="#555555")
+
+        inliers = story.points[~story.outlier]
+        varied = len(inliers) > 2 and np.ptp(inliers, axis=0).any()
+        typical = inliers if varied else story.frames[-1].line.points
+        self._plane = choose_plane(typical, story.scale, story.names, show)
+        self._panels: list[_Panel] = []
+        self._columns: list[tuple[int, _Panel]] = []
+        if view != "columns":
+            self._add_plane(right=0.55 if view == "both" else 0.97)
+        if view != "plane":
+            self._add_columns(_columns(story, show), 0.65 if view == "both" else 0.13)
+
+    def draw(self, frame: Frame) -> None:
+        self._title.set_text(_TITLES[frame.phase].format(frame.iteration))
+        self._note.set_text(frame.note)
+        for panel in self._panels:
+            panel.draw(frame, self._plane(self._story.points), self._plane(frame.line.points))
+            feet = self._plane(frame.feet.points)
+            panel.join(feet, None if frame.before is None else self._plane(frame.before))
+        for column, panel in self._columns:
+            position = frame.feet.position
+            line = np.c_[frame.line.position, frame.line.points[:, column]]
+            panel.draw(frame, np.c_[position, self._story.points[:, column]], line)
+
+    def _add_plane(self, right: float) -> None:
+        story, plane = self._story, self._plane
+        grid = self.figure.add_gridspec(left=0.13 * right + 0.015, right=right, top=0.87)
+        ax = self.figure.add_subplot(grid[0])
+        _style.label_axes(ax, *plane.labels)
+        low, high = _extent(plane, story)
+        # Equal in the units of a distance, so that a projection meets the curve at a right angle.
+        unit = np.linalg.norm(plane.basis * story.scale[:, None], axis=0)
+        unit[unit == 0] = 1
+        box = ax.get_position().size * self.figure.get_size_inches() * unit
+        half = 0.53 * box * (((high - low) / box).max() or 1)
+        middle = (low + high) / 2
+        xlim, ylim = np.c_[middle - half, middle + half]
+        ax.set(xlim=xlim, ylim=ylim)
+        if not plane.labels[1]:
+            ax.set_yticks([])
+        self._panels.append(_Panel(ax, story))
+
+    def _add_columns(self, columns: Sequence[int], left: float) -> None:
+        story = self._story
+        grid = self.figure.add_gridspec(len(columns), left=left, right=0.98, top=0.87, hspace=0.15)
+        positions = np.concatenate([frame.line.position for frame in story.frames])
+        for index, column in enumerate(columns):
+            ax, last = self.figure.add_subplot(grid[index]), index == len(columns) - 1
+            name = story.names[column] if story.names else f"column {column}"
+            _style.label_axes(ax, "position" if last else "", name)
+            # Everything that any frame will draw sets the limits, once.
+            low, high = _extent(choose_plane(story.points, story.scale, None, [column] * 2), story)
+            ax.update_datalim([(positions.min(), low[0]), (positions.max(), high[0])])
+            ax.autoscale_view()
+            ax.set(xlim=ax.get_xlim(), ylim=ax.get_ylim())
+            ax.tick_params(labelbottom=last)
+            ax.yaxis.set_major_locator(MaxNLocator(4))
+            self._columns.append((column, _Panel(ax, story)))
+
+
+class _Panel:
+    """The artists of one Axes."""
+
+    def __init__(self, ax: Axes, story: Story) -> None:
+        count = len(story.points)
+        palette = _style.CYCLIC if story.closed else "viridis"
+        self._lines = LineCollection([], color=_style.FAINT, linewidth=0.6, zorder=0.5)
+        ax.add_collection(self._lines, autolim=False)
+        self._dots = _style.dots(
+            ax, np.zeros((count, 2)), 4 * count, c=np.zeros(count), cmap=palette
+        )
+        (self._before,) = ax.plot([], [], "--", color="#777777", linewidth=1.2)
+        (self._curve,) = ax.plot([], [], linewidth=2, markersize=4)
+
+    def draw(self, frame: Frame, rows: Floats, line: Floats) -> None:
+        position = frame.feet.position
+        self._dots.set(offsets=rows, array=position, clim=(position.min(), position.max()))
+        reshaped = frame.phase in ("smoothing", "approximation")
+        self._curve.set_data(*line.T)
+        self._curve.set_color(_style.ALERT if reshaped else _style.INK)
+        self._curve.set_marker("o" if frame.phase == "approximation" else "")
+
+    def join(self, feet: Floats, before: Floats | None) -> None:
+        """Adds the projection lines, and the curve that was replaced."""
+        self._lines.set_segments(list(np.stack([self._dots.get_offsets(), feet], axis=1)))
+        self._before.set_data(*(np.empty((2, 0)) if before is None else before.T))
+
+
+def _extent(plane: Plane, story: Story) -> tuple[Floats, Floats]:
+    """The box round the rows and every curve, less what would shrink the rest to a speck."""
+    bulk = plane(np.vstack([story.points[~story.outlier], story.frames[-1].line.points]))
+    rest = np.vstack([plane(story.points), *(plane(frame.line.points) for frame in story.frames)])
+    drawn = np.vstack([bulk, rest[in_reach(rest, bulk)]])
+    return drawn.min(axis=0), drawn.max(axis=0)
+
+
+def _columns(story: Story, show: Sequence[str | int] | None) -> list[int]:
+    """Those in `show`, else the few along which the finished curve varies most."""
+    if show is not None:
+        return [column_index(column, story.names, len(story.scale)) for column in show]
+    spread = story.frames[-1].line.points.std(axis=0) / story.scale
+    return sorted(np.argsort(-spread, kind="stable")[:_MOST_COLUMNS].tolist())
