@@ -4,9 +4,10 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
-import shapes
 from numpy.random import Generator
 from numpy.typing import NDArray
+
+import shapes
 
 Points = NDArray[np.float64]
 
