@@ -49,9 +49,11 @@
 #' \item{candidates}{A data frame of the starts tried, winner first: `name`, `df`, `residual`,
 #'   `roughness`, `total`, `score` (lower is better), `converged`, `dropped_early` and `curve`.}
 #' \item{warnings}{Sentences about anything that did not go as asked. Each is also signalled.}
-#' \item{data}{The matrix that was fitted.}
-#' @seealso [predict.midline_fit()], [plot.midline_fit()], [summary.midline_fit()] and
-#'   [save_curve()].
+#' \item{findings}{The reasons for doubt that cost nothing to find, as in [diagnose()].}
+#' \item{data, weights, options}{The matrix that was fitted, its weights or `NULL`, and the other
+#'   options, from which [diagnose()] and [bootstrap()] refit.}
+#' @seealso [predict.midline_fit()], [plot.midline_fit()], [summary.midline_fit()], [diagnose()]
+#'   and [save_curve()].
 #' @examples
 #' fit <- fit_curve(iris[1:4], root = iris$Species == "setosa")
 #' fit
@@ -61,7 +63,7 @@
 fit_curve <- function(x, weights = NULL, closed = FALSE, df = NULL, penalty = NULL,
                       loss = "robust", starts = NULL, root = NULL, pin_start = NULL,
                       pin_end = NULL, standardize = FALSE, missing = "error", columns = NULL,
-                      max_iter = 200, tol = 1e-6, seed = 0, threads = NULL, progress = NULL) {
+                      max_iter = 200, tol = 1e-5, seed = 0, threads = NULL, progress = NULL) {
   x <- named_points(x, columns)
   columns <- column_names(x)
   options <- list(
@@ -85,7 +87,7 @@ fit_curve <- function(x, weights = NULL, closed = FALSE, df = NULL, penalty = NU
     core_fit(x, columns, options, on_step)
   })
   warn_of(result$warnings)
-  new_fit(result, x, loss)
+  new_fit(result, x, options)
 }
 
 as_starts <- function(starts, columns) {
@@ -123,9 +125,9 @@ with_progress <- function(progress, columns, run) {
   })
 }
 
-new_fit <- function(result, x, loss) {
+new_fit <- function(result, x, options) {
   columns <- column_names(x)
-  smoothness <- list(df = result$df, penalty = result$penalty, loss = loss)
+  smoothness <- list(df = result$df, penalty = result$penalty, loss = options$loss)
   iterations <- length(result$trace) - 1L
   fit <- c(
     list(curve = new_curve(result$curve, columns, smoothness)),
@@ -140,9 +142,13 @@ new_fit <- function(result, x, loss) {
     ),
     result[c("variance_explained", "start")],
     list(
-      candidates = candidate_frame(result$candidates, columns),
+      candidates = curve_frame(result$candidates, columns),
       warnings = result$warnings,
-      data = x
+      findings = finding_frame(result$findings, columns),
+      data = x,
+      weights = options$weights,
+      # Threads change no result, and a saved fit may be read on another machine.
+      options = options[!names(options) %in% c("weights", "threads")]
     )
   )
   structure(fit, class = "midline_fit")
@@ -154,9 +160,10 @@ stop_reasons <- c(
   stalled = "Not converged: after %s, no step lowered the criterion as it should have."
 )
 
-candidate_frame <- function(candidates, columns) {
-  field <- function(name) lapply(candidates, `[[`, name)
-  plain <- setdiff(names(candidates[[1]]), "curve")
+# A row for each of the core's candidates or refits.
+curve_frame <- function(records, columns) {
+  field <- function(name) lapply(records, `[[`, name)
+  plain <- setdiff(names(records[[1]]), "curve")
   frame <- list2DF(lapply(stats::setNames(nm = plain), function(name) unlist(field(name))))
   frame$curve <- I(lapply(field("curve"), new_curve, columns))
   frame

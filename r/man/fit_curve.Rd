@@ -19,7 +19,7 @@ fit_curve(
   missing = "error",
   columns = NULL,
   max_iter = 200,
-  tol = 1e-06,
+  tol = 1e-05,
   seed = 0,
   threads = NULL,
   progress = NULL
@@ -86,7 +86,9 @@ infinite penalty.}
 \item{candidates}{A data frame of the starts tried, winner first: \code{name}, \code{df}, \code{residual},
 \code{roughness}, \code{total}, \code{score} (lower is better), \code{converged}, \code{dropped_early} and \code{curve}.}
 \item{warnings}{Sentences about anything that did not go as asked. Each is also signalled.}
-\item{data}{The matrix that was fitted.}
+\item{findings}{The reasons for doubt that cost nothing to find, as in \code{\link[=diagnose]{diagnose()}}.}
+\item{data, weights, options}{The matrix that was fitted, its weights or \code{NULL}, and the other
+options, from which \code{\link[=diagnose]{diagnose()}} and \code{\link[=bootstrap]{bootstrap()}} refit.}
 }
 \description{
 Fits a smooth curve through the middle of the rows of \code{x}. It tries many starts and chooses the
@@ -104,6 +106,6 @@ tapply(fit$position, iris$Species, median)
 plot(fit, color = iris$Species)
 }
 \seealso{
-\code{\link[=predict.midline_fit]{predict.midline_fit()}}, \code{\link[=plot.midline_fit]{plot.midline_fit()}}, \code{\link[=summary.midline_fit]{summary.midline_fit()}} and
-\code{\link[=save_curve]{save_curve()}}.
+\code{\link[=predict.midline_fit]{predict.midline_fit()}}, \code{\link[=plot.midline_fit]{plot.midline_fit()}}, \code{\link[=summary.midline_fit]{summary.midline_fit()}}, \code{\link[=diagnose]{diagnose()}}
+and \code{\link[=save_curve]{save_curve()}}.
 }

@@ -30,7 +30,8 @@ struct Refit {
   double score;
   bool converged;
   /// The mean distance between this curve and the fit's, in the worse direction, as a multiple of
-  /// the rows' RMS distance from the fit. Below 0.5 the two are much the same.
+  /// the rows' RMS distance from the fit, or of 0.5% of its length if that is more. Below 0.5 the
+  /// two are much the same.
   double path_difference;
   /// The magnitude of the rank correlation between its positions and the fit's, best aligned on a
   /// loop.

@@ -48,7 +48,7 @@ struct FitOptions {
   int max_iter = 200;
   /// The descent has converged when one more step would lower the criterion by less than this
   /// share.
-  double tol = 1e-6;
+  double tol = 1e-5;
   std::uint64_t seed = 0;
   /// 0 uses every core that the process may run on. The result does not depend on it.
   int threads = 0;
@@ -104,7 +104,7 @@ struct Fit {
   /// Sentences for the user, such as that a requested df could not be met.
   std::vector<std::string> warnings{};
   /// The reasons for doubt that cost nothing to find: not_converged, loop, gap, outliers and
-  /// unequal_scales. `diagnose` looks for the others too.
+  /// unequal_scales, and tied_projections where it is common. `diagnose` looks for the others too.
   std::vector<Finding> findings{};
 
   [[nodiscard]] bool converged() const { return stop == Stop::kConverged; }

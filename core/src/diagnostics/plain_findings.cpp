@@ -46,14 +46,8 @@ std::optional<Finding> loop(const Path& path, const Tube& tube) {
 
 /// A gap is an empty stretch far longer than the rows on both sides of it would leave by chance.
 std::optional<Finding> gap(const Problem& problem, const Path& path, const Placement& placed,
-                           const Tube& tube) {
-  std::vector<std::size_t> rows;
-  std::vector<double> at;
-  for (const std::size_t i : placed.order) {
-    if (!(placed.feet[i].squared_distance <= square(tube.at(path, placed.feet[i].place)))) continue;
-    rows.push_back(i);
-    at.push_back(placed.positions[i]);
-  }
+                           const std::vector<std::size_t>& rows) {
+  std::vector<double> at = select(placed.positions, rows);
   const std::size_t n = rows.size();
   const std::size_t beside = std::min<std::size_t>(20, n / 3);
   if (beside < 3) return std::nullopt;
@@ -85,31 +79,49 @@ std::optional<Finding> gap(const Problem& problem, const Path& path, const Place
       {problem.pool.source[rows[(found - 1) % n]], problem.pool.source[rows[found % n]]}};
 }
 
-std::optional<Finding> unequal_scales(const Problem& problem) {
+/// Judged on the inliers, since one wild value is an outlier and not a matter of units.
+std::optional<Finding> unequal_scales(const Problem& problem,
+                                      const std::vector<std::size_t>& inliers) {
+  const Sample& pool = problem.pool;
+  std::vector<Spread> columns(pool.points.cols());
+  for (std::size_t k = 0; k < inliers.size(); k += inliers.size() / kSearchRows + 1) {
+    for (std::size_t j = 0; j < columns.size(); ++j) {
+      if (!std::isnan(pool.points[inliers[k]][j]))
+        columns[j].merge({pool.weights[inliers[k]], pool.points[inliers[k]][j], 0});
+    }
+  }
   std::vector<double> variances;
-  for (const Spread& column : problem.survey.columns)
-    variances.push_back(column.squares / column.weight);
+  variances.reserve(columns.size());
+  for (const Spread& column : columns)
+    variances.push_back(column.weight > 0 ? column.squares / column.weight : 0);
   const std::size_t widest = index_of_max(variances);
   const double most = std::exchange(variances[widest], 0);
   const double rest = sum(variances);
   if (problem.options.standardize || rest == 0 || most < 49 * rest) return std::nullopt;
   const double ratio = std::sqrt(most / variances[index_of_max(variances)]);
-  return Finding{"unequal_scales",
-                 "One column is " + brief(ratio) +
-                     " times as wide as any other, so it all but decides the distances.",
-                 "If the columns have different units, standardize them.",
-                 {{"share_of_variance", most / (most + rest)}, {"ratio_of_deviations", ratio}},
-                 {},
-                 widest};
+  return Finding{
+      "unequal_scales",
+      "One column is " + brief(ratio) +
+          " times as wide as any other, so it all but decides the distances.",
+      "Leave it out if it is an identifier. If the columns have different units, standardize them.",
+      {{"share_of_variance", most / (most + rest)}, {"ratio_of_deviations", ratio}},
+      {},
+      widest};
 }
 
 }  // namespace
 
 std::vector<Finding> plain_findings(const Problem& problem, const Path& path,
                                     const Placement& placed, const Tube& tube, Stop stop) {
+  std::vector<std::size_t> inliers;
+  for (const std::size_t i : placed.order) {
+    if (placed.feet[i].squared_distance <= square(tube.at(path, placed.feet[i].place)))
+      inliers.push_back(i);
+  }
   std::vector<Finding> findings;
-  for (const auto& finding : {not_converged(stop, problem.options), loop(path, tube),
-                              gap(problem, path, placed, tube), unequal_scales(problem)}) {
+  for (const auto& finding :
+       {not_converged(stop, problem.options), loop(path, tube), gap(problem, path, placed, inliers),
+        unequal_scales(problem, inliers)}) {
     if (finding) findings.push_back(*finding);
   }
   return findings;

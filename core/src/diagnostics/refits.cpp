@@ -218,9 +218,12 @@ void check_refits(const Subject& subject, const Field& field, const Trial& best,
         "start_sensitive",
         "The start \"" + start->name + "\" reaches a different curve that " +
             (better ? "beats the fit." : "scores about the same."),
-        better ? "Fit again with the automatic starts and smoothness, or start from that curve."
-               : "Compare the curves. The rows cannot choose between them, so use what else you "
-                 "know: a start or pins.",
+        better
+            ? std::string(starts_were_given ? "Fit again with the automatic starts, or"
+                                            : "Look at that curve, and if it makes more sense,") +
+                  " give it as the start."
+            : "Compare the curves. The rows cannot choose between them, so use what else you know: "
+              "a start or pins.",
         *start, fit));
   }
 

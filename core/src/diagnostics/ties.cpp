@@ -3,6 +3,7 @@
 
 #include "data/neighbours.hpp"
 #include "diagnostics/checks.hpp"
+#include "diagnostics/plain_findings.hpp"
 #include "support/text.hpp"
 
 namespace midline {
@@ -32,22 +33,68 @@ double nearest_elsewhere(std::span<const double> squared, double share, bool clo
   return least;
 }
 
+/// Whether a row is nearly as close to a distant part of the curve as to its foot.
+class TieTest {
+ public:
+  /// `usual` is the mean squared distance of the rows.
+  TieTest(const Path& path, double usual)
+      : path_(path),
+        probes_(path.evenly_spaced(kProbes)),
+        usual_(usual),
+        // Under normal noise, this much more squared distance makes the other place a ninth as
+        // likely.
+        margin_(2 * std::log(9.0) * usual / std::max(1.0, real(path.dimensions()) - 1)) {}
+
+  bool holds(Point row, const Foot& foot) {
+    if (std::isnan(sum(row))) return false;
+    probes_.measure(row);
+    const double own = foot.squared_distance;
+    const double other =
+        nearest_elsewhere(probes_.squared_distances(),
+                          path_.rough_position(foot.place) / path_.length(), path_.closed());
+    return other < own + margin_ + 0.1 * std::max(0.0, own - usual_);
+  }
+
+ private:
+  const Path& path_;
+  PointSet probes_;
+  double usual_;
+  double margin_;
+};
+
 }  // namespace
+
+std::optional<Finding> many_ties(const Sample& pool, const Path& path, const Placement& placed) {
+  constexpr std::size_t kGlance = 200;
+  std::vector<std::size_t> rows;
+  std::vector<double> squared;
+  for (std::size_t k = 0; k < pool.size(); k += pool.size() / kGlance + 1) {
+    rows.push_back(placed.order[k]);
+    squared.push_back(placed.feet[rows.back()].squared_distance);
+  }
+  // This quantile is near the mean of squared normal noise, and no outlier moves it.
+  TieTest test(path, quantile(squared, 0.7));
+  const auto tied = std::count_if(rows.begin(), rows.end(), [&](std::size_t i) {
+    return test.holds(pool.points[i], placed.feet[i]);
+  });
+  const double share = static_cast<double>(tied) / real(rows.size());
+  if (share < 0.04) return std::nullopt;
+  return Finding{"tied_projections",
+                 "About " + brief(std::round(100 * share)) +
+                     "% of the rows could as well be placed on a distant part of the curve. It may "
+                     "double back along a branch.",
+                 "Diagnose the fit, which lists those rows and looks for branches.",
+                 {{"share", share}}};
+}
 
 std::optional<Finding> tied_projections(const Subject& subject) {
   const Problem& problem = subject.problem;
   const Rows& all = subject.source.local();
   const Path& path = subject.path();
-  const Matrix probes = path.evenly_spaced(kProbes);
-  const double usual = square(subject.scatter);
-  // Under normal noise, this much more squared distance makes the other place a ninth as likely.
-  const double noise_margin =
-      2 * std::log(9.0) * usual / std::max(1.0, real(path.dimensions()) - 1);
-
   const Chunks chunks(all.size(), path.dimensions());
   std::vector<std::vector<std::size_t>> found(chunks.count());
   problem.workers.run(chunks.count(), [&](std::size_t chunk) {
-    PointSet set(probes);
+    TieTest test(path, square(subject.scatter));
     Projector projector(subject.index);
     Blocks blocks(all, &problem.frame, chunks.begin(chunk), chunks.end(chunk));
     std::vector<Foot> feet;
@@ -57,13 +104,7 @@ std::optional<Finding> tied_projections(const Subject& subject) {
       residuals.assign(blocks.values().begin(), blocks.values().end());
       projector.project(residuals, feet);
       for (std::size_t i = 0; i < feet.size(); ++i) {
-        if (all.weight(blocks.first() + i) == 0 || std::isnan(sum(blocks.row(i)))) continue;
-        set.measure(blocks.row(i));
-        const double own = feet[i].squared_distance;
-        const double other =
-            nearest_elsewhere(set.squared_distances(),
-                              path.rough_position(feet[i].place) / path.length(), path.closed());
-        if (other < own + noise_margin + 0.1 * std::max(0.0, own - usual))
+        if (all.weight(blocks.first() + i) > 0 && test.holds(blocks.row(i), feet[i]))
           found[chunk].push_back(blocks.first() + i);
       }
     }

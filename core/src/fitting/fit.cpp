@@ -119,13 +119,20 @@ void finish(Fit& result, const Problem& problem) {
   CurveData data = result.curve.data();
   const SegmentIndex& index = result.curve.geometry().index;
   const bool pinned = !problem.pins.start.empty() || !problem.pins.end.empty();
-  if (pinned && problem.roots.rows() > 0 && runs_towards_roots(index.path(), problem.roots)) {
+  if (pinned && problem.roots.rows() > 0 && root_share(index.path(), problem.roots) > 0.5) {
     throw InputError(
         "root and the pins ask for opposite directions. Leave out root, or swap the pins.");
   }
   const Placement placed = place_rows(problem.pool.points, index, problem.workers);
   const Tube tube = measure_tube(index.path(), placed);
   result.findings = plain_findings(problem, index.path(), placed, tube, result.stop);
+  if (auto ties = many_ties(problem.pool, index.path(), placed))
+    result.findings.push_back(std::move(*ties));
+  if (!pinned && !index.path().closed() && problem.roots.rows() > 0 &&
+      root_share(index.path(), problem.roots) > 0.4) {
+    result.warnings.emplace_back(
+        "root lies near the middle of the curve, so it hardly settles the direction.");
+  }
   data.cutoff = tube.cutoff;
   result.candidates.front().curve = result.curve = Curve(std::move(data));
 }

@@ -59,16 +59,30 @@ bool walk(Trial& best, const Cloud& cloud, const Arena& arena, double ratio) {
   return improved;
 }
 
+void enter_ladder(Trial& trial, const Cloud& cloud, const Arena& arena) {
+  trial.dropped_early = false;
+  if (!trial.shape.spline.closed || trial.smoothness.value >= 0.9 * stiffest_loop(trial, arena))
+    return;
+  trial.retune({Smoothness::Form::kNominalDf, stiffest_loop(trial, arena)}, arena);
+  trial.step(arena);
+  trial.judge(cloud, arena);
+}
+
 }  // namespace
 
 void climb(Trial& trial, const Cloud& cloud, const Arena& arena, double ratio) {
-  trial.dropped_early = false;
-  if (trial.shape.spline.closed && trial.smoothness.value < 0.9 * stiffest_loop(trial, arena)) {
-    trial.retune({Smoothness::Form::kNominalDf, stiffest_loop(trial, arena)}, arena);
-    trial.step(arena);
-    trial.judge(cloud, arena);
-  }
+  enter_ladder(trial, cloud, arena);
   if (!walk(trial, cloud, arena, 1 / ratio)) walk(trial, cloud, arena, ratio);
+}
+
+void climb_both_ways(Trial& trial, const Cloud& cloud, const Arena& arena, double ratio,
+                     const Workers& workers) {
+  enter_ladder(trial, cloud, arena);
+  Trial up = trial;
+  workers.run(2, [&](std::size_t way) {
+    walk(way == 0 ? trial : up, cloud, arena, way == 0 ? 1 / ratio : ratio);
+  });
+  if (up.score < trial.score) trial = std::move(up);
 }
 
 }  // namespace midline

@@ -114,7 +114,7 @@ Matrix bezier_from(const Path& path, Place origin) {
 
 bool runs_backwards(const Path& path, const Problem& problem, const std::string& start) {
   if (!problem.pins.start.empty() || !problem.pins.end.empty()) return false;
-  if (!path.closed() && problem.roots.rows() > 0) return runs_towards_roots(path, problem.roots);
+  if (!path.closed() && problem.roots.rows() > 0) return root_share(path, problem.roots) > 0.5;
   if (problem.given.empty()) return path.closed() ? runs_clockwise(path) : runs_downhill(path);
   const auto own = std::find_if(
       problem.given.begin(), problem.given.end(),
@@ -124,8 +124,8 @@ bool runs_backwards(const Path& path, const Problem& problem, const std::string&
 
 }  // namespace
 
-bool runs_towards_roots(const Path& path, const Matrix& roots) {
-  return sum(root_positions(path, roots)) > real(roots.rows()) * path.length() / 2;
+double root_share(const Path& path, const Matrix& roots) {
+  return sum(root_positions(path, roots)) / real(roots.rows()) / path.length();
 }
 
 Matrix oriented(const Path& path, const Problem& problem, const std::string& start) {

@@ -10,7 +10,7 @@ namespace midline {
 /// promised origin. `start` names the start that it grew from.
 Matrix oriented(const Path& path, const Problem& problem, const std::string& start);
 
-/// Whether `path` runs against the direction that the roots ask for.
-bool runs_towards_roots(const Path& path, const Matrix& roots);
+/// The mean position of the roots, as a share of the length.
+double root_share(const Path& path, const Matrix& roots);
 
 }  // namespace midline

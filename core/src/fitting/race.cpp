@@ -40,7 +40,7 @@ class Race {
       Trial& best = trials_.front();
       best.step(arena_, 2);
       best.judge(field_.cloud, arena_);
-      climb(best, field_.cloud, arena_, kFineRung);
+      climb_both_ways(best, field_.cloud, arena_, kFineRung, problem_.workers);
       narrator_.catch_up(best, &field_.space);
     }
     if (problem_.smoothness && problem_.smoothness->form == Smoothness::Form::kPenalty)
@@ -75,7 +75,8 @@ class Race {
   /// Fits and judges new starts. Where `like` is given, they are smoothed as it is.
   void enter(const std::vector<Recipe>& recipes, const Trial* like = nullptr) {
     std::vector<std::optional<Trial>> entered(recipes.size());
-    problem_.workers.run(recipes.size(), [&](std::size_t k) {
+    problem_.workers.run(recipes.size(), [&](std::size_t task) {
+      const std::size_t k = recipes.size() - 1 - task;  // the later ones take longer
       std::optional<Trial>& trial = entered[k];
       trial = Trial::from_polyline(recipes[k].name + suffix_,
                                    joined_to_pins(recipes[k].vertices(), field_.pins),

@@ -30,7 +30,7 @@ void refine(Trial& best, const Problem& problem, const Components& space, Narrat
     best.forget();
     best.step(arena);
     best.judge(field.cloud, arena);
-    climb(best, field.cloud, arena, 1.3);
+    climb_both_ways(best, field.cloud, field.arena(), 1.3, problem.workers);
     narrator.catch_up(best, &space);
     if (best.df < 1.5 * before) break;
   }

@@ -29,7 +29,9 @@ std::optional<Trial> Trial::from_polyline(std::string name, const Matrix& vertic
 void Trial::retune(Smoothness amount, const Arena& arena, bool leap) {
   smoothness = amount;
   const std::size_t spans = amount.spans(shape.path(), sum(arena.weights), arena.points.rows());
-  if (shape.straight() && spans > 1) {
+  // A basis that is far too coarse could not reach the smoothness at any penalty.
+  if (spans > 2 * shape.spline.spans() ||
+      (amount.form == Smoothness::Form::kDf && spans > shape.spline.spans())) {
     shape = respaced(shape.path(), spans);
     forget();
   }

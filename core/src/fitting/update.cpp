@@ -18,8 +18,10 @@ double reach(const Path& path) {
   std::vector<double> point(path.dimensions());
   double farthest = 0;
   for (std::size_t piece = 0; piece < path.pieces(); ++piece) {
-    path.point({piece, 0}, point);
-    farthest = std::max(farthest, dot(point, point));
+    for (const double tau : {-1.0, 0.0, 1.0}) {
+      path.point({piece, tau}, point);
+      farthest = std::max(farthest, dot(point, point));
+    }
   }
   return std::sqrt(farthest);
 }
