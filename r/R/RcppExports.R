@@ -49,6 +49,22 @@ core_project <- function(curve, x, columns, missing, threads) {
     .Call(`_midline_core_project`, curve, x, columns, missing, threads)
 }
 
+core_diagnose <- function(x, columns, fit, options) {
+    .Call(`_midline_core_diagnose`, x, columns, fit, options)
+}
+
+core_bootstrap <- function(x, columns, fit, options, replicates) {
+    .Call(`_midline_core_bootstrap`, x, columns, fit, options, replicates)
+}
+
+core_interval <- function(bootstrap, x, columns, level, missing, threads) {
+    .Call(`_midline_core_interval`, bootstrap, x, columns, level, missing, threads)
+}
+
+core_band <- function(bootstrap, level) {
+    .Call(`_midline_core_band`, bootstrap, level)
+}
+
 core_fit <- function(x, columns, options, on_step) {
     .Call(`_midline_core_fit`, x, columns, options, on_step)
 }

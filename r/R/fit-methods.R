@@ -75,8 +75,9 @@ as.data.frame.midline_fit <- function(x, row.names = NULL, # nolint: object_name
 
 #' Describe a fit
 #'
-#' `print()` shows the main facts of a fit. `summary()` adds the spread of the distances, the
-#' criterion, and the starts that were tried.
+#' `print()` shows the main facts of a fit, and the reasons for doubt that cost nothing to find;
+#' [diagnose()] looks for more. `summary()` adds the spread of the distances, the criterion, and
+#' the starts that were tried.
 #'
 #' @param object,x A result of [fit_curve()], or its summary.
 #' @param ... Not used.
@@ -132,6 +133,7 @@ describe_fit <- function(fit) {
   c(
     sprintf("%s principal curve, %s loss", if (curve$closed) "Closed" else "Open", fit$loss),
     sprintf("  %-11s %s", names(facts), facts),
-    sprintf("  warning     %s", fit$warnings)
+    sprintf("  warning     %s", fit$warnings),
+    describe_findings(fit$findings, rownames(fit$data), brief_finding)
   )
 }

@@ -18,33 +18,29 @@
 #' @export
 plot.midline_fit <- function(x, color = NULL, lines = nrow(x$data) <= 300, show = NULL, ...) {
   lines <- as_flag(lines, "lines")
-  rows <- spread_sample(which(!is.na(x$position)), 30000)
-  feet <- curve_at(x, x$position[rows])
-  data <- x$data[rows, , drop = FALSE]
-  data[is.na(data)] <- feet[is.na(data)]
-  outlier <- x$outlier[rows]
-  view <- plane(x$curve, data[!outlier, , drop = FALSE], show)
-  at <- view$place(data)
-  path <- view$place(curve_vertices(x))
-  near <- is_near(at, rbind(path, at[!outlier, , drop = FALSE]))
+  view <- scene(x, show)
+  rows <- view$rows
+  at <- view$at
+  near <- view$near
   paint <- if (is.null(color)) {
     colouring(x$position, rows, "position")
   } else {
     colouring(as_color(color, nrow(x$data)), rows, NULL)
   }
 
-  open_plot(rbind(at[near, , drop = FALSE], path), view, ...)
+  open_plot(view$extent, view, ...)
   if (lines) {
     joined <- spread_sample(which(near), 2000)
-    whiskers(at[joined, , drop = FALSE], view$place(feet[joined, , drop = FALSE]), col = "grey80")
+    feet <- curve_at(x, x$position[rows[joined]])
+    whiskers(at[joined, , drop = FALSE], view$place(feet), col = "grey80")
   }
   graphics::points(
     at[near, , drop = FALSE],
-    col = paint$colours[near], pch = ifelse(outlier[near], 4, 16),
+    col = paint$colours[near], pch = ifelse(x$outlier[rows[near]], 4, 16),
     cex = if (length(rows) > 3000) 0.3 else 0.7
   )
-  draw_path(path)
-  draw_legend(paint, sum(x$outlier), sum(!near), rbind(at[near, , drop = FALSE], path))
+  draw_path(view$path)
+  draw_legend(paint, sum(x$outlier), sum(!near), view$extent)
   invisible(x)
 }
 
@@ -71,6 +67,20 @@ lines.midline_curve <- function(x, show = 1:2, ...) {
 #' @export
 lines.midline_fit <- lines.midline_curve
 
+# A fit's plane, with the rows to draw and the curve in it. `near` is FALSE for very far outliers.
+scene <- function(fit, show) {
+  rows <- spread_sample(which(!is.na(fit$position)), 30000)
+  data <- fit$data[rows, , drop = FALSE]
+  data[is.na(data)] <- curve_at(fit, fit$position[rows])[is.na(data)]
+  outlier <- fit$outlier[rows]
+  view <- plane(fit$curve, data[!outlier, , drop = FALSE], show)
+  at <- view$place(data)
+  path <- view$place(curve_vertices(fit))
+  near <- is_near(at, rbind(path, at[!outlier, , drop = FALSE]))
+  extent <- rbind(at[near, , drop = FALSE], path)
+  c(view, list(rows = rows, at = at, path = path, near = near, extent = extent))
+}
+
 # Steps of the golden ratio follow no period in the rows, and leave R's random numbers alone.
 spread_sample <- function(rows, most) {
   if (length(rows) <= most) return(rows)
@@ -86,20 +96,22 @@ shown_columns <- function(curve, show) {
   index
 }
 
-# How to draw points in two dimensions: a function, the axes' labels and the aspect ratio.
+# How to draw points in two dimensions: a function, the axes' labels, the aspect ratio, and how far
+# a distance of 1 reaches along each axis.
 plane <- function(curve, typical, show) {
   count <- length(curve$centre)
   labels <- if (is.null(curve$columns)) paste("column", seq_len(count)) else curve$columns
   if (is.null(show) && count == 1) {
     place <- function(x) cbind(x, predict(curve, x)$position)
-    return(list(place = place, labels = c(labels, "position"), asp = NA))
+    return(list(place = place, labels = c(labels, "position"), asp = NA, unit = c(0, 0)))
   }
   if (!is.null(show) || count == 2) {
     index <- shown_columns(curve, if (is.null(show)) 1:2 else show)
     return(list(
       place = function(x) x[, index, drop = FALSE],
       labels = labels[index],
-      asp = curve$scale[index[1]] / curve$scale[index[2]]
+      asp = curve$scale[index[1]] / curve$scale[index[2]],
+      unit = curve$scale[index]
     ))
   }
   sample <- typical[spread_sample(seq_len(nrow(typical)), 1000), , drop = FALSE]
@@ -108,7 +120,8 @@ plane <- function(curve, typical, show) {
   list(
     place = function(x) scale(x, centre, curve$scale) %*% axes,
     labels = c("component 1", "component 2"),
-    asp = 1
+    asp = 1,
+    unit = c(1, 1)
   )
 }
 
@@ -160,12 +173,17 @@ draw_legend <- function(paint, outliers, hidden, drawn) {
   key <- if (length(paint$key) <= 20) paint$key
   note <- if (outliers) paste0(plural(outliers, "outlier"), if (hidden) ", far ones not shown")
   if (!length(key) && !outliers) return()
+  corner_legend(
+    drawn,
+    legend = c(names(key), note), col = c(key, "grey30"), pch = c(rep(16, length(key)), 4),
+    title = paint$title
+  )
+}
+
+# A legend in the corner where it hides the fewest of the points `drawn`.
+corner_legend <- function(drawn, ...) {
   legend_at <- function(corner, plot) {
-    graphics::legend(
-      corner,
-      legend = c(names(key), note), col = c(key, "grey30"), pch = c(rep(16, length(key)), 4),
-      title = paint$title, bty = "n", cex = 0.8, plot = plot
-    )$rect
+    graphics::legend(corner, ..., bty = "n", cex = 0.8, plot = plot)$rect
   }
   covered <- function(corner) {
     box <- legend_at(corner, plot = FALSE)

@@ -62,6 +62,37 @@ def test_fits_have_the_same_numbers(x, in_r, in_python):
     assert_array_equal(theirs, ours)
 
 
+@pytest.mark.parametrize(
+    ("in_r", "in_python"),
+    [
+        ("", {}),
+        ("closed = TRUE, standardize = TRUE", {"closed": True, "standardize": True}),
+        ("weights = 1:400, df = 4, seed = 5", {"weights": np.arange(1, 401), "df": 4, "seed": 5}),
+    ],
+)
+def test_diagnoses_and_bootstraps_have_the_same_numbers(x, in_r, in_python):
+    fit = midline.fit(x, **in_python)
+    checks, refits = midline.diagnose(x, fit), midline.bootstrap(x, fit, replicates=20)
+    theirs = r_numbers(f"""
+        fit <- fit_curve(x, {in_r})
+        checks <- diagnose(x, fit)
+        refits <- bootstrap(x, fit, replicates = 20)
+        c(
+          with(checks, c(starts$total, smoothing$total)),
+          with(checks$findings, c(unlist(rows), unlist(lapply(evidence, sort)))),
+          t(interval(refits, 0.8)), band(refits)$radius
+        )
+    """)
+    ours = [
+        [refit.total for refit in (*checks.starts, *checks.smoothing)],
+        *(finding.rows + 1 for finding in checks.findings),
+        *(sorted(finding.evidence.values()) for finding in checks.findings),
+        refits.interval(0.8).ravel(),
+        refits.band().radius,
+    ]
+    assert_array_equal(theirs, np.concatenate(ours))
+
+
 @pytest.mark.parametrize("smoother", ["smooth_spline", "lowess", "periodic_lowess"])
 def test_classic_fits_have_the_same_numbers(x, smoother):
     fit = midline.classic.principal_curve(x, smoother=smoother)

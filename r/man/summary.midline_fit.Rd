@@ -21,8 +21,9 @@
 \code{summary()} gives a list of \code{description}, \code{distance}, \code{criterion} and \code{candidates}.
 }
 \description{
-\code{print()} shows the main facts of a fit. \code{summary()} adds the spread of the distances, the
-criterion, and the starts that were tried.
+\code{print()} shows the main facts of a fit, and the reasons for doubt that cost nothing to find;
+\code{\link[=diagnose]{diagnose()}} looks for more. \code{summary()} adds the spread of the distances, the criterion, and
+the starts that were tried.
 }
 \examples{
 summary(fit_curve(faithful, standardize = TRUE))

@@ -155,6 +155,59 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// core_diagnose
+SEXP core_diagnose(SEXP x, SEXP columns, const Rcpp::List& fit, const Rcpp::List& options);
+RcppExport SEXP _midline_core_diagnose(SEXP xSEXP, SEXP columnsSEXP, SEXP fitSEXP, SEXP optionsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type columns(columnsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type fit(fitSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type options(optionsSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_diagnose(x, columns, fit, options));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_bootstrap
+SEXP core_bootstrap(SEXP x, SEXP columns, const Rcpp::List& fit, const Rcpp::List& options, int replicates);
+RcppExport SEXP _midline_core_bootstrap(SEXP xSEXP, SEXP columnsSEXP, SEXP fitSEXP, SEXP optionsSEXP, SEXP replicatesSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type columns(columnsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type fit(fitSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type options(optionsSEXP);
+    Rcpp::traits::input_parameter< int >::type replicates(replicatesSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_bootstrap(x, columns, fit, options, replicates));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_interval
+SEXP core_interval(const Rcpp::List& bootstrap, SEXP x, SEXP columns, double level, const std::string& missing, int threads);
+RcppExport SEXP _midline_core_interval(SEXP bootstrapSEXP, SEXP xSEXP, SEXP columnsSEXP, SEXP levelSEXP, SEXP missingSEXP, SEXP threadsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type bootstrap(bootstrapSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type columns(columnsSEXP);
+    Rcpp::traits::input_parameter< double >::type level(levelSEXP);
+    Rcpp::traits::input_parameter< const std::string& >::type missing(missingSEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_interval(bootstrap, x, columns, level, missing, threads));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_band
+SEXP core_band(const Rcpp::List& bootstrap, double level);
+RcppExport SEXP _midline_core_band(SEXP bootstrapSEXP, SEXP levelSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type bootstrap(bootstrapSEXP);
+    Rcpp::traits::input_parameter< double >::type level(levelSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_band(bootstrap, level));
+    return rcpp_result_gen;
+END_RCPP
+}
 // core_fit
 SEXP core_fit(SEXP x, SEXP columns, const Rcpp::List& options, SEXP on_step);
 RcppExport SEXP _midline_core_fit(SEXP xSEXP, SEXP columnsSEXP, SEXP optionsSEXP, SEXP on_stepSEXP) {
@@ -198,6 +251,10 @@ static const R_CallMethodDef CallEntries[] = {
     {"_midline_core_tangent", (DL_FUNC) &_midline_core_tangent, 2},
     {"_midline_core_curvature", (DL_FUNC) &_midline_core_curvature, 2},
     {"_midline_core_project", (DL_FUNC) &_midline_core_project, 5},
+    {"_midline_core_diagnose", (DL_FUNC) &_midline_core_diagnose, 4},
+    {"_midline_core_bootstrap", (DL_FUNC) &_midline_core_bootstrap, 5},
+    {"_midline_core_interval", (DL_FUNC) &_midline_core_interval, 6},
+    {"_midline_core_band", (DL_FUNC) &_midline_core_band, 2},
     {"_midline_core_fit", (DL_FUNC) &_midline_core_fit, 4},
     {"_midline_core_criterion", (DL_FUNC) &_midline_core_criterion, 7},
     {NULL, NULL, 0}

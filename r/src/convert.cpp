@@ -1,6 +1,13 @@
 #include "convert.h"
 
 namespace midline::r {
+namespace {
+
+int from_one(std::optional<std::size_t> index) {
+  return index ? static_cast<int>(*index) + 1 : NA_INTEGER;
+}
+
+}  // namespace
 
 MatrixView view(SEXP matrix) {
   return {REAL_RO(matrix), static_cast<std::size_t>(Rf_nrows(matrix)),
@@ -40,6 +47,32 @@ Curve from_curve(const Rcpp::List& curve) {
                 .cutoff = Rcpp::as<std::vector<double>>(curve["cutoff"])});
 }
 
+FitOptions fit_options(const Rcpp::List& given) {
+  FitOptions options;
+  options.weights = numbers(given["weights"]);
+  options.closed = given["closed"];
+  options.df = optional<double>(given["df"]);
+  options.penalty = optional<double>(given["penalty"]);
+  options.loss = Rcpp::as<std::string>(given["loss"]) == "robust" ? Loss::kRobust : Loss::kSquared;
+  for (SEXP start : Rcpp::as<Rcpp::List>(given["starts"])) {
+    if (Rf_isString(start)) {
+      options.starts.emplace_back(Rcpp::as<std::string>(start));
+    } else {
+      options.starts.emplace_back(view(start).copy());
+    }
+  }
+  options.root = from_rows(given["root"]);
+  options.pin_start = copy(given["pin_start"]);
+  options.pin_end = copy(given["pin_end"]);
+  options.standardize = given["standardize"];
+  options.missing = missing_policy(given["missing"]);
+  options.max_iter = given["max_iter"];
+  options.tol = given["tol"];
+  options.seed = static_cast<std::uint64_t>(Rcpp::as<double>(given["seed"]));
+  options.threads = given["threads"];
+  return options;
+}
+
 Rcpp::NumericVector to_r(std::span<const double> values) { return {values.begin(), values.end()}; }
 
 Rcpp::NumericMatrix to_r(const Matrix& matrix) {
@@ -75,6 +108,20 @@ Rcpp::List to_r(const Criterion& criterion) {
                             Named("total") = criterion.total);
 }
 
+Rcpp::List to_r(const std::vector<Finding>& findings) {
+  using Rcpp::Named;
+  Rcpp::List list;
+  for (const Finding& finding : findings) {
+    Rcpp::NumericVector evidence;
+    for (const auto& [name, value] : finding.evidence) evidence.push_back(value, name);
+    list.push_back(Rcpp::List::create(
+        Named("kind") = finding.kind, Named("message") = finding.message,
+        Named("advice") = finding.advice, Named("evidence") = evidence,
+        Named("rows") = to_rows(finding.rows), Named("column") = from_one(finding.column)));
+  }
+  return list;
+}
+
 Rcpp::IntegerVector to_rows(std::span<const std::size_t> rows) {
   Rcpp::IntegerVector result = Rcpp::no_init(static_cast<R_xlen_t>(rows.size()));
   int* out = result.begin();
@@ -90,9 +137,6 @@ void poll() {
 }
 
 void signal(const InputError& error, SEXP columns) {
-  const auto from_one = [](std::optional<std::size_t> index) {
-    return index ? static_cast<int>(*index) + 1 : NA_INTEGER;
-  };
   const Rcpp::Function refuse = Rcpp::Environment::namespace_env("midline")["refuse"];
   refuse(std::string(error.cause()), Rcpp::Named("row") = from_one(error.row()),
          Rcpp::Named("column") = from_one(error.column()), Rcpp::Named("columns") = columns);

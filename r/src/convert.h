@@ -21,6 +21,7 @@ std::vector<double> copy(SEXP vector);
 std::vector<std::size_t> from_rows(SEXP rows);
 Missing missing_policy(const std::string& name);
 Curve from_curve(const Rcpp::List& curve);
+FitOptions fit_options(const Rcpp::List& given);
 
 template <typename T>
 std::optional<T> optional(SEXP value) {
@@ -33,6 +34,7 @@ Rcpp::NumericMatrix to_r(const Matrix& matrix);
 Rcpp::List to_r(const Curve& curve);
 Rcpp::List to_r(const Projection& rows);
 Rcpp::List to_r(const Criterion& criterion);
+Rcpp::List to_r(const std::vector<Finding>& findings);
 /// Rows from 0 become rows from 1.
 Rcpp::IntegerVector to_rows(std::span<const std::size_t> rows);
 

@@ -6,32 +6,6 @@ using Rcpp::Named;
 
 namespace {
 
-FitOptions fit_options(const Rcpp::List& given) {
-  FitOptions options;
-  options.weights = numbers(given["weights"]);
-  options.closed = given["closed"];
-  options.df = optional<double>(given["df"]);
-  options.penalty = optional<double>(given["penalty"]);
-  options.loss = Rcpp::as<std::string>(given["loss"]) == "robust" ? Loss::kRobust : Loss::kSquared;
-  for (SEXP start : Rcpp::as<Rcpp::List>(given["starts"])) {
-    if (Rf_isString(start)) {
-      options.starts.emplace_back(Rcpp::as<std::string>(start));
-    } else {
-      options.starts.emplace_back(view(start).copy());
-    }
-  }
-  options.root = from_rows(given["root"]);
-  options.pin_start = copy(given["pin_start"]);
-  options.pin_end = copy(given["pin_end"]);
-  options.standardize = given["standardize"];
-  options.missing = missing_policy(given["missing"]);
-  options.max_iter = given["max_iter"];
-  options.tol = given["tol"];
-  options.seed = static_cast<std::uint64_t>(Rcpp::as<double>(given["seed"]));
-  options.threads = given["threads"];
-  return options;
-}
-
 const char* name(Stage stage) {
   if (stage == Stage::kSearch) return "search";
   return stage == Stage::kSmoothness ? "smoothness" : "descent";
@@ -77,7 +51,7 @@ SEXP core_fit(SEXP x, SEXP columns, const Rcpp::List& options, SEXP on_step) {
         Named("criterion") = to_r(result.criterion), Named("trace") = to_r(result.trace),
         Named("stop") = name(result.stop), Named("variance_explained") = result.variance_explained,
         Named("start") = result.start, Named("candidates") = candidate_list(result.candidates),
-        Named("warnings") = result.warnings);
+        Named("warnings") = result.warnings, Named("findings") = to_r(result.findings));
   });
 }
 

@@ -1,0 +1,52 @@
+finding_frame <- function(findings, columns) {
+  field <- function(name, type) vapply(findings, `[[`, type, name)
+  column <- field("column", 0L)
+  list2DF(list(
+    kind = field("kind", ""),
+    message = field("message", ""),
+    advice = field("advice", ""),
+    column = if (is.null(columns)) column else columns[column],
+    rows = I(lapply(findings, `[[`, "rows")),
+    evidence = I(lapply(findings, `[[`, "evidence"))
+  ))
+}
+
+# Lines of text. `style` is given each finding and the words for its place.
+describe_findings <- function(findings, row_names, style) {
+  unlist(lapply(seq_len(NROW(findings)), function(k) {
+    finding <- lapply(findings, `[[`, k)
+    style(finding, finding_place(finding, row_names))
+  }))
+}
+
+finding_place <- function(finding, row_names) {
+  column <- finding$column
+  rows <- utils::head(finding$rows, 5)
+  more <- length(finding$rows) - length(rows)
+  if (!is.null(row_names)) rows <- sprintf("%d (%s)", rows, quoted(row_names[rows]))
+  place <- c(
+    if (!is.na(column)) paste("column", if (is.character(column)) quoted(column) else column),
+    if (length(rows)) paste(if (length(rows) == 1) "row" else "rows", toString(rows))
+  )
+  paste0(toString(place), if (more) paste(" and", plural(more, "more row")))
+}
+
+brief_finding <- function(finding, place) {
+  see <- if (nzchar(place)) paste0(" See ", place, ".")
+  hang("  finding     ", paste0(finding$kind, ": ", finding$message, see, " ", finding$advice))
+}
+
+full_finding <- function(finding, place) {
+  values <- vapply(finding$evidence, format, "", digits = 3)
+  c(
+    "",
+    hang("", paste0(finding$kind, ": ", finding$message)),
+    if (nzchar(place)) hang("  where     ", place),
+    hang("  evidence  ", paste(chartr("_", " ", names(values)), values, collapse = "; ")),
+    hang("  advice    ", finding$advice)
+  )
+}
+
+hang <- function(label, text) {
+  strwrap(text, getOption("width"), initial = label, prefix = strrep(" ", nchar(label)))
+}
