@@ -1,7 +1,9 @@
 #include "data/blocks.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
+#include <cstdint>
 #include <string>
 
 #include "midline/error.hpp"
@@ -15,9 +17,12 @@ namespace {
 bool usable(double value) { return std::abs(value) <= limits::kMagnitude; }
 
 bool all_usable(std::span<const double> values) {
-  std::size_t good = 0;
-  for (const double value : values) good += usable(value) ? 1U : 0U;
-  return good == values.size();
+  // Magnitudes rise with their bits, and NaN lies above them all. As integers, this vectorises.
+  constexpr auto kLimit = std::bit_cast<std::uint64_t>(limits::kMagnitude);
+  constexpr std::uint64_t kSign = std::uint64_t{1} << 63U;
+  std::uint64_t past = 0;
+  for (const double value : values) past |= kLimit - (std::bit_cast<std::uint64_t>(value) & ~kSign);
+  return (past & kSign) == 0;
 }
 
 std::size_t count_incomplete(const Rows& rows) {
@@ -36,7 +41,7 @@ std::size_t count_incomplete(const Rows& rows) {
     throw InputError("the value is missing (NaN); values are missing in " +
                          std::string(rows.whole ? "" : "at least ") +
                          counted(count_incomplete(rows), "row") +
-                         ". Fill them in, or set missing to \"drop\" or \"partial\".",
+                         R"(. Fill them in, or set missing to "drop" or "partial".)",
                      row, column);
   }
   if (std::isinf(value))

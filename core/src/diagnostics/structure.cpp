@@ -117,7 +117,7 @@ std::optional<Finding> branching(const Subject& subject, const Field& field) {
 
   std::vector<Arm> arms(9);
   subject.problem.workers.run(arms.size(), [&](std::size_t k) {
-    arms[k] = side_arm(core, std::min(10 + 3 * k, core.size() / 5),
+    arms[k] = side_arm(core, std::min(10 + 3 * k, std::max<std::size_t>(7, core.size() / 14)),
                        Random(subject.options.seed, 100 + k));
     // Too few centres cut across the coils of a single curve, and then fit worse than it does.
     if (arms[k].scatter > 1.4 * std::sqrt(squares)) arms[k].reach = 0;

@@ -36,7 +36,12 @@ Chosen choose_by_score(const Problem& problem, Trial& best, Narrator& narrator) 
   const std::vector<double> weights = tempered(problem.pool.weights);
   const Arena arena{problem.pool.points,  weights,        problem.options.loss, problem.pins,
                     narrator.listening(), problem.workers};
-  best.step(arena, 2);
+  best.step(arena);
+  if (!problem.options.closed && runs_backwards(best.shape.path(), problem, best.name)) {
+    best.shape = Shape({reversed_rows(best.shape.spline.coefficients)});
+    best.forget();
+  }
+  best.step(arena);
   narrator.catch_up(best);
   const double penalty = best.smoothness.penalty(best.shape, best.sums(arena));
   Chosen chosen{best.shape, freeze_scale(best, arena), penalty};
@@ -183,10 +188,20 @@ Fit fit_curve(const Problem& problem, const Observer& observer) {
 }
 
 Fit fit(MatrixView points, const FitOptions& options, const Observer& observer) {
-  const LocalSource source(points, options, observer.poll);
-  // The projection can reuse the memory that the problem lets go here.
+  LastProjection last;
+  const LocalSource source(points, options, observer.poll, &last);
   Fit result = fit_curve(prepare(source, options, observer), observer);
-  result.rows = result.curve.project(points, {options.missing, options.threads, observer.poll});
+
+  // The descent's last pass was usually on the finished curve, which saves another.
+  const auto finished = result.curve.geometry().index.path().coefficients();
+  if (std::equal(finished.begin(), finished.end(), last.coefficients.begin(),
+                 last.coefficients.end())) {
+    result.rows = std::move(last.rows);
+    flag_outliers(result.curve, result.rows, {options.threads, observer.poll});
+  } else {
+    last = {};
+    result.rows = result.curve.project(points, {options.missing, options.threads, observer.poll});
+  }
   add_outliers(result.findings, result.curve, result.rows, options.weights);
   return result;
 }

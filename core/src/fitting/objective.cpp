@@ -7,8 +7,8 @@
 
 namespace midline {
 LocalObjective::LocalObjective(Rows rows, const Frame* frame, const LossScale& scale,
-                               Workers workers)
-    : Objective(scale), rows_(rows), frame_(frame), workers_(std::move(workers)) {}
+                               Workers workers, LastProjection* last)
+    : Objective(scale), rows_(rows), frame_(frame), workers_(std::move(workers)), last_(last) {}
 
 Sums LocalObjective::sums(const SegmentIndex& index) {
   if (cutoffs_.size() != rows_.size()) {
@@ -21,11 +21,21 @@ Sums LocalObjective::sums(const SegmentIndex& index) {
       if (std::equal(own.begin(), own.end(), reference.begin(), reference.end()))
         return on_reference;
     }
+    return pass(index, false);
   }
-  return pass(index, false);
+  if (last_ == nullptr || index.path().closed()) return pass(index, false);
+
+  // By way of Bezier points, so that the rows get the very bits that the finished curve gives them.
+  const SegmentIndex finished(Path::from_bezier(index.path().bezier(), 3, false));
+  if (finished.path().pieces() != index.path().pieces()) return pass(index, false);
+  last_->coefficients.assign(finished.path().coefficients().begin(),
+                             finished.path().coefficients().end());
+  last_->rows.position.resize(rows_.size());
+  last_->rows.distance.resize(rows_.size());
+  return pass(finished, false, &last_->rows);
 }
 
-Sums LocalObjective::pass(const SegmentIndex& index, bool freezing) {
+Sums LocalObjective::pass(const SegmentIndex& index, bool freezing, Projection* out) {
   const Path& path = index.path();
   const EndRule rule = end_rule(path);
   const Chunks chunks(rows_.size(), path.dimensions());
@@ -40,6 +50,7 @@ Sums LocalObjective::pass(const SegmentIndex& index, bool freezing) {
       projector.project(blocks.values(), feet);
       for (std::size_t i = 0; freezing && i < feet.size(); ++i)
         cutoffs[i] = scale_.tube.at(path, feet[i].place);
+      if (out != nullptr) record_feet(path, feet, blocks.first(), *out);
       const auto weights = rows_.weights.empty()
                                ? rows_.weights
                                : rows_.weights.subspan(blocks.first(), blocks.count());

@@ -33,11 +33,20 @@ class Objective {
   const LossScale& scale_;
 };
 
+/// The rows' positions and distances on the last curve that a descent tried.
+struct LastProjection {
+  /// Those of the path, as a Curve made from it would have them.
+  std::vector<double> coefficients;
+  Projection rows;
+};
+
 /// The objective on rows in this process.
 class LocalObjective : public Objective {
  public:
   /// Rows are brought into `frame`, unless it is null. The arguments must outlive the objective.
-  LocalObjective(Rows rows, const Frame* frame, const LossScale& scale, Workers workers);
+  /// Each pass after the first fills `last`, unless that is null.
+  LocalObjective(Rows rows, const Frame* frame, const LossScale& scale, Workers workers,
+                 LastProjection* last = nullptr);
 
   /// One pass: each block of rows is projected and added up while it is in the cache.
   Sums sums(const SegmentIndex& index) override;
@@ -49,11 +58,12 @@ class LocalObjective : public Objective {
   }
 
  private:
-  Sums pass(const SegmentIndex& index, bool freezing);
+  Sums pass(const SegmentIndex& index, bool freezing, Projection* out = nullptr);
 
   Rows rows_;
   const Frame* frame_;
   Workers workers_;
+  LastProjection* last_;
   std::vector<double> cutoffs_;
 };
 

@@ -112,6 +112,8 @@ Matrix bezier_from(const Path& path, Place origin) {
   return points;
 }
 
+}  // namespace
+
 bool runs_backwards(const Path& path, const Problem& problem, const std::string& start) {
   if (!problem.pins.start.empty() || !problem.pins.end.empty()) return false;
   if (!path.closed() && problem.roots.rows() > 0) return root_share(path, problem.roots) > 0.5;
@@ -121,8 +123,6 @@ bool runs_backwards(const Path& path, const Problem& problem, const std::string&
       [&](const GivenStart& given) { return (start + "-").starts_with(given.name + "-"); });
   return runs_against(path, (own == problem.given.end() ? problem.given.front() : *own).vertices);
 }
-
-}  // namespace
 
 double root_share(const Path& path, const Matrix& roots) {
   return sum(root_positions(path, roots)) / real(roots.rows()) / path.length();

@@ -10,6 +10,8 @@ namespace midline {
 /// promised origin. `start` names the start that it grew from.
 Matrix oriented(const Path& path, const Problem& problem, const std::string& start);
 
+bool runs_backwards(const Path& path, const Problem& problem, const std::string& start);
+
 /// The mean position of the roots, as a share of the length.
 double root_share(const Path& path, const Matrix& roots);
 

@@ -37,10 +37,13 @@ class Source {
 
 class LocalSource : public Source {
  public:
-  LocalSource(MatrixView points, const FitOptions& options, const std::function<void()>& poll)
+  /// The descent leaves its last projection in `last`, unless that is null.
+  LocalSource(MatrixView points, const FitOptions& options, const std::function<void()>& poll,
+              LastProjection* last = nullptr)
       : Source(points.rows(), points.cols()),
         local_{points, options.weights, options.missing},
-        workers_(options.threads, poll) {
+        workers_(options.threads, poll),
+        last_(last) {
     check_rows(local_);
   }
 
@@ -55,12 +58,13 @@ class LocalSource : public Source {
   }
   [[nodiscard]] std::unique_ptr<Objective> objective(const Frame& frame,
                                                      const LossScale& scale) const override {
-    return std::make_unique<LocalObjective>(local_, &frame, scale, workers_);
+    return std::make_unique<LocalObjective>(local_, &frame, scale, workers_, last_);
   }
 
  private:
   Rows local_;
   Workers workers_;
+  LastProjection* last_;
 };
 
 }  // namespace midline

@@ -74,6 +74,29 @@ void check_columns(const Curve& curve, MatrixView points) {
                    ", but the points have " + std::to_string(points.cols()) + ".");
 }
 
+void record_feet(const Path& path, std::span<const Foot> feet, std::size_t first, Projection& out) {
+  for (std::size_t i = 0; i < feet.size(); ++i) {
+    const double distance = std::sqrt(feet[i].squared_distance);
+    out.position[first + i] = std::isnan(distance) ? kNaN : path.position(feet[i].place);
+    out.distance[first + i] = distance;
+  }
+}
+
+void flag_outliers(const Curve& curve, Projection& rows, const Workers& workers) {
+  const std::vector<double>& cutoff = curve.data().cutoff;
+  rows.outlier.assign(rows.distance.size(), 0);
+  if (cutoff.empty()) return;
+  const double least = cutoff[index_of_min(cutoff)];
+  const Chunks chunks(rows.distance.size(), 0);
+  workers.run(chunks.count(), [&](std::size_t chunk) {
+    for (std::size_t i = chunks.begin(chunk), end = chunks.end(chunk); i < end; ++i) {
+      if (rows.distance[i] > least &&
+          rows.distance[i] > interpolate(cutoff, rows.position[i] / curve.length()))
+        rows.outlier[i] = 1;
+    }
+  });
+}
+
 Curve::Curve(CurveData data) {
   validate(data);
   Path path = Path::from_bezier(data.points, data.degree, data.closed);
@@ -145,28 +168,21 @@ Projection Curve::project(MatrixView points, const ProjectOptions& options) cons
   const Rows rows{points, {}, options.missing};
   check_rows(rows);
   const std::size_t n = rows.size();
-  Projection result{std::vector<double>(n), std::vector<double>(n), std::vector<std::uint8_t>(n)};
+  Projection result{std::vector<double>(n), std::vector<double>(n), {}};
   const Path& path = geometry_->index.path();
-  const std::vector<double>& cutoff = data().cutoff;
+  const Workers workers(options.threads, options.poll);
 
   const Chunks chunks(n, dimensions());
-  Workers(options.threads, options.poll).run(chunks.count(), [&](std::size_t chunk) {
+  workers.run(chunks.count(), [&](std::size_t chunk) {
     Projector projector(geometry_->index);
     Blocks blocks(rows, &geometry_->frame, chunks.begin(chunk), chunks.end(chunk));
     std::vector<Foot> feet(blocks.capacity());
     while (blocks.next()) {
       projector.project(blocks.values(), std::span(feet).first(blocks.count()));
-      for (std::size_t i = 0; i < blocks.count(); ++i) {
-        const std::size_t row = blocks.first() + i;
-        const double distance = std::sqrt(feet[i].squared_distance);
-        const double position = path.position(feet[i].place);
-        result.position[row] = std::isnan(distance) ? kNaN : position;
-        result.distance[row] = distance;
-        result.outlier[row] =
-            !cutoff.empty() && distance > interpolate(cutoff, position / path.length()) ? 1 : 0;
-      }
+      record_feet(path, std::span(feet).first(blocks.count()), blocks.first(), result);
     }
   });
+  flag_outliers(*this, result, workers);
   return result;
 }
 

@@ -5,7 +5,9 @@
 #include "data/frame.hpp"
 #include "geometry/segment_index.hpp"
 #include "midline/curve.hpp"
+#include "simd/kernels.hpp"
 #include "support/numeric.hpp"
+#include "support/workers.hpp"
 
 namespace midline {
 
@@ -17,6 +19,12 @@ struct Curve::Geometry {
 
 /// Refuses points with another number of columns than the curve.
 void check_columns(const Curve& curve, MatrixView points);
+
+/// Writes the positions and distances of these feet, from row `first` on.
+void record_feet(const Path& path, std::span<const Foot> feet, std::size_t first, Projection& out);
+
+/// Sets the outlier flags of rows whose positions and distances on `curve` are known.
+void flag_outliers(const Curve& curve, Projection& rows, const Workers& workers);
 
 /// Linear interpolation in values at even steps from share 0 to share 1.
 inline double interpolate(std::span<const double> values, double share) {

@@ -29,6 +29,15 @@ using Mask = decltype(Lanes{} < Lanes{});
 /// Where `a` is NaN, these give `b`.
 inline Lanes lesser(Lanes a, Lanes b) { return _mm256_min_pd(a, b); }
 inline Lanes greater(Lanes a, Lanes b) { return _mm256_max_pd(a, b); }
+/// Lane k of `out[m]` gets `from[4 * k + m]`.
+inline void load_transposed(const double* from, Lanes* out) {
+  for (std::size_t m = 0; m < 4; m += 2) {
+    const __m256d even = _mm256_loadu2_m128d(from + 8 + m, from + m);
+    const __m256d odd = _mm256_loadu2_m128d(from + 12 + m, from + 4 + m);
+    out[m] = _mm256_unpacklo_pd(even, odd);
+    out[m + 1] = _mm256_unpackhi_pd(even, odd);
+  }
+}
 inline unsigned bits(Mask mask) {
   return static_cast<unsigned>(_mm256_movemask_pd(__builtin_bit_cast(__m256d, mask)));
 }

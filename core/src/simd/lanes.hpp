@@ -1,4 +1,4 @@
-// Included inside each instruction set's namespace, after Lanes, Mask, lesser, greater and bits.
+// Included inside each instruction set's namespace, after the few things that differ between them.
 #pragma once
 
 inline constexpr std::size_t kLanes = sizeof(Lanes) / sizeof(double);

@@ -18,6 +18,10 @@ using Mask = decltype(Lanes{} < Lanes{});
 /// Where `a` is NaN, these give `b`.
 inline Lanes lesser(Lanes a, Lanes b) { return a < b ? a : b; }
 inline Lanes greater(Lanes a, Lanes b) { return a > b ? a : b; }
+/// Lane k of `out[m]` gets `from[4 * k + m]`.
+inline void load_transposed(const double* from, Lanes* out) {
+  for (std::size_t m = 0; m < 4; ++m) out[m] = Lanes{from[m], from[4 + m]};
+}
 inline unsigned bits(Mask mask) { return static_cast<unsigned>((mask[0] & 1) | (mask[1] & 2)); }
 
 #include "simd/lanes.hpp"

@@ -151,16 +151,22 @@ class BlockProjection {
   void enqueue(std::size_t at, Lead pair) {
     const double* x = rows_ + pair.row * columns();
     const double* c = path_.coefficients(pair.node).data();
-    double squared = 0;
-    Lanes low{};
-    Lanes high{};
-    for (std::size_t j = 0; j < columns(); ++j, c += 4) {
-      const double offset = x[j] - c[0];
-      squared += offset * offset;
-      low += offset * load(c);
-      if constexpr (kLanes == 2) high += offset * load(c + 2);
+    // Even and odd columns are summed apart, so that neither waits for the other.
+    std::array<double, 2> squared{};
+    Lanes dots[2][4 / kLanes] = {};
+    const auto add = [&](std::size_t j, std::size_t half) {
+      const double offset = x[j] - c[4 * j];
+      squared[half] += offset * offset;
+      for (std::size_t v = 0; v < 4 / kLanes; ++v)
+        dots[half][v] += offset * load(c + 4 * j + v * kLanes);
+    };
+    for (std::size_t j = 0; j + 1 < columns(); j += 2) {
+      add(j, 0);
+      add(j + 1, 1);
     }
-    if constexpr (kLanes == 4) high = low;
+    if (columns() % 2 == 1) add(columns() - 1, 0);
+    const Lanes low = dots[0][0] + dots[1][0];
+    const Lanes high = dots[0][4 / kLanes - 1] + dots[1][4 / kLanes - 1];
     const auto& own = index_.own_slope(pair.node);
     slope_[0][at] = -low[1];
     slope_[1][at] = own[0] - 2 * high[kLanes - 2];
@@ -168,7 +174,7 @@ class BlockProjection {
     slope_[3][at] = own[2];
     slope_[4][at] = own[3];
     slope_[5][at] = own[4];
-    at_middle_[at] = squared;
+    at_middle_[at] = squared[0] + squared[1];
   }
 
   /// One step of Newton's method on one vector of pairs.
@@ -238,8 +244,19 @@ class BlockProjection {
     if (foot.squared_distance == kInfinity) return;
     const double* c = path_.coefficients(foot.place.piece).data();
     const double t = foot.place.tau;
+    std::size_t j = 0;
+    Lanes total{};
+    for (; j + kLanes <= columns(); j += kLanes) {
+      Lanes by_power[4];
+      load_transposed(c + 4 * j, by_power);
+      const Lanes residual =
+          (load(x + j) - by_power[0]) - t * (by_power[1] + t * (by_power[2] + t * by_power[3]));
+      store(x + j, residual);
+      total += residual * residual;
+    }
     double squared = 0;
-    for (std::size_t j = 0; j < columns(); ++j, c += 4) {
+    for (std::size_t k = 0; k < kLanes && j > 0; ++k) squared += total[k];
+    for (c += 4 * j; j < columns(); ++j, c += 4) {
       x[j] = (x[j] - c[0]) - t * (c[1] + t * (c[2] + t * c[3]));
       squared += x[j] * x[j];
     }

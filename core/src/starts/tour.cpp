@@ -119,7 +119,8 @@ class Improver {
   /// `saved` is what the chain has gained so far. The loop is left as it was unless it got shorter.
   bool extend(std::size_t a, std::size_t b, double saved, int depth) {
     const bool forward = step(a, true) == b;
-    for (const std::size_t c : near_[b]) {
+    const std::size_t breadth = std::min(near_[b].size(), depth == kDepth ? kNear : 3);
+    for (const std::size_t c : std::span(near_[b]).first(breadth)) {
       const double open = saved + cost_[a][b] - cost_[b][c];
       if (open <= 0) break;
       const std::size_t d = step(c, !forward);
