@@ -12,6 +12,8 @@
 #include <functional>
 #include <optional>
 #include <span>
+#include <string>
+#include <variant>
 #include <vector>
 
 #include "midline/midline.hpp"
@@ -37,6 +39,13 @@ Array<double> to_array(std::vector<double> values);
 /// A `poll` hook that raises Python's pending signal, such as Ctrl-C. Call it without the GIL.
 std::function<void()> signal_poll();
 
+/// Names and vertices of starts.
+using Starts = std::vector<std::variant<std::string, Points>>;
+void add_starts(const Starts& starts, FitOptions& options);
+
+/// Polls for signals, and hands each step to `on_step`, which must outlive it.
+Observer observer_for(const std::optional<nb::callable>& on_step);
+
 /// The result of `work()`, computed while other Python threads run.
 template <typename Work>
 auto without_gil(const Work& work) {
@@ -44,6 +53,7 @@ auto without_gil(const Work& work) {
   return work();
 }
 
+void bind_chunked(nb::module_& module);
 void bind_classic(nb::module_& module);
 void bind_curve(nb::module_& module);
 void bind_diagnose(nb::module_& module);

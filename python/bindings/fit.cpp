@@ -10,25 +10,12 @@ namespace {
 
 using namespace nb::literals;
 
-Fit run_fit(const Points& points, const std::optional<Values>& weights,
-            const std::vector<std::variant<std::string, Points>>& starts, FitOptions options,
-            const std::optional<nb::callable>& on_step) {
+Fit run_fit(const Points& points, const std::optional<Values>& weights, const Starts& starts,
+            FitOptions options, const std::optional<nb::callable>& on_step) {
   const MatrixView matrix = view(points);
   options.weights = span(weights);
-  for (const auto& start : starts) {
-    if (const auto* name = std::get_if<std::string>(&start)) {
-      options.starts.emplace_back(*name);
-    } else {
-      options.starts.emplace_back(view(std::get<Points>(start)).copy());
-    }
-  }
-  Observer observer{.step = {}, .poll = signal_poll()};
-  if (on_step) {
-    observer.step = [&on_step](const Step& step) {
-      const nb::gil_scoped_acquire acquire;
-      (*on_step)(nb::cast(step, nb::rv_policy::copy));
-    };
-  }
+  add_starts(starts, options);
+  const Observer observer = observer_for(on_step);
   return without_gil([&] { return fit(matrix, options, observer); });
 }
 
@@ -119,6 +106,27 @@ void bind_results(nb::module_& module) {
 }
 
 }  // namespace
+
+void add_starts(const Starts& starts, FitOptions& options) {
+  for (const auto& start : starts) {
+    if (const auto* name = std::get_if<std::string>(&start)) {
+      options.starts.emplace_back(*name);
+    } else {
+      options.starts.emplace_back(view(std::get<Points>(start)).copy());
+    }
+  }
+}
+
+Observer observer_for(const std::optional<nb::callable>& on_step) {
+  Observer observer{.step = {}, .poll = signal_poll()};
+  if (on_step) {
+    observer.step = [&on_step](const Step& step) {
+      const nb::gil_scoped_acquire acquire;
+      (*on_step)(nb::cast(step, nb::rv_policy::copy));
+    };
+  }
+  return observer;
+}
 
 void bind_fit(nb::module_& module) {
   bind_options(module);

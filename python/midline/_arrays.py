@@ -32,8 +32,18 @@ class Table(NamedTuple):
     columns: Names | None
 
 
+def is_dask(x: object) -> bool:
+    """Whether `x` is a Dask collection, found without importing Dask."""
+    return type(x).__module__.partition(".")[0] == "dask"
+
+
 def table(x: Data, what: str, wanted: Names | None = None) -> Table:
     """`x` as an n x d matrix. If it has named columns, `wanted` picks and orders them."""
+    if is_dask(x):
+        raise InputError(
+            f"{what} is a Dask collection, but here it must be in memory. Pass its compute() if "
+            "that fits, or work on a sample of the rows"
+        )
     labels = labels_of(x)
     if labels is None:
         return Table(_matrix(x, what), None)

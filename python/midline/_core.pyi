@@ -129,6 +129,19 @@ def fit(
     options: FitOptions,
     on_step: Callable[[Step], object] | None,
 ) -> Fit: ...
+def fit_chunks(
+    rows: int,
+    cols: int,
+    weighted: bool,
+    ask: Callable[[_Floats], list[_Floats]],
+    starts: Sequence[str | _Points],
+    options: FitOptions,
+    on_step: Callable[[Step], object] | None,
+) -> Fit: ...
+def answer(
+    question: _Floats, chunk: _Points, weights: _Floats | None, first_row: int
+) -> _Floats: ...
+def combine(question: _Floats, answers: Sequence[_Floats]) -> _Floats: ...
 def criterion(
     points: _Points,
     curve: Curve,

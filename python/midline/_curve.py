@@ -1,16 +1,18 @@
 """A curve, and where points lie relative to it."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
+from typing import Self, cast
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from midline import _core
-from midline._arrays import Data, Floats, Names, Points, floats, table
+from midline._arrays import Data, Floats, Names, Points, floats, is_dask, table
 from midline._curve_file import Contents, Origin, decode, encode
 from midline._errors import InputError, naming
 from midline._files import atomic_write
@@ -102,10 +104,15 @@ class Curve:
         """Find each row's nearest point on the whole curve, independently of the other rows.
 
         If both the curve and `y` have named columns, they are matched by name, and any others in
-        `y` are ignored. `missing` and `threads` are as in `midline.fit`.
+        `y` are ignored. `missing` and `threads` are as in `midline.fit`. A Dask array or data frame
+        gives lazy Dask arrays, and a bad row is reported when they are computed.
         """
-        points, columns = matched(y, "y", self)
         policy = choice(missing, "missing", _core.Missing)
+        if is_dask(y):
+            from midline import _dask
+
+            return _dask.project(self, *matched(y, "y", self, lazy=True), missing)
+        points, columns = matched(y, "y", self)
         with naming(columns):
             rows = self._core.project(points, policy, thread_count(threads))
         return Projection(self, rows.position, rows.distance, rows.outlier)
@@ -162,15 +169,38 @@ class Projection:
     @cached_property
     def projected(self) -> Floats:
         """Each row's nearest point on the curve, n x d. Computed when first asked for."""
+        if is_dask(self.position):
+            from midline import _dask
+
+            return cast(Floats, _dask.points_at(self.curve, self.position))
         return self.curve(self.position)
+
+    def compute(self) -> Self:
+        """The same with NumPy arrays in place of any Dask arrays, from one read of the rows."""
+        if is_dask(self.position):
+            from midline import _dask
+
+            return _dask.compute(self)
+        return self
 
     def __repr__(self) -> str:
         return f"<Projection: {describe_rows(self)}>"
 
 
-def matched(x: Data, what: str, curve: Curve) -> tuple[Points, Names | None]:
+def matrix_of(
+    x: Data, what: str, wanted: Names | None, lazy: bool = True
+) -> tuple[Points, Names | None]:
+    """As `table`, but with `lazy` a Dask collection gives a Dask array."""
+    if lazy and is_dask(x):
+        from midline import _dask
+
+        return _dask.chunked(x, what, wanted)
+    return table(x, what, wanted)
+
+
+def matched(x: Data, what: str, curve: Curve, lazy: bool = False) -> tuple[Points, Names | None]:
     """The rows of `x` with the curve's columns in the curve's order, and the columns' names."""
-    points, columns = table(x, what, curve.columns)
+    points, columns = matrix_of(x, what, curve.columns, lazy)
     if points.shape[1] != curve.dimensions:
         raise InputError(
             f"{what} has {describe_columns(points.shape[1], columns)}, "
@@ -179,12 +209,23 @@ def matched(x: Data, what: str, curve: Curve) -> tuple[Points, Names | None]:
     return points, columns or curve.columns
 
 
+def require_computed(rows: Projection) -> None:
+    if is_dask(rows.position):
+        raise InputError(
+            "this fit's rows are Dask arrays, but here they must be in memory. Pass x.compute() "
+            "and fit.compute() if they fit, or else fit a sample of the rows"
+        )
+
+
 def describe_columns(count: int, names: Sequence[str] | None) -> str:
     listed = "" if names is None else f" ({', '.join(names[:6])}{', ...' * (count > 6)})"
     return plural(count, "column") + listed
 
 
 def describe_rows(rows: Projection) -> str:
+    if is_dask(rows.position):
+        count = rows.position.shape[0]
+        return f"{'rows' if math.isnan(count) else plural(count, 'row')} on Dask, not yet computed"
     parts = [plural(len(rows.position), "row"), plural(int(rows.outlier.sum()), "outlier")]
     if dropped := int(np.isnan(rows.position).sum()):
         parts.append(f"{dropped:,} dropped")

@@ -2,14 +2,15 @@
 
 import warnings
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from typing import TypeAlias, cast
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from midline import _core, _options
-from midline._arrays import Data, Names, Points, column_names, table, vector
-from midline._curve import Curve
+from midline._arrays import Data, Names, Points, column_names, is_dask, table, vector
+from midline._curve import Curve, matrix_of
 from midline._errors import FitWarning, InputError, naming
 from midline._options import DEFAULT_LOSS, DEFAULT_MISSING, DEFAULTS, Loss, Missing
 from midline._progress import Progress, observer
@@ -43,7 +44,8 @@ def fit(
     """Fit a smooth curve through the middle of the rows of `x`.
 
     Args:
-        x: An n x d array or data frame. float32 and float64 arrays are read in place.
+        x: An n x d array or data frame. float32 and float64 arrays are read in place. A Dask
+            array or data frame is read chunk by chunk, and gives lazy per-row results.
         weights: One for each row. 0 acts as an absent row. They are relative, unless `penalty` is
             given: then 2 counts as a repeated row.
         closed: Fit a loop.
@@ -73,6 +75,10 @@ def fit(
         InputError: The input cannot be used. This is a `ValueError`.
     """
     points, names = _named_points(x, columns)
+    if lazy := is_dask(points):
+        from midline import _dask
+
+        points = _dask.sized(points)
     rows, dimensions = points.shape
 
     options = _core.FitOptions()
@@ -94,17 +100,27 @@ def fit(
         options.pin_start = vector(pin_start, "pin_start", dimensions, "columns").tolist()
     if pin_end is not None:
         options.pin_end = vector(pin_end, "pin_end", dimensions, "columns").tolist()
-    row_weights = _options.row_weights(weights, rows)
+    row_weights = (
+        _dask.row_weights(weights, points) if lazy else _options.row_weights(weights, rows)
+    )
     given_starts = _starts(starts, names)
 
     with naming(names), observer(progress, names) as on_step:
-        found = _core.fit(points, row_weights, given_starts, options, on_step)
+        found = (_dask.fit if lazy else _core.fit)(
+            points, row_weights, given_starts, options, on_step
+        )
     kept_starts = tuple(start if isinstance(start, str) else start.copy() for start in given_starts)
     result = from_core(
         found,
         None if row_weights is None else row_weights.copy(),
         _options.remember(options) | {"starts": kept_starts or None, "columns": names},
     )
+    if lazy:
+        # The fit has already refused the rows that it must.
+        each = result.curve.project(points, missing="partial" if missing == "partial" else "drop")
+        result = replace(
+            result, position=each.position, distance=each.distance, outlier=each.outlier
+        )
     for message in result.warnings:
         warnings.warn(message, FitWarning, stacklevel=2)
     return result
@@ -112,9 +128,9 @@ def fit(
 
 def _named_points(x: Data, columns: Sequence[str] | None) -> tuple[Points, Names | None]:
     if columns is None:
-        return table(x, "x")
+        return matrix_of(x, "x", None)
     names = column_names(columns, len(columns))
-    points = table(x, "x", names).points
+    points, _ = matrix_of(x, "x", names)
     return points, column_names(names, points.shape[1])
 
 

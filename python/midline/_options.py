@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from midline import _core
-from midline._arrays import Floats, quoted, vector
+from midline._arrays import Floats, is_dask, quoted, vector
 from midline._errors import InputError
 
 Loss: TypeAlias = Literal["robust", "squared"]
@@ -97,7 +97,8 @@ def row_weights(weights: ArrayLike | None, rows: int) -> Floats | None:
 
 def root_rows(root: ArrayLike, rows: int) -> list[int]:
     """An index, several, or a mask over the rows, as indices."""
-    indices = np.atleast_1d(root)
+    # A Dask mask is computed whole, at one byte a row.
+    indices = np.atleast_1d(np.asarray(root) if is_dask(root) else root)
     if indices.dtype == bool and indices.shape == (rows,):
         indices = np.flatnonzero(indices)
     if indices.size == 0:

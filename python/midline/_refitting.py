@@ -4,7 +4,7 @@ import numpy as np
 
 from midline import _core
 from midline._arrays import Data, Points
-from midline._curve import matched, plural
+from midline._curve import matched, plural, require_computed
 from midline._errors import InputError
 from midline._result import Fit
 
@@ -17,6 +17,7 @@ def fitted_points(x: Data, fit: Fit, threads: int | None) -> Points:
     """The rows of `x`, checked to be the fitted ones by projecting them again."""
     if not isinstance(fit, Fit):
         raise TypeError(f"fit must be what midline.fit returned, not {type(fit).__name__}")
+    require_computed(fit)
     points, _ = matched(x, "x", fit.curve)
     if len(points) != len(fit.position):
         raise InputError(

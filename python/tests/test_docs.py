@@ -40,6 +40,13 @@ def test_the_guide_bounds_its_positions():
     assert ((lower <= names["fit"].position) & (names["fit"].position <= upper)).all()
 
 
+def test_the_large_data_page_orders_its_parabola(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    names = {}
+    exec(blocks("large-data.md", "python"), names)
+    assert abs(np.corrcoef(names["rows"].position, names["t"].compute())[0, 1]) > 0.98
+
+
 def test_the_curve_file_page_shows_a_valid_file():
     assert midline.Curve.from_json(blocks("curve-file.md", "json")).length == pytest.approx(6)
 

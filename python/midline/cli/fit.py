@@ -5,8 +5,9 @@ from typing import Annotated
 
 from typer import Option
 
+from midline._errors import InputError
 from midline.cli.classic_options import Classic
-from midline.cli.options import Coordinates, Fitting, Output, Reading, Running, TablePath
+from midline.cli.options import Coordinates, Fitting, Output, Reading, Running, Scheduler, TablePath
 
 Save = Annotated[
     Path | None, Option(metavar="FILE", help="Save the curve as JSON, for midline project.")
@@ -23,6 +24,7 @@ def fit(
     classic: Classic,
     reading: Reading,
     running: Running,
+    scheduler: Scheduler = None,
 ) -> None:
     """Fit a curve, and give each row its position along it.
 
@@ -33,10 +35,17 @@ def fit(
     from midline.cli.classic import fit_table_classic
     from midline.cli.fitting import fit_table, start_files
     from midline.cli.inputs import open_table
+    from midline.cli.large import gathered, open_any_size
     from midline.cli.outputs import Destinations
 
     destinations = Destinations(output, table, start_files(fitting), save)
-    with open_table(table, reading, running) as rows:
+    if classic.classic and (scheduler is not None or table.is_dir()):
+        raise InputError("--classic needs the rows in memory, so it takes no Zarr or --scheduler.")
+    with (
+        open_table(table, reading, running)
+        if classic.classic
+        else open_any_size(table, reading, running, scheduler)
+    ) as rows:
         destinations.prepare(rows)
         if classic.classic:
             selection, result, facts = fit_table_classic(
@@ -44,6 +53,7 @@ def fit(
             )
         else:
             (selection, result), facts = fit_table(rows, coordinates, fitting, running), {}
+        result = gathered(selection, result)
         weights = [rows.find(fitting.weights)] if fitting.weights else []
         written = destinations.write(selection, result, used=weights)
         summary.show(selection, result, written, running.quiet, facts)

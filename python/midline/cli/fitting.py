@@ -2,6 +2,7 @@
 
 import math
 import warnings
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -22,7 +23,11 @@ _START_NAMES = ("pca", "clusters", "tree", "graph", "perturbed")
 
 
 def fit_table(
-    table: Table, coordinates: Coordinates, fitting: Fitting, running: Running
+    table: Table,
+    coordinates: Coordinates,
+    fitting: Fitting,
+    running: Running,
+    run: Callable[..., midline.Fit] = midline.fit,
 ) -> tuple[Selection, midline.Fit]:
     reserved = [] if fitting.weights is None else [table.find(fitting.weights)]
     selection = select(table, coordinates.columns or (), coordinates.ignore or (), reserved)
@@ -32,7 +37,7 @@ def fit_table(
         progress_bar(running.quiet) as progress,
         warnings.catch_warnings(action="ignore", category=FitWarning),  # the summary shows them
     ):
-        return selection, midline.fit(
+        return selection, run(
             selection.points,
             missing=coordinates.missing.value,
             threads=running.threads,
@@ -97,8 +102,9 @@ def _start(text: str, selection: Selection, names: Names | None) -> str | midlin
 
 def _weights(table: Table, name: str) -> Points:
     column = table.find(name)
-    weights = numbers_of(table, column)
-    if (bad := np.flatnonzero(~np.isfinite(weights) | (weights < 0))).size:
+    numbers_of(table, column)  # refuses a column of anything else
+    weights = table.matrix([column])[:, 0]
+    if (bad := np.asarray(np.flatnonzero(~np.isfinite(weights) | (weights < 0)))).size:
         cause = "a weight must be a finite number, 0 or more. 0 leaves the row out of the fit."
         raise table.error(cause, int(bad[0]), column)
     return weights

@@ -13,8 +13,12 @@ TablePath = Annotated[
     Path,
     Argument(
         metavar="TABLE",
-        help="CSV, TSV, .xlsx, Parquet or .npy, with a row for each point. - is standard input.",
+        help="CSV, TSV, .xlsx, Parquet, .npy or Zarr, a row for each point. - is standard input.",
     ),
+]
+Scheduler = Annotated[
+    str | None,
+    Option(metavar="ADDRESS", help="Read a Parquet, .npy or Zarr table on this Dask cluster."),
 ]
 
 

@@ -1,9 +1,12 @@
 """The picture that --plot writes."""
 
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from numpy.typing import NDArray
 
 import midline
@@ -38,13 +41,20 @@ def draw(selection: Selection, rows: midline.Projection, color: str | None, path
     if color is not None:
         for bar in figure.axes[1:]:
             bar.set_ylabel(table.find(color).name, parse_math=False, usetex=False)
-    with warnings.catch_warnings(record=True, action="always") as caught:
+    with noting_glyphs(table):
         figure.savefig(path, dpi=150)
+
+
+@contextmanager
+def noting_glyphs(table: Table) -> Iterator[None]:
+    """Turns Matplotlib's warning for each letter that it cannot draw into one of ours."""
+    with warnings.catch_warnings(record=True, action="always") as caught:
+        yield
     if any("Glyph" in str(warning.message) for warning in caught or ()):
         table.warnings.append("the picture's font lacks some letters.")
 
 
 def color_values(table: Table, column: Column) -> NDArray[Any]:
     if column.numeric and column.values is not None and column.bad_row is None:
-        return column.values
+        return np.asarray(table.matrix([column])[:, 0])
     return table.text(column)

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from typer import Argument
 
-from midline.cli.options import Coordinates, Output, Reading, Running, TablePath
+from midline.cli.options import Coordinates, Output, Reading, Running, Scheduler, TablePath
 
 CurvePath = Annotated[Path, Argument(metavar="CURVE", help="A curve saved by midline fit --save.")]
 
@@ -17,6 +17,7 @@ def project(
     coordinates: Coordinates,
     reading: Reading,
     running: Running,
+    scheduler: Scheduler = None,
 ) -> None:
     """Place rows on a saved curve.
 
@@ -24,13 +25,14 @@ def project(
     the curve's by name. If they have other names, list them in the curve's order with --columns.
     """
     from midline.cli import summary
-    from midline.cli.inputs import in_file_terms, load_curve, open_table
+    from midline.cli.inputs import in_file_terms, load_curve
+    from midline.cli.large import gathered, open_any_size
     from midline.cli.outputs import Destinations
     from midline.tables import select_for_curve
 
     saved = load_curve(curve)
     destinations = Destinations(output, table, [curve])
-    with open_table(table, reading, running) as rows:
+    with open_any_size(table, reading, running, scheduler) as rows:
         destinations.prepare(rows)
         selection = select_for_curve(
             rows,
@@ -43,4 +45,5 @@ def project(
             result = saved.project(
                 selection.points, missing=coordinates.missing.value, threads=running.threads
             )
+        result = gathered(selection, result)
         summary.show(selection, result, destinations.write(selection, result), running.quiet)

@@ -2,12 +2,9 @@
 
 import shlex
 from collections.abc import Sequence
-from contextlib import suppress
-
-import numpy as np
 
 from midline._errors import InputError
-from midline.tables import Column, Table
+from midline.tables import Table
 from midline.tables.roles import is_label
 from midline.tables.table import quote
 
@@ -20,7 +17,7 @@ def root_rows(table: Table, roots: Sequence[str]) -> list[int]:
 def _rows(table: Table, root: str) -> list[int]:
     name, equals, value = root.partition("=")
     if equals and table.matches(name):
-        if rows := _holding(table, table.find(name), value):
+        if rows := table.holding(table.find(name), value):
             return rows
         raise InputError(f"--root: no row has {quote(value)} in column {quote(name)}.")
     if name == "row" and value.isdecimal():
@@ -28,7 +25,7 @@ def _rows(table: Table, root: str) -> list[int]:
 
     labels = [column for column in table.columns if is_label(column)]
     for column in labels or [column for column in table.columns[:1] if not column.numeric]:
-        if rows := _holding(table, column, root):
+        if rows := table.holding(column, root):
             if root.isdecimal() and 0 < int(root) <= table.rows and rows != [int(root) - 1]:
                 raise InputError(
                     f"--root {root} may be a row's number or its {quote(column.name)}. Pass "
@@ -42,14 +39,6 @@ def _rows(table: Table, root: str) -> list[int]:
     raise InputError(
         f"--root: no row is named {quote(root)}. Give an id, a row's number, or COLUMN=VALUE."
     )
-
-
-def _holding(table: Table, column: Column, value: str) -> list[int]:
-    found = table.text(column) == value
-    if not found.any() and column.numeric and column.values is not None:
-        with suppress(ValueError):
-            found = column.values == float(value)
-    return [int(row) for row in np.flatnonzero(found)]
 
 
 def _numbered(table: Table, number: str) -> int:

@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from midline._arrays import Data, Floats, Names, Points, column_names
-from midline._curve import Curve, Projection, matched
+from midline._arrays import Data, Floats, Names, Points, column_names, is_dask
+from midline._curve import Curve, Projection, matched, require_computed
 from midline._errors import InputError
 from midline.plot._plane import Plane, choose_plane
 
@@ -45,10 +45,19 @@ def scene(
     most: int = FEWER_DOTS,
 ) -> Scene:
     path = source if isinstance(source, Curve) else source.curve
-    points, names = matched(x, "x", path)
+    points, names = matched(x, "x", path, lazy=True)
     if columns is not None:
         names = column_names(columns, path.dimensions)
-    shown, vertices = select(points, source, sample(len(points), most)), path.vertices
+    if is_dask(points):
+        from midline import _dask
+
+        points = _dask.sized(points)
+        rows = sample(len(points), most)
+        shown = select(_dask.take(points, rows), path, np.arange(len(rows)))
+        shown = shown._replace(rows=rows[shown.rows])
+    else:
+        shown = select(points, source, sample(len(points), most))
+    vertices = path.vertices
     inliers = shown.points[~shown.outlier]
     varied = len(inliers) > 2 and np.ptp(inliers, axis=0).any()
     plane = choose_plane(inliers if varied else vertices, path.scale, names, show)
@@ -82,6 +91,7 @@ def select(points: Points, source: Projection | Curve, rows: NDArray[np.intp]) -
 
 
 def require_rows(points: Points, fit: Projection) -> None:
+    require_computed(fit)
     if len(fit.position) != len(points):
         raise InputError(
             f"x has {len(points)} rows, but the fit has {len(fit.position)}. "

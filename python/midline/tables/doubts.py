@@ -14,11 +14,12 @@ _SUMMARY = re.compile(r"\W*(grand )?(total[es]?|sums?|summe|gesamt|mean|average)
 _DATE = re.compile(r"(.*[ _.])?(date|datum|datetime|timestamp)", re.I)
 
 
-def warn_of_columns(table: Table, columns: Sequence[Column], points: Points) -> None:
+def warn_of_columns(table: Table, columns: Sequence[Column]) -> None:
     """Warn of the automatic coordinates that look like row numbers or dates."""
     if len(columns) == 1:
         return
-    for column, values in zip(columns, points.T, strict=True):
+    for column in columns:
+        values = np.asarray(column.values)
         counts = len(values) >= _FEWEST_ROWS and values[0] in (0, 1)
         if counts and (values[1:] == values[:-1] + 1).all():
             doubt = "counts the rows"

@@ -19,6 +19,15 @@ _UNITS = {"bytes": 1, "KiB": 2**10, "MiB": 2**20, "GiB": 2**30, "TiB": 2**40, "P
 _BYTES_PER_CELL = 24  # as read, as a column, and in the matrix of coordinates
 _BYTES_PER_ROW = 64  # the results, and the fit's own arrays
 
+CONVERT = (
+    "midline fit and midline project read a Parquet, .npy or Zarr file of any size. To convert "
+    """text, run: python -c "import duckdb; duckdb.read_csv('in.csv').to_parquet('out.parquet')"."""
+)
+
+
+class TooLargeError(InputError):
+    """A table that does not fit in memory."""
+
 
 @dataclass(frozen=True)
 class Engine:
@@ -35,6 +44,10 @@ class Engine:
         return int(float(amount) * _UNITS[unit])
 
     def check_size(self, source: str, rows: int, columns: int) -> None:
+        self.check_shape(source, rows, columns)
+        self.check_memory(source, rows * (columns * _BYTES_PER_CELL + _BYTES_PER_ROW))
+
+    def check_shape(self, source: str, rows: int, columns: int) -> None:
         if columns > MOST_COLUMNS:
             raise InputError(
                 f"{source} has {columns:,} columns, and the limit is {MOST_COLUMNS:,}. Each point "
@@ -42,14 +55,12 @@ class Engine:
             )
         if rows > MOST_ROWS:
             raise InputError(f"{source} has {rows:,} rows, and the limit is {MOST_ROWS:,}.")
-        self.check_memory(source, rows * (columns * _BYTES_PER_CELL + _BYTES_PER_ROW))
 
     def check_memory(self, source: str, needed: int) -> None:
         if needed > self.memory:
-            raise InputError(
+            raise TooLargeError(
                 f"{source} needs more than the {self.memory / 1e9:.1f} GB of memory available. "
-                "Fit a sample of the rows with --save, then place the rest in parts with "
-                "midline project."
+                f"{CONVERT}"
             )
 
 

@@ -14,7 +14,7 @@ from midline._files import is_stream
 from midline.tables.engine import Engine, interruptible, open_engine
 from midline.tables.options import ReadOptions
 from midline.tables.table import Table
-from midline.tables.typed import read_npy, read_parquet
+from midline.tables.typed import is_npy, is_parquet, magic_of, open_npy, read_array, read_parquet
 
 _CHUNK = 2**24
 _UNREAD = {
@@ -44,7 +44,7 @@ def read_table(
 
 
 def _read(engine: Engine, path: Path, source: str, options: ReadOptions) -> Table:
-    magic = _magic(path)
+    magic = magic_of(path)
     for start, advice in _UNREAD.items():
         if magic.startswith(start):
             raise InputError(f"{source} is {advice}.")
@@ -54,9 +54,9 @@ def _read(engine: Engine, path: Path, source: str, options: ReadOptions) -> Tabl
         return read_workbook(engine, path, source, options)
     if options.sheet is not None:
         raise InputError(f"--sheet is for .xlsx workbooks, and {source} is not one.")
-    if magic.startswith(b"\x93NUMPY"):
-        return read_npy(engine, path, source)
-    if magic.startswith(b"PAR1") and not magic[4:].decode("latin-1").isprintable():
+    if is_npy(path):
+        return read_array(engine, open_npy(path, source), source)
+    if is_parquet(path):
         return read_parquet(engine, path, source)
     from midline.tables.delimited import read_text
 
@@ -80,7 +80,7 @@ def _local(engine: Engine, path: Path, source: str) -> Path:
 
 
 def _unpacked(engine: Engine, path: Path, source: str) -> Path:
-    if not _magic(path).startswith(b"\x1f\x8b"):
+    if not magic_of(path).startswith(b"\x1f\x8b"):
         return path
     unpacked = engine.scratch / "unpacked"
     try:
@@ -96,8 +96,3 @@ def _copy(engine: Engine, file: IO[bytes] | BufferedIOBase, target: Path, source
         while chunk := file.read(_CHUNK):
             copy.write(chunk)
             engine.check_memory(source, 4 * copy.tell())
-
-
-def _magic(path: Path) -> bytes:
-    with path.open("rb") as file:
-        return file.read(8).replace(b"\t", b" ")

@@ -5,9 +5,6 @@ import shlex
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import cast
-
-import numpy as np
 
 from midline._arrays import Names, Points
 from midline._curve import plural
@@ -103,7 +100,7 @@ def select(
         table.find(column.name)  # refuses a name that two columns have
     selection = _gather(table, chosen, chosen_by_user=False)
     table.warnings += [f"{doubt} To use it, pass --columns." for doubt in doubts]
-    warn_of_columns(table, chosen, selection.points)
+    warn_of_columns(table, chosen)
     return selection
 
 
@@ -169,7 +166,9 @@ def _gather(table: Table, columns: list[Column], chosen_by_user: bool) -> Select
         first = min(bad, key=lambda column: column.bad_row or 0)
         flag = f", or pass --ignore {shlex.quote(first.name)}"
         raise _bad_cell(table, first, "" if chosen_by_user else flag)
-    points = cast(Points, np.stack([numbers_of(table, column) for column in columns]).T)
+    for column in columns:
+        numbers_of(table, column)  # refuses one that has none
+    points = table.matrix(columns)
     check_last_row(table, points)
     return Selection(table, columns, points)
 

@@ -2,10 +2,11 @@
 
 import json
 import unicodedata
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from difflib import get_close_matches
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -101,6 +102,18 @@ class Table:
             hint = f"Did you mean {quote(close[0])}?" if close else f"It has {listed(names)}."
             raise InputError(f"{self.source} has no column {quote(name)}. {hint}")
         return found[0]
+
+    def matrix(self, columns: Sequence[Column]) -> Points:
+        """The numbers in columns that have values."""
+        return cast(Points, np.stack([cast(Points, column.values) for column in columns]).T)
+
+    def holding(self, column: Column, value: str) -> list[int]:
+        """The rows whose cell is that text or, if there are none, that number."""
+        found = self.text(column) == value
+        if not found.any() and column.numeric and column.values is not None:
+            with suppress(ValueError):
+                found = column.values == float(value)
+        return [int(row) for row in np.flatnonzero(found)]
 
     def text(self, column: Column) -> NDArray[Any]:
         """A column's cells as strings."""

@@ -17,9 +17,24 @@ from midline.tables.table import Column, Table
 _NUMERIC = ("tinyint", "smallint", "integer", "bigint", "hugeint", "float", "double", "decimal")
 
 
-def read_parquet(engine: Engine, path: Path, source: str) -> Table:
+def magic_of(path: Path) -> bytes:
+    with path.open("rb") as file:
+        return file.read(8).replace(b"\t", b" ")
+
+
+def is_npy(path: Path) -> bool:
+    return magic_of(path).startswith(b"\x93NUMPY")
+
+
+def is_parquet(path: Path) -> bool:
+    magic = magic_of(path)
+    return magic.startswith(b"PAR1") and not magic[4:].decode("latin-1").isprintable()
+
+
+def read_parquet(engine: Engine, path: Path, source: str, most_cells: int | None = None) -> Table:
+    """With `most_cells`, the columns get the values of the first rows only."""
     try:
-        return _read_parquet(engine, file_literal(path), source)
+        return _read_parquet(engine, file_literal(path), source, most_cells)
     except duckdb.OutOfMemoryException:
         raise
     except duckdb.Error as error:
@@ -27,11 +42,20 @@ def read_parquet(engine: Engine, path: Path, source: str) -> Table:
         raise InputError(f"{source} is a damaged or incomplete Parquet file ({cause}).") from error
 
 
-def read_npy(engine: Engine, path: Path, source: str) -> Table:
+def open_npy(path: Path, source: str) -> Any:
     try:
-        array = np.load(path, mmap_mode="r", allow_pickle=False)
+        return np.load(path, mmap_mode="r", allow_pickle=False)
     except (ValueError, EOFError, SyntaxError) as error:
         raise InputError(f"{source} is not a whole .npy file of numbers ({error}).") from error
+
+
+def native_type(dtype: np.dtype[Any]) -> Any:
+    """DuckDB reads only the machine's byte order, and only the usual sizes of float."""
+    real = np.float32 if dtype == np.float32 else np.float64
+    return {"f": real, "U": object}.get(dtype.kind, dtype.newbyteorder("="))
+
+
+def read_array(engine: Engine, array: Any, source: str) -> Table:
     if array.dtype.names and array.ndim == 1:
         headers, fields = list(array.dtype.names), [array[name] for name in array.dtype.names]
     elif array.ndim in (1, 2) and array.size:
@@ -50,10 +74,8 @@ def read_npy(engine: Engine, path: Path, source: str) -> Table:
         column, kind = Column(index, header), values.dtype.kind
         if values.ndim != 1 or kind not in ("biufU" if header else "biuf"):
             raise InputError(f"{source} must hold real numbers, not {values.dtype.name}.")
-        # DuckDB reads only the machine's byte order, and only the usual sizes of float.
         real: Any = np.float32 if values.dtype == np.float32 else np.float64
-        native = {"f": real, "U": object}.get(kind, values.dtype.newbyteorder("="))
-        cells[column.sql] = np.ascontiguousarray(values, dtype=native)
+        cells[column.sql] = np.ascontiguousarray(values, dtype=native_type(values.dtype))
         if kind != "U":
             column.values = np.asarray(cells[column.sql], dtype=real)
             column.numeric = kind != "b" or not header
@@ -62,24 +84,26 @@ def read_npy(engine: Engine, path: Path, source: str) -> Table:
     return Table(engine, source, "npy", columns, len(array))
 
 
-def _read_parquet(engine: Engine, file: str, source: str) -> Table:
+def _read_parquet(engine: Engine, file: str, source: str, most_cells: int | None) -> Table:
     db = engine.db
     headers = _headers(engine, file)
     [(rows,)] = db.execute(f"SELECT num_rows FROM parquet_file_metadata({file})").fetchall()
-    engine.check_size(source, rows, len(headers))
+    held = rows if most_cells is None else min(rows, max(most_cells // len(headers), 1))
+    engine.check_size(source, held, len(headers))
     columns = [Column(index, header) for index, header in enumerate(headers)]
     aliases = ", ".join(column.sql for column in columns)
     relation = f"read_parquet({file}, hive_partitioning = false) AS cells({aliases})"
     types = [kind.id for kind in db.sql(f"FROM {relation}").types]
+    head = relation if held == rows else f"(FROM {relation} LIMIT {held})"
 
     typed = list(zip(columns, types, strict=True))
     if numeric := [column for column, kind in typed if kind.removeprefix("u") in _NUMERIC]:
         casts = ", ".join(f"{column.sql}::DOUBLE AS {column.sql}" for column in numeric)
-        found = db.execute(f"SELECT {casts} FROM {relation}").fetchnumpy()
+        found = db.execute(f"SELECT {casts} FROM {head}").fetchnumpy()
         for column in numeric:
             column.values, column.numeric = np.ma.filled(found[column.sql], np.nan), True
     if text := [column for column, kind in typed if kind == "varchar"]:
-        parse_columns(engine, relation, text, ".")
+        parse_columns(engine, head, text, ".")
         for column in text:
             if column.numeric:
                 column.numeric, column.doubt = False, "its numbers are stored as text"

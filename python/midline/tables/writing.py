@@ -90,7 +90,7 @@ def write_table(
 def _register(table: Table, results: Mapping[str, NDArray[Any]]) -> list[str]:
     arrays, cells = {}, []
     for index, values in enumerate(results.values()):
-        arrays[f"r{index}"] = np.array(np.ma.getdata(values))
+        arrays[f"r{index}"] = np.require(np.ma.getdata(values), requirements=["C", "W", "E"])
         if np.ma.is_masked(values):
             arrays[f"known{index}"] = ~np.ma.getmaskarray(values)
             cells.append(f"CASE WHEN known{index} THEN r{index} END")
