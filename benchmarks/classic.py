@@ -23,10 +23,12 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from midline.classic import principal_curve
-from speed import TARGET, parabola, time_princurve
+from speed import time_princurve
+from workloads import parabola
 
 SIZES = [100, 300, 1_000, 3_000, 10_000, 30_000, 100_000, 300_000, 1_000_000]
 APPROX = 100
+TARGET = 30
 HEADLINES = [(10_000, 0), (1_000_000, APPROX)]
 LONG = 5
 

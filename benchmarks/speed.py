@@ -1,91 +1,105 @@
-"""midline's defaults beside R's princurve (approx_points = 100), on the same points.
+"""midline's default fit beside R's princurve (approx_points = 100), on the same points.
 
     python benchmarks/speed.py
-    python benchmarks/speed.py --sizes 1000x2 100000x50 --threads 1
+    python benchmarks/speed.py --alone
+    python benchmarks/speed.py --cases 1e5x50 spiral:1e5x2
 
-The points are (t, t^2), t uniform on [-1, 1], padded with zeros, plus noise of 0.05 in every
-column. Only the fits are timed: midline's median of --repeats, and one run of princurve. The exit
-status is 1 if midline is less than 30 times as fast on 1000000x2. Needs Rscript and princurve.
+Only the fits are timed: midline's best of --repeats, and one run of princurve. Up to 10,000 rows
+both take their best of 10 or more. A read is the best time to scan the matrix once, on one thread.
+princurve runs only on a case that names no shape, which is a parabola; in full it takes about ten
+minutes, and --alone leaves it out. The exit status is 1 if a ratio misses its target.
 """
 
-import argparse
 import shutil
-import statistics
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
-from scipy.stats import spearmanr
 
 import midline
+from shapes import agreement
+from workloads import best_of, count, parser_for, points, size
 
-HEADLINE = (1_000_000, 2)
-TARGET = 30
-SIZES = [(1_000, 2), (10_000, 2), (100_000, 2), (100_000, 10), (100_000, 50), HEADLINE]
-
-
-def size(text: str) -> tuple[int, int]:
-    rows, columns = map(int, text.split("x"))
-    if rows < 10 or columns < 2:
-        raise argparse.ArgumentTypeError("a size is at least 10x2")
-    return rows, columns
+TARGETS = {(1_000, 2): 1, (1_000_000, 2): 200, (1_000_000, 10): 200, (1_000_000, 50): 200}
+CASES = (
+    "1e3x2 spiral:1e6x2 spiral:1e6x10 loop:1e6x2 loop:1e6x10 parabola:1e4x2000 1e6x2 1e6x10 1e6x50"
+)
+SMALL, SMALL_REPEATS = 10_000, 10
 
 
-def parabola(rows: int, columns: int) -> tuple[np.ndarray, np.ndarray]:
-    rng = np.random.default_rng(1)
-    t = rng.uniform(-1, 1, rows)
-    x = rng.normal(0, 0.05, (rows, columns))
-    x[:, :2] += np.column_stack([t, t**2])
-    return x, t
+class Case(NamedTuple):
+    shape: str
+    rows: int
+    columns: int
+    compared: bool
 
 
-def time_midline(x: np.ndarray, repeats: int, threads: int | None) -> tuple[float, np.ndarray]:
-    fit, seconds = midline.fit, []
-    for _ in range(max(repeats, 1)):
-        began = time.perf_counter()
-        result = fit(x, threads=threads)
-        seconds.append(time.perf_counter() - began)
-    return statistics.median(seconds), result.position
+def case(text: str) -> Case:
+    shape, _, extent = text.rpartition(":")
+    if shape not in ("", "parabola", "spiral", "loop"):
+        raise ValueError(shape)
+    return Case(shape or "parabola", *size(extent), compared=not shape)
 
 
-def time_princurve(x: np.ndarray, approx_points: int = 100) -> tuple[float, np.ndarray]:
+def time_princurve(
+    x: np.ndarray, approx_points: int = 100, repeats: int = 1
+) -> tuple[float, np.ndarray]:
     with tempfile.TemporaryDirectory() as folder:
-        points, positions = Path(folder, "points"), Path(folder, "positions")
-        x.T.tofile(points)
-        command = ["Rscript", Path(__file__).with_name("princurve.R"), points, *x.shape, positions]
-        command.append(approx_points)
+        rows, positions = Path(folder, "points"), Path(folder, "positions")
+        x.T.tofile(rows)
+        command = ["Rscript", Path(__file__).with_name("princurve.R"), rows, *x.shape, positions]
+        command += [approx_points, repeats]
         run = subprocess.run(list(map(str, command)), stdout=subprocess.PIPE, check=True)
         return float(run.stdout), np.fromfile(positions)
 
 
-def main() -> int:
-    parser = argparse.ArgumentParser(
-        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+def measure(case: Case, repeats: int, threads: int) -> bool:
+    """Prints the case's line, and returns whether it met its target."""
+    x, t = points(case.shape, case.rows, case.columns)
+    closed, small = case.shape == "loop", case.compared and case.rows <= SMALL
+    repeats = max(repeats, SMALL_REPEATS) if small else repeats
+    read, _ = best_of(5, x.max)
+    one, _ = best_of(repeats, lambda: midline.fit(x, closed=closed, threads=1))
+    ours, fit = best_of(repeats, lambda: midline.fit(x, closed=closed, threads=threads))
+    print(
+        f"{case.shape:<9}{case.rows:>10,}{case.columns:>8}{ours:>11.4f}{one:>12.4f}"
+        f"{ours / read:>9,.0f}{agreement(fit.position, t, closed):>8.4f}",
+        end="" if case.compared else "\n",
+        flush=True,
     )
-    parser.add_argument("--sizes", type=size, nargs="+", default=SIZES, metavar="ROWSxCOLUMNS")
-    parser.add_argument("--repeats", type=int, default=3)
-    parser.add_argument("--threads", type=int, help="for midline; every core by default")
+    if not case.compared:
+        return True
+    theirs, position = time_princurve(x, repeats=repeats if small else 1)
+    target = TARGETS.get((case.rows, case.columns), 0)
+    print(
+        f"{theirs:>13.4f}{agreement(position, t, closed):>8.4f}{theirs / ours:>8.1f}"
+        f"{target or '':>8}",
+        flush=True,
+    )
+    return theirs >= target * ours
+
+
+def main() -> int:
+    parser = parser_for(__doc__)
+    cases = list(map(case, CASES.split()))
+    parser.add_argument("--cases", type=case, nargs="+", default=cases, metavar="[SHAPE:]NxD")
+    parser.add_argument("--repeats", type=count, default=3)
+    parser.add_argument("--threads", type=count, default=2)
+    parser.add_argument("--alone", action="store_true", help="do not run princurve")
     args = parser.parse_args()
-    if shutil.which("Rscript") is None:
+    if not args.alone and shutil.which("Rscript") is None:
         parser.error("Rscript was not found. On Debian: apt-get install r-cran-princurve")
 
-    print("     rows  columns  midline s  princurve s   ratio  midline rho  princurve rho")
-    too_slow = False
-    for rows, columns in args.sizes:
-        x, t = parabola(rows, columns)
-        ours, our_position = time_midline(x, args.repeats, args.threads)
-        theirs, their_position = time_princurve(x)
-        our_rho, their_rho = (abs(spearmanr(p, t)[0]) for p in (our_position, their_position))
-        print(
-            f"{rows:>9,} {columns:>8} {ours:>10.3f} {theirs:>12.3f} {theirs / ours:>7.1f} "
-            f"{our_rho:>12.4f} {their_rho:>14.4f}",
-            flush=True,
-        )
-        too_slow |= (rows, columns) == HEADLINE and theirs < TARGET * ours
-    return int(too_slow)
+    print(
+        "shape          rows columns  midline s  1 thread s    reads   order"
+        "  princurve s   order   ratio  target"
+    )
+    cases = [each._replace(compared=False) if args.alone else each for each in args.cases]
+    met = [measure(each, args.repeats, args.threads) for each in cases]
+    return int(not all(met))
 
 
 if __name__ == "__main__":
