@@ -39,8 +39,8 @@ Sums LocalObjective::pass(const SegmentIndex& index, bool freezing, Projection* 
   const Path& path = index.path();
   const EndRule rule = end_rule(path);
   const Chunks chunks(rows_.size(), path.dimensions());
-  std::vector<Sums> parts(chunks.count(), Sums(path));
-  workers_.run(chunks.count(), [&](std::size_t chunk) {
+  const auto sum_chunk = [&](std::size_t chunk) {
+    Sums part(path);
     Projector projector(index);
     Blocks blocks(rows_, frame_, chunks.begin(chunk), chunks.end(chunk));
     std::vector<Foot> room(blocks.capacity());
@@ -54,12 +54,21 @@ Sums LocalObjective::pass(const SegmentIndex& index, bool freezing, Projection* 
       const auto weights = rows_.weights.empty()
                                ? rows_.weights
                                : rows_.weights.subspan(blocks.first(), blocks.count());
-      parts[chunk].add(path, rule, feet, blocks.values(), weights, cutoffs);
+      part.add(path, rule, feet, blocks.values(), weights, cutoffs);
     }
-  });
-  // Chunks are summed in index order, so the result does not depend on the number of threads.
-  for (std::size_t chunk = 1; chunk < parts.size(); ++chunk) parts[0].merge(parts[chunk]);
-  return std::move(parts[0]);
+    return part;
+  };
+
+  // Chunks are summed in index order, so the result does not depend on the number of threads. Only
+  // a wave of them is held at a time.
+  constexpr std::size_t kWave = 64;
+  Sums total(path);
+  for (std::size_t first = 0; first < chunks.count(); first += kWave) {
+    std::vector<Sums> parts(std::min(kWave, chunks.count() - first));
+    workers_.run(parts.size(), [&](std::size_t k) { parts[k] = sum_chunk(first + k); });
+    for (const Sums& part : parts) total.merge(part);
+  }
+  return total;
 }
 
 }  // namespace midline
