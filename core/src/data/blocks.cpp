@@ -11,8 +11,26 @@
 #include "support/numeric.hpp"
 #include "support/text.hpp"
 
+#if __has_include(<unistd.h>)
+#include <unistd.h>
+#endif
+
 namespace midline {
 namespace {
+
+/// A mapped file can hold far more rows than there is room for their results, and the system would
+/// find that out only by killing the process.
+void check_memory([[maybe_unused]] std::size_t rows) {
+#ifdef _SC_PHYS_PAGES
+  constexpr double kBytesPerRow = 25;
+  static const double memory =
+      static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGESIZE));
+  if (memory > 0 && kBytesPerRow * real(rows) > memory) {
+    throw InputError("the results for " + counted(rows, "row") + " need more than this machine's " +
+                     brief(memory / 1e9) + " GB of memory. Take the rows in chunks, as Dask does.");
+  }
+#endif
+}
 
 bool usable(double value) { return std::abs(value) <= limits::kMagnitude; }
 
@@ -79,6 +97,7 @@ void check_rows(const Rows& rows) {
     throw InputError(counted(rows.size(), "row") + " are past the limit of " +
                      std::to_string(limits::kRows) + ".");
   }
+  check_memory(rows.size());
   if (!rows.weights.empty() && rows.weights.size() != rows.size()) {
     throw InputError("there are " + counted(rows.weights.size(), "weight") + " for " +
                      counted(rows.size(), "row") + ".");
