@@ -75,6 +75,11 @@ def floats(values: ArrayLike, what: str) -> Floats:
 
 def vector(values: ArrayLike, what: str, size: int, per: str) -> Floats:
     """One number for each of `size` rows or columns."""
+    if isinstance(values, str):
+        raise InputError(
+            f"{what} must be numbers, not the name {quoted([values])}"
+            + (f". Pass the column itself, as in x[{values!r}]" if per == "rows" else "")
+        )
     array = floats(values, what)
     if array.shape != (size,):
         raise InputError(
@@ -97,8 +102,9 @@ def labels_of(x: Any) -> list[Any] | None:
 def require_columns(labels: list[str], wanted: Names, what: str) -> None:
     counts = Counter(labels)
     if absent := [name for name in wanted if counts[name] == 0]:
+        subject = "the table" if what in ("x", "y") else what  # those read as columns' names
         raise InputError(
-            f"{what} lacks the column{'s' * (len(absent) > 1)} {quoted(absent)}. "
+            f"{subject} lacks the column{'s' * (len(absent) > 1)} {quoted(absent)}. "
             f"It has {quoted(labels) or 'none'}"
         )
     if repeated := [name for name in wanted if counts[name] > 1]:

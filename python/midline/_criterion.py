@@ -8,6 +8,7 @@ from midline import _core
 from midline._arrays import Data
 from midline._curve import Curve, matched
 from midline._errors import naming
+from midline._labels import require_same_rows
 from midline._options import DEFAULT_MISSING, Missing, choice, number, row_weights, thread_count
 
 
@@ -42,6 +43,7 @@ def criterion(
     if not isinstance(curve, Curve):
         raise TypeError("curve must be a Curve, such as fit.curve or Curve.spline(points)")
     points, columns = matched(x, "x", curve)
+    require_same_rows(x, weights=weights)
     with naming(columns):
         found = _core.criterion(
             points,

@@ -203,7 +203,7 @@ def matched(x: Data, what: str, curve: Curve, lazy: bool = False) -> tuple[Point
     points, columns = matrix_of(x, what, curve.columns, lazy)
     if points.shape[1] != curve.dimensions:
         raise InputError(
-            f"{what} has {describe_columns(points.shape[1], columns)}, "
+            f"the table has {describe_columns(points.shape[1], columns)}, "
             f"but the curve has {describe_columns(curve.dimensions, curve.columns)}"
         )
     return points, columns or curve.columns

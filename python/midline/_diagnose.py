@@ -24,7 +24,8 @@ class Refit:
         score: Penalised negative log-likelihood per row. Lower is better.
         converged: Whether its descent met the stopping rule.
         path_difference: The mean distance between its curve and the fit's, as a multiple of the
-            rows' RMS distance from the fit. Below 0.5 the two are much the same.
+            rows' RMS distance from the fit, or of 0.5% of its length if that is larger. Below 0.5
+            the two are much the same.
         order_agreement: The size of the rank correlation between its positions and the fit's.
         group: Refits that reach the same curve share a number. The fit's is 0.
     """
@@ -147,7 +148,8 @@ def describe(diagnosis: Diagnosis, terms: Terms) -> list[str]:
     lines += ["", "Smoothing", *_table(diagnosis.smoothing, sweep=True), ""]
     lines += [
         "group: refits that reach the same curve. Q and score: lower is better.",
-        "path: distance from the fit over the rows' scatter. order: rank correlation with the fit.",
+        "path: distance from the fit over the rows' scatter, or 0.5% of the length if larger.",
+        "order: rank correlation with the fit.",
     ]
     if not all(refit.converged for refit in (*diagnosis.starts, *diagnosis.smoothing)):
         lines.append("*: not converged.")

@@ -1,13 +1,15 @@
 """The scikit-learn transformer."""
 
+import warnings
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from midline._arrays import Data, Floats, Points
-from midline._errors import InputError
+from midline._arrays import Data, Floats, Points, quoted
+from midline._errors import FitWarning, InputError
 from midline._fit import Starts, fit
+from midline._labels import Pin, identifiers, require_same_rows
 from midline._options import DEFAULT_LOSS, DEFAULT_MISSING, DEFAULTS, Loss, Missing
 
 try:
@@ -40,8 +42,8 @@ class PrincipalCurve(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEsti
         loss: Loss = DEFAULT_LOSS,
         starts: Starts = None,
         root: ArrayLike | None = None,
-        pin_start: ArrayLike | None = None,
-        pin_end: ArrayLike | None = None,
+        pin_start: Pin | None = None,
+        pin_end: Pin | None = None,
         standardize: bool = DEFAULTS.standardize,
         missing: Missing = DEFAULT_MISSING,
         max_iter: int = DEFAULTS.max_iter,
@@ -72,6 +74,10 @@ class PrincipalCurve(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEsti
         """
         points = self._validated(X, reset=True, ensure_min_samples=2)
         names = getattr(self, "feature_names_in_", None)
+        require_same_rows(X, weights=weights, root=self.root)
+        for name in identifiers(points, points, None if names is None else tuple(names)):
+            doubt = f"column {quoted([name])} looks like an identifier, yet is used as a coordinate"
+            warnings.warn(f"{doubt}. To leave it out, drop it from X", FitWarning, stacklevel=2)
         self.result_ = fit(points, weights, columns=names, **self.get_params(deep=False))
         self.curve_ = self.result_.curve
         self.n_iter_ = max(self.result_.iterations, 1)

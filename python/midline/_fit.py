@@ -9,9 +9,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from midline import _core, _options
-from midline._arrays import Data, Names, Points, column_names, is_dask, table, vector
+from midline._arrays import Data, Names, Points, column_names, is_dask, quoted, table, vector
 from midline._curve import Curve, matrix_of
 from midline._errors import FitWarning, InputError, naming
+from midline._labels import Pin, identifiers, in_column_order, require_same_rows
 from midline._options import DEFAULT_LOSS, DEFAULT_MISSING, DEFAULTS, Loss, Missing
 from midline._progress import Progress, observer
 from midline._result import Fit, from_core
@@ -30,8 +31,8 @@ def fit(
     loss: Loss = DEFAULT_LOSS,
     starts: Starts = None,
     root: ArrayLike | None = None,
-    pin_start: ArrayLike | None = None,
-    pin_end: ArrayLike | None = None,
+    pin_start: Pin | None = None,
+    pin_end: Pin | None = None,
     standardize: bool = DEFAULTS.standardize,
     missing: Missing = DEFAULT_MISSING,
     columns: Sequence[str] | None = None,
@@ -57,7 +58,8 @@ def fit(
             and curves. None tries every automatic start.
         root: A row index, several, or a mask. The curve starts at the end nearer to those rows,
             and a loop starts at them.
-        pin_start: Coordinates that the curve's first point must equal.
+        pin_start: Coordinates that the curve's first point must equal. A dict or a Series is
+            matched to the columns by name.
         pin_end: Coordinates that the curve's last point must equal.
         standardize: Divide each column by its standard deviation first. Points stay in the data's
             units; positions, distances and the penalty are in standardised ones.
@@ -75,6 +77,7 @@ def fit(
         InputError: The input cannot be used. This is a `ValueError`.
     """
     points, names = _named_points(x, columns)
+    require_same_rows(x, weights=weights, root=root)
     if lazy := is_dask(points):
         from midline import _dask
 
@@ -96,10 +99,10 @@ def fit(
         options.penalty = _options.number(penalty, "penalty")
     if root is not None:
         options.root = _options.root_rows(root, rows)
-    if pin_start is not None:
-        options.pin_start = vector(pin_start, "pin_start", dimensions, "columns").tolist()
-    if pin_end is not None:
-        options.pin_end = vector(pin_end, "pin_end", dimensions, "columns").tolist()
+    for what, pin in (("pin_start", pin_start), ("pin_end", pin_end)):
+        if pin is not None:
+            ordered = in_column_order(pin, what, x, names)
+            setattr(options, what, vector(ordered, what, dimensions, "columns").tolist())
     row_weights = (
         _dask.row_weights(weights, points) if lazy else _options.row_weights(weights, rows)
     )
@@ -128,10 +131,25 @@ def fit(
 
 def _named_points(x: Data, columns: Sequence[str] | None) -> tuple[Points, Names | None]:
     if columns is None:
-        return matrix_of(x, "x", None)
+        return _all_columns(x)
     names = column_names(columns, len(columns))
     points, _ = matrix_of(x, "x", names)
     return points, column_names(names, points.shape[1])
+
+
+def _all_columns(x: Data) -> tuple[Points, Names | None]:
+    way_out = "To leave it out, list the coordinates in columns="
+    try:
+        points, names = matrix_of(x, "x", None)
+    except InputError as error:
+        if error.column_name is None:
+            raise
+        cause = f"{error.cause}. {way_out}"
+        raise InputError(cause, error.row, error.column, error.column_name) from None
+    for name in identifiers(x, points, names):
+        doubt = f"column {quoted([name])} looks like an identifier, yet is used as a coordinate"
+        warnings.warn(f"{doubt}. {way_out}", FitWarning, stacklevel=4)
+    return points, names
 
 
 def _starts(starts: Starts, columns: Names | None) -> list[str | Points]:

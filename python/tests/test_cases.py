@@ -19,7 +19,7 @@ ARC_LENGTH = 2.867
 
 def frame(name):
     path = Path(__file__).parent / "cases" / f"{name}.csv"
-    return pd.read_csv(path, dtype=float, float_precision="round_trip")
+    return pd.read_csv(path, dtype=object).astype(float)  # Python's float rounds correctly
 
 
 def read(name):

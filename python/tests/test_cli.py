@@ -159,7 +159,7 @@ def test_missing_values_are_refused_dropped_or_placed(run):
     ("words", "message"),
     [
         ("fit absent.csv", "cannot read absent.csv"),
-        ("fit .", "cannot read ."),
+        ("fit .", ". is a folder"),
         ("fit inf.csv", 'inf.csv, line 3, column "y": the value is infinite'),
         ("fit one.csv", "two distinct rows"),
         ("fit t.csv --df 4 --penalty 1", "--df or --penalty"),
@@ -265,7 +265,7 @@ def test_a_reader_that_leaves_early_is_no_failure():
 
 def test_termination_leaves_no_scratch_files(run, monkeypatch, tmp_path):
     monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
-    monkeypatch.setattr(midline, "fit", lambda *_, **__: signal.raise_signal(signal.SIGTERM))
+    monkeypatch.setattr("midline._core.fit", lambda *_: signal.raise_signal(signal.SIGTERM))
     assert run("fit t.csv -o o.csv").status == 130
     assert list(files()) == ["t.csv"]
 

@@ -130,7 +130,9 @@ def test_columns_are_matched_by_name(frame):
 def test_a_mismatch_names_the_columns(frame):
     with pytest.raises(midline.InputError, match=r'lacks the column "b"\. It has "a", "B"'):
         named_line().project(frame({"a": [1.0], "B": [2.0]}))
-    with pytest.raises(midline.InputError, match=r"y has 3 columns, but .* 2 columns \(a, b\)"):
+    with pytest.raises(
+        midline.InputError, match=r"the table has 3 columns, but .* 2 columns \(a, b\)"
+    ):
         named_line().project(np.zeros((1, 3)))
 
 

@@ -131,3 +131,18 @@ def test_without_axes_it_makes_a_pyplot_figure():
 def test_bad_arguments_are_refused(source, options, message):
     with pytest.raises(midline.InputError, match=message):
         draw(np.eye(2), source, **options)
+
+
+def test_the_curve_is_much_thinner_than_a_few_rows_on_it():
+    ax = draw(np.linspace([0, 0], [1, 1], 50), DIAGONAL)
+    diameter = np.sqrt(drawn(ax, PathCollection)[0].get_sizes()[0])
+    assert not ax.lines[0].get_path_effects()
+    assert ax.lines[0].get_linewidth() < diameter / 3
+
+
+def test_a_legend_keeps_off_the_other_panels_of_a_plain_grid():
+    figure = Figure()
+    top, below = figure.subplots(2, 2)[:, 0]
+    midline.plot.curve(cloud(rows=50)[0], DIAGONAL, ax=top)
+    figure.draw_without_rendering()
+    assert not top.get_legend().get_window_extent().overlaps(below.get_window_extent())

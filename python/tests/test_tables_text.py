@@ -86,7 +86,7 @@ SPELLINGS = {
 def test_every_spelling_gives_the_clean_table(read, spelling):
     found = read(SPELLINGS[spelling])
     assert (found.names, found.points.tolist()) == (("x", "y"), POINTS)
-    assert found.table.warnings == []
+    assert len(found.table.warnings) == (spelling == "blank rows")
 
 
 @pytest.mark.parametrize(
@@ -258,3 +258,18 @@ def test_damage_gives_a_table_or_a_message(read):
         except InputError as error:
             outcomes.add("t.csv" in str(error))
     assert outcomes == {2, True}
+
+
+@pytest.mark.parametrize(
+    ("text", "place"),
+    [
+        (CLEAN.replace("3\n", "3\n,\n"), "line 5"),
+        (CLEAN.replace("y\n", "y\n,\n").replace("3\n", "3\n# note\n\n"), "lines 2, 7"),
+        (CLEAN + ",\n\n# end\n", None),
+    ],
+)
+def test_a_blank_row_above_data_is_skipped_with_a_warning(read, text, place):
+    selection = read(text)
+    assert selection.points.tolist() == POINTS
+    places = [warning.partition("t.csv, ")[2].split(":")[0] for warning in selection.table.warnings]
+    assert places == ([place] if place else [])

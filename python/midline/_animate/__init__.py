@@ -8,6 +8,7 @@ from typing import Any, Literal
 from midline._arrays import Data
 from midline._files import atomic_write
 from midline._fit import _named_points
+from midline._labels import require_same_rows
 from midline._options import flag
 from midline._result import Fit
 from midline.classic import Fit as ClassicFit
@@ -54,6 +55,7 @@ def animate(
     film = Film(view, show, iterations, seconds)
     check_format(Path(path))
     points, names = _named_points(x, columns)
+    require_same_rows(x, **{name: options.get(name) for name in ("weights", "root", "w")})
     result: Fit | ClassicFit
     with atomic_write(path) as temporary:
         if flag(classic, "classic"):

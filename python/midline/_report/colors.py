@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from midline._arrays import Data, Frame, labels_of, require_columns
 from midline._errors import InputError
+from midline._labels import require_same_rows
 
 Colors: TypeAlias = ArrayLike | Mapping[str, ArrayLike] | Frame | Sequence[str]
 
@@ -22,6 +23,8 @@ def named_colors(color: Colors | None, x: Data, rows: int) -> dict[str, NDArray[
         raise InputError(
             f"color has {len(columns):,} columns. A report takes {MOST_COLORS} at most"
         )
+    for values in columns.values():
+        require_same_rows(x, color=values)
     found = {str(name): np.asanyarray(values) for name, values in columns.items()}
     for name, values in found.items():
         if values.shape != (rows,):

@@ -8,6 +8,7 @@ import numpy as np
 from midline import _core
 from midline._arrays import Data, Floats, Names, Points, floats, table
 from midline._errors import InputError, naming
+from midline._labels import require_same_rows
 from midline._options import count, flag, number, thread_count
 from midline.classic._results import Fit, Model, Projection, Step
 from midline.classic._smoothers import Function, for_core, warn_of
@@ -54,6 +55,7 @@ def principal_curve(
         InputError: The input cannot be used. This is a `ValueError`.
     """
     points, names = table(x, "x")
+    require_same_rows(x, w=smoother_options.get("w"))
     options = _core.ClassicOptions()
     options.thresh = number(thresh, "thresh")
     options.maxit = count(maxit, "maxit")

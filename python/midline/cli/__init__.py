@@ -13,6 +13,7 @@ import typer
 import midline
 from midline._errors import InputError
 from midline.cli.animate import animate
+from midline.cli.command import PlainCommand
 from midline.cli.diagnose import diagnose
 from midline.cli.fit import fit
 from midline.cli.groups import with_groups
@@ -27,7 +28,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 for command in (fit, project, diagnose, report, animate):
-    app.command(no_args_is_help=True)(with_groups(command))
+    app.command(cls=PlainCommand, no_args_is_help=True)(with_groups(command))
 
 
 def _print_version(asked: bool) -> None:

@@ -76,5 +76,5 @@ def diagnose(
                 more |= zip(INTERVAL, refits.interval(level).T, strict=True)
             weights = [rows.find(fitting.weights)] if fitting.weights else []
             written = destinations.write(selection, result, weights, more)
-        summary.show(selection, result, written, running.quiet, findings=False)
+        summary.show(selection, result, written, running.quiet, findings=())
         print_lines(map(summary.printable, lines))

@@ -184,4 +184,6 @@ class Running:
     threads: Annotated[
         int | None, Option(metavar="N", min=1, max=4096, help="Default: every core.")
     ] = None
-    quiet: Annotated[bool, Option("--quiet", "-q", help="Show only warnings and errors.")] = False
+    quiet: Annotated[
+        bool, Option("--quiet", "-q", help="Show only findings, warnings and errors.")
+    ] = False

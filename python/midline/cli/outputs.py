@@ -42,10 +42,9 @@ class Destinations:
         """The checks that need the table."""
         if self._color is not None:
             table.find(self._color)
-        if table.partial and self._out is not None and _same(self._out, self._table):
+        if table.besides and self._out is not None and _same(self._out, self._table):
             raise InputError(
-                f"-o would replace {table.source}, and lose what it holds besides the table, "
-                "such as titles and comments. Choose another name."
+                f"-o would replace {table.source}, and lose {table.besides}. Choose another name."
             )
 
     def write(

@@ -64,4 +64,5 @@ def report(
         write_together({out: lambda path: path.write_text(page, "utf-8", "replace")})
         kinds = ", ".join(finding.kind for finding in diagnosis.findings)
         said = {"verdict": verdict(diagnosis) + (f": {kinds}." if kinds else ".")}
-        summary.show(selection, result, [out], running.quiet, findings=False, more=said)
+        unsaid = diagnosis.findings if running.quiet else ()  # else the verdict names them
+        summary.show(selection, result, [out], running.quiet, said, unsaid)

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from midline._curve import Projection, plural
-from midline._finding import brief
+from midline._finding import Finding, brief
 from midline._result import Fit
 from midline.cli.terms import file_terms
 from midline.tables import Column, Selection, Table
@@ -22,20 +22,22 @@ def show(
     written: Sequence[Path],
     quiet: bool,
     more: dict[str, str] | None = None,
-    findings: bool = True,
+    findings: Sequence[Finding] | None = None,
 ) -> None:
+    """`findings` are the fit's own by default. `quiet` hides neither them nor the warnings."""
+    if findings is None:
+        findings = rows.findings if isinstance(rows, Fit) else ()
     warnings = reading_warnings(selection.table)
     if isinstance(rows, Fit):
         warnings += rows.warnings
-        if quiet and not rows.converged:
+        if quiet and not rows.converged and all(f.kind != "not_converged" for f in findings):
             warnings.append(rows.stop_reason)
     lines = []
     if not quiet:
         facts = _facts(selection, rows) | (more or {}) | {"wrote": ", ".join(map(str, written))}
         lines = [f"{name:<9} {value}" for name, value in facts.items() if value]
-        if findings and isinstance(rows, Fit):
-            for finding in rows.findings:
-                lines += brief(finding, file_terms(selection), f"{'finding':<9} ")
+    for finding in findings:
+        lines += brief(finding, file_terms(selection), f"{'finding':<9} ")
     for line in lines + [f"Warning: {warning}" for warning in warnings]:
         print(printable(line), file=sys.stderr)
 

@@ -13,12 +13,14 @@ from numpy.typing import ArrayLike, NDArray
 from midline._arrays import Data, Floats, floats
 from midline._curve import Curve, Projection, plural
 from midline._errors import InputError
+from midline._labels import require_same_rows
 from midline.plot import _style
 from midline.plot._scene import Scene, Shown, scene
 
 _MOST_DOTS = 30_000  # more only hide each other
 _MOST_LINES = 2_000
 _LINES_BY_DEFAULT = 300
+_CROWD = 500
 
 
 def curve(
@@ -50,6 +52,7 @@ def curve(
     path = fit_or_curve if isinstance(fit_or_curve, Curve) else fit_or_curve.curve
     view = scene(x, fit_or_curve, columns, show, _MOST_DOTS)
     _check_color(color, view.total)
+    require_same_rows(x, color=color)
     shown, xy, near = view.shown, view.xy, view.near
 
     ax = ax or _style.new_axes()
@@ -57,7 +60,7 @@ def curve(
         segments = np.stack([xy[near], view.plane(shown.nearest[near])], axis=1)[:_MOST_LINES]
         ax.add_collection(LineCollection(list(segments), color=_style.FAINT, lw=0.6, zorder=0.5))
     groups = _draw_rows(ax, xy, shown, path, color)
-    entries = [*groups.items(), *draw_curve(ax, view.line)]
+    entries = [*groups.items(), *draw_curve(ax, view)]
     if shown.outlier.any():
         entries.append(draw_outliers(ax, xy[shown.outlier], near[shown.outlier]))
     return frame(ax, view, entries)
@@ -98,10 +101,14 @@ def _draw_rows(ax: Axes, xy: Floats, shown: Shown, path: Curve, color: Any) -> d
     return {}
 
 
-def draw_curve(ax: Axes, line: Floats) -> list[tuple[str, Any]]:
-    halo = [withStroke(linewidth=3.6, foreground="white")]
-    (stroke,) = ax.plot(*line.T, color=_style.INK, linewidth=1.8, path_effects=halo, zorder=3)
-    (start,) = ax.plot(*line[0], "o", color=_style.INK, markerfacecolor="white", mew=1.8, zorder=4)
+def draw_curve(ax: Axes, view: Scene) -> list[tuple[str, Any]]:
+    # A halo lifts the curve off a crowd, but is nearly as wide as a dot, so it hides a few rows.
+    crowd = len(view.xy) > _CROWD
+    halo = [withStroke(linewidth=3.2, foreground="white")] if crowd else []
+    width, face = (1.8, "white") if crowd else (1.3, "none")
+    line = view.line
+    (stroke,) = ax.plot(*line.T, color=_style.INK, linewidth=width, path_effects=halo, zorder=3)
+    (start,) = ax.plot(*line[0], "o", color=_style.INK, mfc=face, mew=width, ms=8, zorder=4)
     return [("curve", stroke), ("start", start)]
 
 

@@ -35,7 +35,7 @@ def starts(
     """
     view = scene(x, diagnosis.fit, columns, show)
     ax = _backdrop(view, ax)
-    entries = [(_group_label(diagnosis, 0), draw_curve(ax, view.line)[0][1])]
+    entries = [(_group_label(diagnosis, 0), draw_curve(ax, view)[0][1])]
     for group, color in group_colors(diagnosis).items():
         best = next(refit for refit in diagnosis.starts if refit.group == group)
         stroke = _overlay(ax, view, best, color=color, linewidth=1.3)

@@ -7,6 +7,7 @@ from matplotlib import colormaps
 from matplotlib.axes import Axes
 from matplotlib.collections import PathCollection
 from matplotlib.colors import ListedColormap
+from matplotlib.layout_engine import ConstrainedLayoutEngine, TightLayoutEngine
 from numpy.typing import NDArray
 
 from midline._arrays import Floats
@@ -71,17 +72,21 @@ def sampled(drawn: int, total: int) -> str:
 
 
 def legend(ax: Axes, entries: list[tuple[str, Any]], title: str = "") -> None:
-    """A legend below the axes, where it hides no data."""
+    """A legend below the axes, where it hides no data, or inside if nothing would make room."""
+    place: dict[str, Any]
+    if isinstance(
+        ax.figure.figure.get_layout_engine(), ConstrainedLayoutEngine | TightLayoutEngine
+    ):
+        place = {"loc": "upper center", "bbox_to_anchor": (0.5, 0), "borderaxespad": 4.5}
+        place |= {"ncols": min(len(entries), 4), "fontsize": "small", "frameon": False}
+    else:
+        place = {"loc": "best", "ncols": 1 + len(entries) // 9, "framealpha": 0.6}
+        place |= {"fontsize": "x-small", "title_fontsize": "x-small", "labelspacing": 0.2}
     drawn = ax.legend(
         [handle for _, handle in entries],
         [""] * len(entries),  # set below: some versions drop a label that begins with "_"
         title=title,
-        loc="upper center",
-        bbox_to_anchor=(0.5, 0),
-        borderaxespad=4.5,
-        ncols=min(len(entries), 4),
-        fontsize="small",
-        frameon=False,
+        **place,
     )
     for text, (label, _) in zip(drawn.get_texts(), entries, strict=True):
         text.set_text(label)

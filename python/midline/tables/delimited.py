@@ -1,7 +1,7 @@
 """Reads a text table. Its top settles the dialect and the header; DuckDB parses the rest."""
 
 import csv
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import islice
 from pathlib import Path
 
@@ -11,7 +11,7 @@ from charset_normalizer import from_bytes
 from midline._curve import plural
 from midline._errors import InputError
 from midline.tables import dialect
-from midline.tables.cleaning import clean
+from midline.tables.cleaning import Idle, blank_above, clean
 from midline.tables.engine import LONGEST_LINE, Engine, file_literal, first_line, literal
 from midline.tables.header import Layout, find_layout
 from midline.tables.numbers import parse_columns
@@ -36,8 +36,10 @@ def read_text(engine: Engine, path: Path, source: str, options: ReadOptions) -> 
 
 
 def read_delimited(
-    engine: Engine, text: str, source: str, options: ReadOptions, unit: str = "line"
+    engine: Engine, text: str, source: str, options: ReadOptions, row_at: Sequence[int] = ()
 ) -> Table:
+    """If the text stands for a workbook's sheet, `row_at` has the row for each of its lines."""
+    unit = "row" if row_at else "line"
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
     skip = options.skip or 0
@@ -55,7 +57,10 @@ def read_delimited(
     decimal = options.decimal or dialect.decimal_mark(layout.data, split.sep, source)
 
     body = _Body(engine.scratch / "rows.csv", split.sep, layout, unit)
-    emptied = body.write(text)
+    idle = body.write(text)
+    if any(layout.names):
+        idle[:0] = blank_above(lines[: layout.data[0].line - skip - 1], skip + 1, split.sep)
+    emptied = [each for each in idle if each.text.strip(" ")]
     columns = [Column(index, name) for index, name in enumerate(layout.names)]
     columns[0].row_names = not layout.names[0] and any(layout.names)
     try:
@@ -64,16 +69,32 @@ def read_delimited(
         raise InputError(f"{source}, {body.fault() or first_line(error)}") from error
 
     table = Table(engine, source, body.relation, columns, rows, body.locate, decimal)
-    table.partial = bool(layout.skipped or skip or emptied)
+    table.besides = _besides(sorted({*range(1, skip + 1), *layout.skipped}), emptied)
+    if gaps := [each.line for each in idle if not each.trailing and not each.is_comment]:
+        place = _numbered([row_at[line - 1] for line in gaps] if row_at else gaps)
+        table.warnings.append(
+            f"{source}, {unit}{place}: skipped {plural(len(gaps), 'blank row')}, so the results "
+            "below will not line up with the original's rows. Use the output's own columns, or "
+            "delete blank rows first."
+        )
     facts = {
         "decimal commas": decimal == ",",
         "no header": not table.has_header,
         "row names": columns[0].row_names,
         f"skipped {unit}{_numbered(layout.skipped)}": bool(layout.skipped),
-        f"skipped {plural(emptied, f'blank or comment {unit}')}": bool(emptied),
+        f"skipped {plural(len(emptied), f'blank or comment {unit}')}": bool(emptied),
     }
     table.notes = [fact for fact, holds in facts.items() if holds]
     return table
+
+
+def _besides(above: list[int], emptied: list[Idle]) -> str:
+    kinds = {
+        "the text above the data": above,
+        "the comments": [each.line for each in emptied if each.is_comment],
+        "the empty cells": [each.line for each in emptied if not each.is_comment],
+    }
+    return " and ".join(f"{kind} on line{_numbered(at)}" for kind, at in kinds.items() if at)
 
 
 def _decode(data: bytes, source: str, encoding: str | None) -> tuple[str, str]:
@@ -147,10 +168,10 @@ class _Body:
         # In a single column, DuckDB takes an empty line for a missing value.
         self.relation = scan if self._width > 1 else f"(FROM {scan} WHERE c0 IS NOT NULL)"
 
-    def write(self, text: str) -> int:
-        """Returns how many blank rows and comments were left out."""
+    def write(self, text: str) -> list[Idle]:
+        """Returns the blank rows and comments that were left out."""
         body = f"\n{text[_offset(text, self._first - 1) :]}\n"
-        body, emptied = clean(body, self._sep, self._width if self._labelled else None)
+        body, emptied = clean(body, self._first, self._sep, self._width if self._labelled else None)
         self._path.write_text(body, encoding="utf-8", newline="")
         return emptied
 

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from midline._arrays import Points
+from midline._labels import is_identifier
 from midline.tables.table import Column, Table, quote
 
 _FEWEST_ROWS = 10  # fewer may count or add up by chance
@@ -15,7 +16,7 @@ _DATE = re.compile(r"(.*[ _.])?(date|datum|datetime|timestamp)", re.I)
 
 
 def warn_of_columns(table: Table, columns: Sequence[Column]) -> None:
-    """Warn of the automatic coordinates that look like row numbers or dates."""
+    """Warn of the automatic coordinates that look like row numbers, identifiers or dates."""
     if len(columns) == 1:
         return
     for column in columns:
@@ -23,6 +24,8 @@ def warn_of_columns(table: Table, columns: Sequence[Column]) -> None:
         counts = len(values) >= _FEWEST_ROWS and values[0] in (0, 1)
         if counts and (values[1:] == values[:-1] + 1).all():
             doubt = "counts the rows"
+        elif is_identifier(column.name, values):
+            doubt = "looks like an identifier"
         elif _DATE.fullmatch(column.name):
             doubt = "may hold dates"
         else:

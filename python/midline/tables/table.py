@@ -58,7 +58,7 @@ class Table:
         relation: SQL for the rows, with columns c0, c1, ...
         locate: Names a row's place in the file, such as "line 8".
         decimal: The decimal mark of a text table. None if the columns have types of their own.
-        partial: The file holds more than the table, such as a title or another sheet.
+        besides: Names what the file holds besides the table, such as a title, if anything.
         metadata: What to carry over from one Parquet file to the next.
         notes: How the file was read, where that is not obvious.
         warnings: What the user should check.
@@ -71,7 +71,7 @@ class Table:
     rows: int
     locate: Callable[[int], str] = lambda row: f"row {row + 1}"
     decimal: str | None = None
-    partial: bool = False
+    besides: str = ""
     metadata: dict[str, str] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)

@@ -44,13 +44,13 @@ def read_workbook(engine: Engine, path: Path, source: str, options: ReadOptions)
         ) from error
 
     try:
-        table = read_delimited(engine, text, source, replace(options, sep=","), unit="row")
+        table = read_delimited(engine, text, source, replace(options, sep=","), row_at)
     except InputError as error:
         raise InputError(re.sub(r"\bline (?=\d)", "row ", error.cause)) from error
     # A cell with a line break puts the text's lines ahead of the sheet's rows.
     line_of = table.locate
     table.locate = lambda row: f"row {row_at[int(line_of(row).split()[1]) - 1]}"
-    table.partial = True
+    table.besides = "the rest of the workbook, such as its formats and other sheets"
     if options.sheet is None and len(sheets) > 1:
         others = listed(other.title for other in sheets if other is not sheet)
         table.warnings.append(f"read the sheet {quote(sheet.title)}. For {others}, pass --sheet.")
