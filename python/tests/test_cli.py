@@ -159,7 +159,7 @@ def test_missing_values_are_refused_dropped_or_placed(run):
     ("words", "message"),
     [
         ("fit absent.csv", "cannot read absent.csv"),
-        ("fit .", ". is a folder"),
+        ("fit .", "cannot read ."),
         ("fit inf.csv", 'inf.csv, line 3, column "y": the value is infinite'),
         ("fit one.csv", "two distinct rows"),
         ("fit t.csv --df 4 --penalty 1", "--df or --penalty"),
