@@ -156,8 +156,8 @@ def _open_array(path: Path, source: str) -> Any:
         return zarr.open_array(path, mode="r")
     except (ValueError, KeyError, FileNotFoundError) as error:
         raise InputError(
-            f"{source} is a folder, but not a Zarr array. Name a file or, in a Zarr group, the "
-            "folder of one array."
+            f"cannot read {source}: it is a folder, but not a Zarr array. Name a file or, in a "
+            "Zarr group, the folder of one array."
         ) from error
 
 
