@@ -31,7 +31,7 @@ def scattered(points: Points, noise: float, rng: Generator) -> Points:
 
 
 def turned(points: Points, rng: Generator) -> Points:
-    return points @ np.linalg.qr(rng.normal(size=(points.shape[1],) * 2))[0]
+    return np.asarray(points @ np.linalg.qr(rng.normal(size=(points.shape[1],) * 2))[0])
 
 
 def far_from(points: Points, distance: float, rng: Generator) -> Points:
