@@ -16,7 +16,8 @@ _WAY_OUT = "Pass the rows that were fitted, unchanged and in the same order"
 def fitted_points(x: Data, fit: Fit, threads: int | None) -> Points:
     """The rows of `x`, checked to be the fitted ones by projecting them again."""
     if not isinstance(fit, Fit):
-        raise TypeError(f"fit must be what midline.fit returned, not {type(fit).__name__}")
+        kind = f"{type(fit).__module__}.{type(fit).__name__}".removeprefix("builtins.")
+        raise TypeError(f"fit must be what midline.fit returned, not {kind}")
     require_computed(fit)
     points, _ = matched(x, "x", fit.curve)
     if len(points) != len(fit.position):

@@ -98,6 +98,7 @@ as_starts <- function(starts, columns) {
   lapply(starts, function(start) {
     if (is_string(start)) return(start)
     if (inherits(start, c("midline_curve", "midline_fit"))) start <- curve_vertices(start)
+    if (inherits(start, "principal_curve")) start <- start$s[start$ord, , drop = FALSE]
     as_points(start, "a start", columns)
   })
 }

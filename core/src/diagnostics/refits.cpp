@@ -220,8 +220,8 @@ void check_refits(const Subject& subject, const Field& field, const Trial& best,
             (better ? "beats the fit." : "scores about the same."),
         better
             ? std::string(starts_were_given ? "Fit again with the automatic starts, or"
-                                            : "Look at that curve, and if it makes more sense,") +
-                  " give it as the start."
+                                            : "Look at that refit, and if it makes more sense,") +
+                  " give its curve, from the table of starts, as the start."
             : "Compare the curves. The rows cannot choose between them, so use what else you know: "
               "a start or pins.",
         *start, fit));

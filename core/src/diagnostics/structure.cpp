@@ -66,7 +66,10 @@ Arm side_arm(const Sample& core, std::size_t count, Random random) {
     excess[i] = std::sqrt(std::max(0.0, on_trunk.feet[i].squared_distance - to_tree[i]));
     if (excess[i] > 2 * arm.scatter) arm.rows.push_back(core.source[i]);
   }
-  arm.reach = quantile(excess, 0.97) / std::max(arm.scatter, 0.005 * trunk.path().length());
+  // The tree also grows twigs inside a round cluster, but they are short beside the whole.
+  const double length = quantile(excess, 0.97);
+  if (length > 0.1 * trunk.path().length())
+    arm.reach = length / std::max(arm.scatter, 0.005 * trunk.path().length());
   return arm;
 }
 
@@ -128,9 +131,9 @@ std::optional<Finding> branching(const Subject& subject, const Field& field) {
   if (typical.reach < 3.0) return std::nullopt;
   std::sort(typical.rows.begin(), typical.rows.end());
   return Finding{"branching",
-                 "The rows fork: they have a third arm, which one curve can only leave out or "
-                 "visit by doubling back.",
-                 "Fit each branch to its own rows.",
+                 "The rows fork: they have a third arm, or a separate group to one side, which one "
+                 "curve can only leave out or visit by doubling back.",
+                 "Fit each branch or group to its own rows.",
                  {{"arm_length_in_scatters", typical.reach}},
                  std::move(typical.rows)};
 }

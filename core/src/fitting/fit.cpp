@@ -115,6 +115,7 @@ std::vector<Candidate> list_candidates(const Problem& problem, const Sample& sam
                  trial.dropped_early};
   });
   std::vector<Candidate> candidates;
+  candidates.reserve(listed.size());
   for (std::optional<Candidate>& candidate : listed) candidates.push_back(std::move(*candidate));
   return candidates;
 }
@@ -167,7 +168,8 @@ Fit fit_curve(const Problem& problem, const Observer& observer) {
   best.converged = descent.stop == Stop::kConverged;
 
   std::vector<Candidate> candidates = list_candidates(problem, sample, trials, chosen);
-  Fit result{.curve = candidates.front().curve,
+  const Curve curve = candidates.front().curve;
+  Fit result{.curve = curve,
              .df = best.df,
              .penalty = chosen.penalty,
              .loss = options.loss,

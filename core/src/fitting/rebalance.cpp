@@ -9,13 +9,15 @@
 namespace midline {
 namespace {
 
-constexpr std::size_t kStretches = 20;
+constexpr std::size_t kStretches = 60;
+/// So many of them at each end may be sparse only because the cloud thins out there.
+constexpr std::ptrdiff_t kOutermost = 4;
 constexpr std::size_t kFewestRare = 8;
 constexpr std::size_t kMostRare = 150;
 /// A stretch is sparse with less than this share of the rows of the fullest.
 constexpr double kSparse = 0.02;
-/// Fewer sparse stretches than this are only the ends of the cloud thinning out.
-constexpr std::size_t kFewestSparse = 3;
+/// Rows are very rare when they hold less than this share of the weight.
+constexpr double kVeryRare = 0.01;
 
 using Group = std::vector<std::size_t>;
 
@@ -60,7 +62,13 @@ bool traces_rare_rows(Trial& first, Trial& second, const Rebalanced& balanced, c
   if (after.spread < 0.7 * (after.longest_gap - before.longest_gap)) return false;
   const double spacing = 2 * after.spread / real(balanced.rare_rows);
   if (after.distance > std::max(2.2 * after.usual_distance, 0.7 * spacing)) return false;
+  // No curve that wanders among scattered outliers comes this much nearer to them.
+  if (after.distance < 0.05 * before.distance) return true;
   const double gain = (first.score - second.score) * real(balanced.sample.size());
+  // A curve that is hardly longer has not gone wandering among outliers, so less proof will do.
+  const bool modest = balanced.unheard && second.shape.length() < 1.3 * first.shape.length() &&
+                      after.distance < 1.5 * after.usual_distance;
+  if (modest && gain > 10) return true;
   const bool close =
       after.distance <
       std::max(0.1 * before.distance, std::min(after.usual_distance, 0.25 * before.distance));
@@ -81,15 +89,18 @@ std::optional<Rebalanced> rebalance(const Sample& pool, Trial& trial, const Aren
   }
   std::size_t fullest = 0;
   for (const Group& stretch : stretches) fullest = std::max(fullest, stretch.size());
-  const auto sparse = [&](const Group& stretch) {
-    return real(stretch.size()) < kSparse * real(fullest);
+  const auto below = [&](double share) {
+    return [limit = share * real(fullest)](const Group& stretch) {
+      return real(stretch.size()) < limit;
+    };
   };
-  if (static_cast<std::size_t>(std::count_if(stretches.begin(), stretches.end(), sparse)) >=
-      kFewestSparse) {
+  if (std::any_of(stretches.begin() + kOutermost, stretches.end() - kOutermost, below(kSparse))) {
+    // Rows that the curve has missed gather at its ends, so those stretches are taken more readily.
+    const auto rather_sparse = below(3 * kSparse);
     for (const Group& stretch : stretches) {
-      if (sparse(stretch)) rare.insert(rare.end(), stretch.begin(), stretch.end());
+      if (rather_sparse(stretch)) rare.insert(rare.end(), stretch.begin(), stretch.end());
     }
-    std::erase_if(stretches, sparse);
+    std::erase_if(stretches, rather_sparse);
   }
   if (rare.size() < kFewestRare || 2 * rare.size() > pool.size()) return std::nullopt;
 
@@ -97,7 +108,7 @@ std::optional<Rebalanced> rebalance(const Sample& pool, Trial& trial, const Aren
   const double weight = sum(select(pool.weights, rare));
   keep_at_random(rare, kMostRare, random);
   // The other rows must still be enough to show the curve that they have.
-  const std::size_t others = std::max(4 * rare.size(), cell(12 * trial.df, 1500));
+  const std::size_t others = std::max(3 * rare.size(), cell(12 * trial.df, 1500));
   Group rows = rare;
   for (Group& stretch : stretches) {
     keep_at_random(stretch, others / stretches.size() + 1, random);
@@ -105,7 +116,8 @@ std::optional<Rebalanced> rebalance(const Sample& pool, Trial& trial, const Aren
   }
   Sample sample = pool.subset(rows);
   sample.weights = sample.copies = std::vector<double>(rows.size(), 1.0);
-  return Rebalanced{std::move(sample), rare.size(), weight / real(rare.size())};
+  return Rebalanced{std::move(sample), rare.size(), weight / real(rare.size()),
+                    weight < kVeryRare * sum(pool.weights)};
 }
 
 }  // namespace midline

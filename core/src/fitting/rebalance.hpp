@@ -16,6 +16,8 @@ struct Rebalanced {
   std::size_t rare_rows;
   /// The weight in the data that each rare row stands for.
   double rare_weight;
+  /// So rare that they had no say in the first search.
+  bool unheard;
 };
 
 /// A stretch with a thousandth of the rows, or a thin tail beside a blob that has nearly all of

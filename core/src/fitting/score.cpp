@@ -163,7 +163,8 @@ double surprise(const Cloud& cloud, const Path& path, const Placement& placed,
   const double result = -log_likelihood / total - std::log(1 - outlying) +
                         charge_for_bends(cloud, path, placed, rows) +
                         charge_for_gaps(positions, rows, noise, path.length()) / cloud.evidence;
-  return std::isnan(result) ? kInfinity : result;
+  if (std::isnan(result)) return kInfinity;
+  return result;
 }
 
 // Akaike's charge, for each direction across the curve.

@@ -57,7 +57,7 @@ void follow_rare_rows(std::vector<Trial>& trials, const Problem& problem, Narrat
   // How exactly the curve threads a tight blob must not outweigh the rare rows.
   std::vector<double> apart(balanced->rare_rows);
   for (std::size_t i = 0; i < apart.size(); ++i) apart[i] = field.neighbours[i].front().length;
-  field.cloud.noise_floor = std::max(field.cloud.noise_floor, 0.05 * quantile(apart, 0.5));
+  field.cloud.noise_floor = std::max(field.cloud.noise_floor, 0.04 * quantile(apart, 0.75));
   first = field.judged(std::move(first));
   if (!(first.shape.length() > 0)) return;
 
@@ -65,10 +65,12 @@ void follow_rare_rows(std::vector<Trial>& trials, const Problem& problem, Narrat
   Trial& best = second.front();
   if (!traces_rare_rows(first, best, *balanced, field.arena())) return;
 
-  // The penalty must be light enough for the rare rows to hold their stretch. That would let the
-  // curve wind among the dense rows, but for keeping the basis as it is.
-  const double penalty =
-      best.smoothness.penalty(best.shape, best.sums(field.arena())) * balanced->rare_weight;
+  // The penalty must be light enough for the rare rows to hold their stretch. But the curve would
+  // wind among the dense rows if their bandwidth fell below their noise, or the basis grew finer.
+  const double noise = 1.5 * best.width(field.arena()) / std::sqrt(real(field.cloud.points.cols()));
+  const double penalty = std::max(
+      best.smoothness.penalty(best.shape, best.sums(field.arena())) * balanced->rare_weight,
+      sum(problem.pool.weights) / best.shape.length() * square(square(noise)));
   best.smoothness = {Smoothness::Form::kPenalty, penalty, best.shape.spline.spans()};
   lift(second, field.space);
   trials = std::move(second);

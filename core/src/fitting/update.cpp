@@ -65,9 +65,7 @@ double bounding_radius(const Matrix& points, const Pins& pins) {
 }
 
 Update::Update(const Shape& shape, const Sums& sums, double penalty, const Pins& pins, Kind kind)
-    : shape_(shape),
-      pins_(pins),
-      smoother_(shape.spline, shape.length(), sums.powers, shape.straight() ? kInfinity : penalty) {
+    : shape_(shape), pins_(pins), smoother_(shape.spline, shape.length(), sums.powers, penalty) {
   std::vector<double> moments = sums.moments;
   if (!shape.straight() && kind != Kind::kSmooth) {
     add_roughness_gradient(shape.path(), -penalty / 2, moments,

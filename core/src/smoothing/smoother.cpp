@@ -67,7 +67,7 @@ Smoother::Smoother(const Spline& basis, double length, std::span<const double> p
                    double penalty)
     : spans_(basis.spans()),
       stiffness_(std::clamp(penalty / cube(length / real(spans_)),
-                            kLimpest * weight_per_span(powers),
+                            (spans_ == 1 ? kStiffest : kLimpest) * weight_per_span(powers),
                             kStiffest * weight_per_span(powers))),
       factor_(normal_matrix(basis, powers, stiffness_)) {}
 

@@ -41,7 +41,7 @@ class Leverage {
 class Smoother {
  public:
   /// The penalty is on squared second derivatives with respect to arc length, for a curve of this
-  /// length and even speed. An infinite one leaves only straight lines.
+  /// length and even speed. An infinite one, or a single span, leaves only straight lines.
   Smoother(const Spline& basis, double length, std::span<const double> powers, double penalty);
 
   /// The penalty under which the trace is `df`, or as near to it as these rows allow.

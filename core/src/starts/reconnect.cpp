@@ -45,7 +45,11 @@ std::vector<Piece> cut_at_bends(const Matrix& points, bool closed, std::size_t c
   std::vector<Piece> pieces(1);
   for (std::size_t k = 0; k < n; ++k) {
     const std::size_t i = (first + k) % n;
-    cut[i] ? pieces.push_back({}) : pieces.back().push_back(i);
+    if (cut[i]) {
+      pieces.emplace_back();
+    } else {
+      pieces.back().push_back(i);
+    }
   }
   std::erase_if(pieces, [](const Piece& piece) { return piece.size() < 2; });
   return pieces;

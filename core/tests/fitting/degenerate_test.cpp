@@ -9,8 +9,8 @@ namespace {
 /// A small input with several awkward features at once.
 struct Awkward {
   explicit Awkward(std::uint64_t seed) : random(seed, 1) {
-    const std::size_t n = one_of<std::size_t>({2, 3, 4, 5, 7, 12, 12, 30, 30, 60});
-    const std::size_t d = one_of<std::size_t>({1, 2, 2, 3, 6, 40});
+    const auto n = one_of<std::size_t>({2, 3, 4, 5, 7, 12, 12, 30, 30, 60});
+    const auto d = one_of<std::size_t>({1, 2, 2, 3, 6, 40});
     points = chance(0.5) ? samples::normal(n, d, random) : samples::random_walk(n, d, random);
     spoil_points();
     choose_options();
