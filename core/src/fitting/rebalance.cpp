@@ -14,7 +14,7 @@ constexpr std::size_t kStretches = 60;
 constexpr std::ptrdiff_t kOutermost = 4;
 constexpr std::size_t kFewestRare = 8;
 constexpr std::size_t kMostRare = 150;
-/// A stretch is sparse with less than this share of the rows of the fullest.
+/// A stretch is sparse with less than this share of the weight of the fullest.
 constexpr double kSparse = 0.02;
 /// Rows are very rare when they hold less than this share of the weight.
 constexpr double kVeryRare = 0.01;
@@ -26,6 +26,30 @@ void keep_at_random(Group& group, std::size_t count, Random& random) {
   for (std::size_t k = 0; k < count; ++k)
     std::swap(group[k], group[k + random.below(group.size() - k)]);
   group.resize(count);
+}
+
+/// Moves the rows of sparse stretches to `rare`, if the curve has such a stretch away from its
+/// ends.
+void take_sparse(std::vector<Group>& stretches, const Sample& pool, Group& rare) {
+  const auto weight = [&](const Group& stretch) { return sum(select(pool.weights, stretch)); };
+  const Group& fullest =
+      *std::max_element(stretches.begin(), stretches.end(),
+                        [&](const Group& a, const Group& b) { return weight(a) < weight(b); });
+  // Among few rows, a stretch may be empty by chance.
+  if (real(fullest.size()) * kSparse < 2) return;
+  const auto below = [&](double share) {
+    return [&weight, limit = share * weight(fullest)](const Group& stretch) {
+      return weight(stretch) < limit;
+    };
+  };
+  if (std::none_of(stretches.begin() + kOutermost, stretches.end() - kOutermost, below(kSparse)))
+    return;
+  // Rows that the curve has missed gather at its ends, so stretches are taken more readily now.
+  const auto rather_sparse = below(3 * kSparse);
+  for (const Group& stretch : stretches) {
+    if (rather_sparse(stretch)) rare.insert(rare.end(), stretch.begin(), stretch.end());
+  }
+  std::erase_if(stretches, rather_sparse);
 }
 
 /// How the rare rows lie on a curve.
@@ -61,7 +85,7 @@ bool traces_rare_rows(Trial& first, Trial& second, const Rebalanced& balanced, c
   const Coverage after = coverage(second.view(arena).placed, balanced.rare_rows);
   if (after.spread < 0.7 * (after.longest_gap - before.longest_gap)) return false;
   const double spacing = 2 * after.spread / real(balanced.rare_rows);
-  if (after.distance > std::max(2.2 * after.usual_distance, 0.7 * spacing)) return false;
+  if (after.distance > std::max(2.2 * after.usual_distance, 0.5 * spacing)) return false;
   // No curve that wanders among scattered outliers comes this much nearer to them.
   if (after.distance < 0.05 * before.distance) return true;
   const double gain = (first.score - second.score) * real(balanced.sample.size());
@@ -87,28 +111,14 @@ std::optional<Rebalanced> rebalance(const Sample& pool, Trial& trial, const Aren
                           kStretches)])
         .push_back(i);
   }
-  std::size_t fullest = 0;
-  for (const Group& stretch : stretches) fullest = std::max(fullest, stretch.size());
-  const auto below = [&](double share) {
-    return [limit = share * real(fullest)](const Group& stretch) {
-      return real(stretch.size()) < limit;
-    };
-  };
-  if (std::any_of(stretches.begin() + kOutermost, stretches.end() - kOutermost, below(kSparse))) {
-    // Rows that the curve has missed gather at its ends, so those stretches are taken more readily.
-    const auto rather_sparse = below(3 * kSparse);
-    for (const Group& stretch : stretches) {
-      if (rather_sparse(stretch)) rare.insert(rare.end(), stretch.begin(), stretch.end());
-    }
-    std::erase_if(stretches, rather_sparse);
-  }
+  if (rare.size() < kFewestRare) take_sparse(stretches, pool, rare);
   if (rare.size() < kFewestRare || 2 * rare.size() > pool.size()) return std::nullopt;
 
   Random random(seed, 5);
   const double weight = sum(select(pool.weights, rare));
   keep_at_random(rare, kMostRare, random);
   // The other rows must still be enough to show the curve that they have.
-  const std::size_t others = std::max(3 * rare.size(), cell(12 * trial.df, 1500));
+  const std::size_t others = std::max(4 * rare.size(), cell(12 * trial.df, 1500));
   Group rows = rare;
   for (Group& stretch : stretches) {
     keep_at_random(stretch, others / stretches.size() + 1, random);
