@@ -22,6 +22,9 @@ std::vector<double> reduced_pin(const Components& space, const std::vector<doubl
 /// long as that changes its smoothness much.
 void refine(Trial& best, const Problem& problem, const Components& space, Narrator& narrator) {
   for (std::size_t rows = kSearchRows; rows < problem.pool.size();) {
+    // With hundreds of rows to each degree of freedom, it is not the sample that limits the detail.
+    // A loop still gains, as it may then be held closer to its rows.
+    if (!problem.options.closed && real(rows) > 200 * best.df) break;
     rows *= 4;
     const Field field(problem, first_rows(problem, rows), space, narrator.listening());
     Arena arena = field.arena();

@@ -1,10 +1,12 @@
 // Four lanes, with fused multiply-add. The instruction set is switched on here and not by a
 // compiler flag, so that the headers' inline functions stay fit for every processor.
 
+#include <algorithm>
 #include <array>
-#include <bit>
 #include <cmath>
 #include <cstring>
+#include <optional>
+#include <span>
 
 #include "geometry/sextic.hpp"
 #include "simd/kernels.hpp"
@@ -43,8 +45,10 @@ inline unsigned bits(Mask mask) {
 }
 
 #include "simd/lanes.hpp"
-// The kernels build on the lanes.
+// Each builds on those before it.
 #include "simd/linear_kernels.hpp"
+#include "simd/screen_kernel.hpp"
+
 #include "simd/projection_kernel.hpp"
 
 }  // namespace midline::avx2

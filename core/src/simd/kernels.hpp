@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <vector>
@@ -44,21 +43,6 @@ struct Frontier {
   Lead* children;
   double* bounds;
 };
-
-/// For each byte, the numbers of its set bits as the nodes of leads, and how many there are.
-struct SetBits {
-  std::array<std::array<Lead, 8>, 256> offsets;
-  std::array<std::uint8_t, 256> counts;
-};
-inline constexpr SetBits kSetBits = [] {
-  SetBits table{};
-  for (unsigned byte = 0; byte < 256; ++byte) {
-    for (std::uint32_t bit = 0; bit < 8; ++bit) {
-      if (((byte >> bit) & 1U) != 0) table.offsets[byte][table.counts[byte]++].node = bit;
-    }
-  }
-  return table;
-}();
 
 /// Point sets for `squared_distances` are stored by column, padded to a multiple of this.
 inline constexpr std::size_t kPointBatch = 8;

@@ -1,9 +1,11 @@
 // Two lanes: SSE2 on x86-64, NEON on Arm, and whatever the compiler has elsewhere.
 
+#include <algorithm>
 #include <array>
-#include <bit>
 #include <cmath>
 #include <cstring>
+#include <optional>
+#include <span>
 
 #include "geometry/sextic.hpp"
 #include "simd/kernels.hpp"
@@ -25,8 +27,10 @@ inline void load_transposed(const double* from, Lanes* out) {
 inline unsigned bits(Mask mask) { return static_cast<unsigned>((mask[0] & 1) | (mask[1] & 2)); }
 
 #include "simd/lanes.hpp"
-// The kernels build on the lanes.
+// Each builds on those before it.
 #include "simd/linear_kernels.hpp"
+#include "simd/screen_kernel.hpp"
+
 #include "simd/projection_kernel.hpp"
 
 }  // namespace portable

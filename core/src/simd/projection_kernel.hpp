@@ -1,9 +1,8 @@
 // Included inside each instruction set's namespace. See Kernels::project.
 //
-// A batch of rows goes down the index a level at a time, with a node in each lane. The few (row,
-// piece) pairs that survive are solved with a pair in each lane. Each stage is a loop over the
-// whole batch with hardly a branch, so the processor overlaps the rows. No lane affects another, so
-// a row's answer does not depend on its batch.
+// The few (row, piece) pairs that survive the screen are solved with a pair in each lane. Each
+// stage is a loop over the whole batch with hardly a branch, so the processor overlaps the rows. No
+// lane affects another, so a row's answer does not depend on its batch.
 #pragma once
 
 /// `kColumns` is the number of columns, or 0 when that is known only at run time.
@@ -11,19 +10,20 @@ template <std::size_t kColumns>
 class BlockProjection {
  public:
   BlockProjection(const SegmentIndex& index, double* rows, Foot* feet, Frontier frontier)
-      : index_(index), path_(index.path()), rows_(rows), feet_(feet), frontier_(frontier) {}
+      : index_(index), path_(index.path()), rows_(rows), feet_(feet), screen_(index, frontier) {}
 
   void run(std::size_t count) {
     std::size_t batch = kBatch;
     while (count > 0) {
       batch = batch < count ? batch : count;
-      if (!screen(batch)) {
+      const std::optional<std::span<const Lead>> pairs = screen_.run(rows_, batch);
+      if (!pairs) {
         batch = (batch + 1) / 2;
         continue;
       }
       for (std::size_t row = 0; row < batch; ++row) feet_[row] = {{}, kInfinity};
-      for (std::size_t first = 0; first < open_; first += kQueue) {
-        settle(frontier_.leads + first, open_ - first < kQueue ? open_ - first : kQueue);
+      for (std::size_t first = 0; first < pairs->size(); first += kQueue) {
+        settle(pairs->data() + first, std::min(pairs->size() - first, kQueue));
       }
       for (std::size_t row = 0; row < batch; ++row)
         subtract_foot(rows_ + row * columns(), feet_[row]);
@@ -35,117 +35,12 @@ class BlockProjection {
   }
 
  private:
-  static constexpr std::size_t kFan = SegmentIndex::kFan;
-  static constexpr std::size_t kVectors = kFan / kLanes;
-  static constexpr std::size_t kBatch = 64;
+  static constexpr std::size_t kBatch = Screen<kColumns>::kBatch;
   static constexpr std::size_t kQueue = 128;
   using Column = std::array<double, kQueue>;
 
   [[nodiscard]] std::size_t columns() const {
     return kColumns != 0 ? kColumns : path_.dimensions();
-  }
-
-  /// Writes the squared distance to each chord of a group, and returns the least in each lane.
-  [[gnu::always_inline]] Lanes measure(const double* x, const double* group,
-                                       double* squared) const {
-    Lanes from_start[kVectors] = {};
-    Lanes along[kVectors] = {};
-    for (std::size_t j = 0; j < columns(); ++j, group += 2 * kFan) {
-#pragma GCC unroll 4
-      for (std::size_t v = 0; v < kVectors; ++v) {
-        const Lanes offset = x[j] - load(group + v * kLanes);
-        from_start[v] += offset * offset;
-        along[v] += offset * load(group + kFan + v * kLanes);
-      }
-    }
-    Lanes nearest{};
-#pragma GCC unroll 4
-    for (std::size_t v = 0; v < kVectors; ++v) {
-      const double* rest = group + v * kLanes;
-      const Lanes t = clamped(along[v] * load(rest + kFan), 0, 1);
-      const Lanes to_chord = from_start[v] - t * (2 * along[v] - t * load(rest));
-      store(squared + v * kLanes, to_chord);
-      nearest = v == 0 ? to_chord : lesser(to_chord, nearest);
-    }
-    return nearest;
-  }
-
-  /// Leaves in the frontier, in order, the pieces that may hold each row's nearest point. Returns
-  /// false if they do not fit, which those of one row always do.
-  bool screen(std::size_t count) {
-    const std::size_t group_size = SegmentIndex::group_size(columns());
-    const std::size_t sags = group_size - kFan - 1;
-    const double rounding = 1 + 2e-15 * real(columns() + 8);
-    const auto roots =
-        static_cast<std::uint32_t>((index_.levels().front().nodes + kFan - 1) / kFan);
-    Lanes nearest[kBatch];
-    std::array<double, kBatch> most_sag;
-    std::array<double, kBatch> within;
-    Lead* leads = frontier_.leads;
-    Lead* children = frontier_.children;
-    std::size_t open = 0;
-    for (std::uint32_t row = 0; row < count; ++row) {
-      for (std::uint32_t node = 0; node < roots; ++node) leads[open++] = {row, node};
-    }
-
-    double* const bounds = frontier_.bounds;
-    const double* const rows = rows_;
-    for (const SegmentIndex::Level& level : index_.levels()) {
-      const double* const groups = level.groups.data();
-      for (std::size_t row = 0; row < count; ++row) {
-        nearest[row] = splat(kInfinity);
-        most_sag[row] = 0;
-      }
-      for (std::size_t k = 0; k < open; ++k) {
-        const auto [row, node] = leads[k];
-        const double* group = groups + node * group_size;
-        nearest[row] =
-            lesser(measure(rows + row * columns(), group, bounds + k * kFan), nearest[row]);
-        most_sag[row] = most_sag[row] > group[sags + kFan] ? most_sag[row] : group[sags + kFan];
-      }
-      // The curve comes at least this near. Taking the greatest sag needs one root, not one a node.
-      for (std::size_t row = 0; row < count; ++row) {
-        within[row] = std::sqrt(std::abs(least(nearest[row]))) * rounding + most_sag[row];
-      }
-
-      std::size_t kept = 0;
-      for (std::size_t k = 0; k < open; ++k) {
-        if (kept + kFan > frontier_.room) return false;
-        const Lead lead = leads[k];
-        kept += keep_near(lead, bounds + k * kFan, groups + lead.node * group_size + sags,
-                          within[lead.row], children + kept);
-      }
-      Lead* const spare = leads;
-      leads = children;
-      children = spare;
-      open = kept;
-    }
-    frontier_.leads = leads;
-    frontier_.children = children;
-    open_ = open;
-    return true;
-  }
-
-  /// Lists the children of `lead` that may come `within` this distance, and counts them.
-  [[gnu::always_inline]] static std::size_t keep_near(Lead lead, const double* squared,
-                                                      const double* sag, double within, Lead* out) {
-    unsigned near = 0;
-#pragma GCC unroll 4
-    for (std::size_t lane = 0; lane < kFan; lane += kLanes) {
-      const Lanes reach = within + load(sag + lane);
-      near |= bits(load(squared + lane) <= reach * reach) << lane;
-    }
-    // Writing a whole group is quicker than a loop whose length cannot be predicted.
-    const Lead first = {lead.row, static_cast<std::uint32_t>(lead.node * kFan)};
-    const Mask firsts = Mask{} + std::bit_cast<std::int64_t>(first);
-#pragma GCC unroll 4
-    for (std::size_t lane = 0; lane < kFan; lane += kLanes) {
-      Mask found;
-      std::memcpy(&found, &kSetBits.offsets[near][lane], sizeof found);
-      found += firsts;
-      std::memcpy(out + lane, &found, sizeof found);
-    }
-    return kSetBits.counts[near];
   }
 
   void enqueue(std::size_t at, Lead pair) {
@@ -267,9 +162,7 @@ class BlockProjection {
   const Path& path_;
   double* rows_;
   Foot* feet_;
-  Frontier frontier_;
-
-  std::size_t open_ = 0;
+  Screen<kColumns> screen_;
 
   std::array<Column, 6> slope_{};
   Column at_middle_{};

@@ -1,0 +1,158 @@
+// Included inside each instruction set's namespace.
+#pragma once
+
+/// Takes a batch of rows down a SegmentIndex a level at a time, with a node in each lane.
+/// `kColumns` is the number of columns, or 0 when that is known only at run time.
+template <std::size_t kColumns>
+class Screen {
+ public:
+  static constexpr std::size_t kBatch = 64;
+
+  Screen(const SegmentIndex& index, Frontier frontier)
+      : levels_(index.levels()), columns_(index.path().dimensions()), frontier_(frontier) {}
+
+  /// In order, the pieces that may hold each row's nearest point. Empty if they do not fit in the
+  /// frontier, which those of one row always do.
+  std::optional<std::span<const Lead>> run(const double* rows, std::size_t count) {
+    if (!open_roots(rows, count)) return std::nullopt;
+    for (std::size_t level = 1; level < levels_.size(); ++level) {
+      if (!descend(levels_[level].groups.data(), rows, count)) return std::nullopt;
+    }
+    return std::span<const Lead>(frontier_.leads, open_);
+  }
+
+ private:
+  static constexpr std::size_t kFan = SegmentIndex::kFan;
+  static constexpr std::size_t kVectors = kFan / kLanes;
+
+  [[nodiscard]] std::size_t columns() const { return kColumns != 0 ? kColumns : columns_; }
+  [[nodiscard]] std::size_t group_size() const { return SegmentIndex::group_size(columns()); }
+  [[nodiscard]] double most_sag(const double* group) const { return group[group_size() - 1]; }
+
+  /// Writes the squared distance to each chord of a group, and returns the least in each lane.
+  [[gnu::always_inline]] Lanes measure(const double* x, const double* group,
+                                       double* squared) const {
+    Lanes from_start[kVectors] = {};
+    Lanes along[kVectors] = {};
+    for (std::size_t j = 0; j < columns(); ++j, group += 2 * kFan) {
+#pragma GCC unroll 4
+      for (std::size_t v = 0; v < kVectors; ++v) {
+        const Lanes offset = x[j] - load(group + v * kLanes);
+        from_start[v] += offset * offset;
+        along[v] += offset * load(group + kFan + v * kLanes);
+      }
+    }
+    Lanes nearest{};
+#pragma GCC unroll 4
+    for (std::size_t v = 0; v < kVectors; ++v) {
+      const double* rest = group + v * kLanes;
+      const Lanes t = clamped(along[v] * load(rest + kFan), 0, 1);
+      const Lanes to_chord = from_start[v] - t * (2 * along[v] - t * load(rest));
+      store(squared + v * kLanes, to_chord);
+      nearest = v == 0 ? to_chord : lesser(to_chord, nearest);
+    }
+    return nearest;
+  }
+
+  /// The curve comes at least this near. Taking the greatest sag needs one root, not one a node.
+  [[nodiscard]] double upper_bound(Lanes nearest, double sag) const {
+    return std::sqrt(std::abs(least(nearest))) * (1 + 2e-15 * real(columns() + 8)) + sag;
+  }
+
+  /// A bit for each node of a group that may come `within` this distance.
+  [[gnu::always_inline]] unsigned near(const double* group, const double* squared,
+                                       double within) const {
+    const double* sag = group + group_size() - kFan - 1;
+    unsigned found = 0;
+#pragma GCC unroll 4
+    for (std::size_t lane = 0; lane < kFan; lane += kLanes) {
+      const Lanes reach = within + load(sag + lane);
+      found |= bits(load(squared + lane) <= reach * reach) << lane;
+    }
+    return found;
+  }
+
+  /// Lists the nodes from `first` on whose bits are set, and counts them.
+  [[gnu::always_inline]] static std::size_t list(std::uint64_t nodes, Lead first, Lead* out) {
+    std::size_t count = 0;
+    const auto take = [&] {
+      out[count] = {first.row, first.node + static_cast<std::uint32_t>(__builtin_ctzll(
+                                                nodes | (std::uint64_t{1} << 32U)))};
+      count += nodes != 0 ? 1 : 0;
+      nodes &= nodes - 1;
+    };
+    // Taking three whatever the count is quicker than a loop whose length cannot be predicted.
+    take();
+    take();
+    take();
+    while (nodes != 0) take();
+    return count;
+  }
+
+  /// Every row meets every root, and for most curves the roots are the pieces themselves.
+  bool open_roots(const double* rows, std::size_t count) {
+    static_assert(SegmentIndex::kMostRoots <= 32);
+    const double* const groups = levels_[0].groups.data();
+    const std::size_t roots = (levels_[0].nodes + kFan - 1) / kFan;
+    double sag = 0;
+    for (std::size_t g = 0; g < roots; ++g)
+      sag = std::max(sag, most_sag(groups + g * group_size()));
+
+    std::array<double, kBatch> within;
+    double* squared = frontier_.bounds;
+    for (std::size_t row = 0; row < count; ++row) {
+      Lanes nearest = splat(kInfinity);
+      for (std::size_t g = 0; g < roots; ++g, squared += kFan) {
+        nearest =
+            lesser(measure(rows + row * columns(), groups + g * group_size(), squared), nearest);
+      }
+      within[row] = upper_bound(nearest, sag);
+    }
+
+    std::size_t kept = 0;
+    squared = frontier_.bounds;
+    for (std::uint32_t row = 0; row < count; ++row) {
+      if (kept + SegmentIndex::kMostRoots >= frontier_.room) return false;
+      std::uint64_t nodes = 0;
+      for (std::size_t g = 0; g < roots; ++g, squared += kFan) {
+        nodes |= std::uint64_t{near(groups + g * group_size(), squared, within[row])} << (g * kFan);
+      }
+      kept += list(nodes, {row, 0}, frontier_.leads + kept);
+    }
+    open_ = kept;
+    return true;
+  }
+
+  /// Replaces each lead by those of its children, among `groups`, that may still be nearest.
+  bool descend(const double* groups, const double* rows, std::size_t count) {
+    const auto [room, leads, children, bounds] = frontier_;
+    Lanes nearest[kBatch];
+    std::array<double, kBatch> within{};
+    for (std::size_t row = 0; row < count; ++row) nearest[row] = splat(kInfinity);
+    for (std::size_t k = 0; k < open_; ++k) {
+      const auto [row, node] = leads[k];
+      const double* group = groups + node * group_size();
+      nearest[row] =
+          lesser(measure(rows + row * columns(), group, bounds + k * kFan), nearest[row]);
+      within[row] = std::max(within[row], most_sag(group));
+    }
+    for (std::size_t row = 0; row < count; ++row)
+      within[row] = upper_bound(nearest[row], within[row]);
+
+    std::size_t kept = 0;
+    for (std::size_t k = 0; k < open_; ++k) {
+      if (kept + kFan >= room) return false;
+      const auto [row, node] = leads[k];
+      const unsigned nodes = near(groups + node * group_size(), bounds + k * kFan, within[row]);
+      kept += list(nodes, {row, static_cast<std::uint32_t>(node * kFan)}, children + kept);
+    }
+    frontier_ = {room, children, leads, bounds};
+    open_ = kept;
+    return true;
+  }
+
+  const std::vector<SegmentIndex::Level>& levels_;
+  std::size_t columns_;
+  Frontier frontier_;
+  std::size_t open_ = 0;
+};
