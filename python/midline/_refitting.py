@@ -16,7 +16,7 @@ _WAY_OUT = "Pass the rows that were fitted, unchanged and in the same order"
 def fitted_points(x: Data, fit: Fit, threads: int | None) -> Points:
     """The rows of `x`, checked to be the fitted ones by projecting them again."""
     if not isinstance(fit, Fit):
-        kind = f"{type(fit).__module__}.{type(fit).__name__}".removeprefix("builtins.")
+        kind = "a classic fit" if hasattr(fit, "lambda_") else type(fit).__name__
         raise TypeError(f"fit must be what midline.fit returned, not {kind}")
     require_computed(fit)
     points, _ = matched(x, "x", fit.curve)

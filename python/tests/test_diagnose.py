@@ -67,7 +67,7 @@ def test_other_data_is_refused(check):
     changed[17] += 0.01
     for other, message in [
         (X[:-1], "x has 199 rows, but the fit has 200"),
-        (np.c_[X, X], "x has 4 columns"),
+        (np.c_[X, X], "the table has 4 columns"),
         (X[::-1], "row 0: x is not the data of this fit"),
         (changed, "row 17: x is not the data of this fit: it differs in 1 row,"),
     ]:

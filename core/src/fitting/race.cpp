@@ -193,13 +193,14 @@ class Race {
     }
   }
 
-  /// A fine tour of a thick cloud can run up one side of it and back down the other. The criterion
-  /// does not charge for length and would favour that, so such a tour is not offered to it.
+  /// A fine tour of a thick cloud can run up one side of it and back down the other, or fold back
+  /// at an end. The criterion does not charge for length and would favour that, so such a tour is
+  /// not offered to it.
   void withdraw_doubled() {
     const double length = trials_.front().shape.length();
     const double surprise = trials_.front().surprise;
     std::erase_if(trials_, [&](const Trial& trial) {
-      return !trial.name.starts_with("given") && trial.shape.length() > 1.2 * length &&
+      return !trial.name.starts_with("given") && trial.shape.length() > 1.05 * length &&
              trial.surprise > surprise;
     });
   }

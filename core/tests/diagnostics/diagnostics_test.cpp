@@ -1,7 +1,5 @@
 #include <gtest/gtest.h>
 
-#include <set>
-
 #include "../samples.hpp"
 #include "diagnostics/comparison.hpp"
 #include "midline/midline.hpp"
@@ -82,13 +80,12 @@ TEST(Diagnose, SeesTheShapeOfTheCloud) {
 
 TEST(Fit, CarriesTheFindingsThatAreFree) {
   Matrix points = arc();
-  for (std::size_t i = 0; i < points.rows(); ++i) points[i][0] *= 100;
   FitOptions options;
   options.max_iter = 0;
   options.tol = 0;
-  std::set<std::string> kinds;
-  for (const Finding& found : fit(points, options).findings) kinds.insert(found.kind);
-  EXPECT_EQ(kinds.count("not_converged") + kinds.count("unequal_scales"), 2U);
+  EXPECT_EQ(fit(points, options).findings.at(0).kind, "not_converged");
+  for (std::size_t i = 0; i < points.rows(); ++i) points[i][1] *= 0.01;
+  EXPECT_EQ(fit(points).findings.at(0).column, 0U);
 }
 
 TEST(OrderAgreement, IgnoresDirectionAndOnALoopPhase) {
