@@ -23,7 +23,8 @@ Diagnosis diagnose(MatrixView points, const Fitted& fitted, const FitOptions& op
   // A tree finds arms in any shapeless cloud.
   const std::optional<Finding> shapeless = no_curve(field, best);
   add(shapeless ? shapeless : branching(subject, field));
-  check_refits(subject, field, best, fitted, !options.starts.empty(), diagnosis);
+  check_refits(subject, field, best, fitted,
+               !options.starts.empty() || (!options.df && !options.penalty), diagnosis);
   add(single_point_bend(subject));
   add(tied_projections(subject));
 

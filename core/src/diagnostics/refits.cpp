@@ -190,7 +190,7 @@ const Refit* best_rival(const std::vector<Refit>& refits, Test test) {
 }  // namespace
 
 void check_refits(const Subject& subject, const Field& field, const Trial& best,
-                  const Fitted& fitted, bool starts_were_given, Diagnosis& diagnosis) {
+                  const Fitted& fitted, bool blame_start, Diagnosis& diagnosis) {
   const Refitter refitter(subject, field, fitted);
   const Refit& fit = refitter.fit();
   diagnosis.starts = refitter.starts();
@@ -211,20 +211,18 @@ void check_refits(const Subject& subject, const Field& field, const Trial& best,
     return (no_longer(refit) && refit.criterion.total < 1.03 * fit.criterion.total) ||
            refit.score < fit.score + margin;
   });
-  if (start == nullptr && free_is_better && starts_were_given) start = &free;
+  if (start == nullptr && free_is_better && blame_start) start = &free;
   if (start != nullptr) {
     const bool better = beats(*start) || start->score < fit.score - margin;
-    diagnosis.findings.push_back(about(
-        "start_sensitive",
-        "The start \"" + start->name + "\" reaches a different curve that " +
-            (better ? "beats the fit." : "scores about the same."),
-        better
-            ? std::string(starts_were_given ? "Fit again with the automatic starts, or"
-                                            : "Look at that refit, and if it makes more sense,") +
-                  " give its curve, from the table of starts, as the start."
-            : "Compare the curves. The rows cannot choose between them, so use what else you know: "
-              "a start or pins.",
-        *start, fit));
+    diagnosis.findings.push_back(
+        about("start_sensitive",
+              "The start \"" + start->name + "\" reaches a different curve that " +
+                  (better ? "beats the fit." : "scores about the same."),
+              better ? "Use the automatic starts if you did not. Otherwise give the curve of that "
+                       "refit as the start."
+                     : "Compare the curves. The rows cannot choose between them, so use what else "
+                       "you know: a start or pins.",
+              *start, fit));
   }
 
   const Refit* smoothing = best_rival(diagnosis.smoothing, [&](const Refit& refit) {
