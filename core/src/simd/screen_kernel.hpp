@@ -75,17 +75,15 @@ class Screen {
   /// Lists the nodes from `first` on whose bits are set, and counts them.
   [[gnu::always_inline]] static std::size_t list(std::uint64_t nodes, Lead first, Lead* out) {
     std::size_t count = 0;
-    const auto take = [&] {
-      out[count] = {first.row, first.node + static_cast<std::uint32_t>(__builtin_ctzll(
-                                                nodes | (std::uint64_t{1} << 32U)))};
-      count += nodes != 0 ? 1 : 0;
-      nodes &= nodes - 1;
+    const auto take = [&](std::uint64_t left) {
+      out[count] = {first.row, first.node + static_cast<std::uint32_t>(
+                                                __builtin_ctzll(left | (std::uint64_t{1} << 32U)))};
+      count += left != 0 ? 1 : 0;
+      return left & (left - 1);
     };
     // Taking three whatever the count is quicker than a loop whose length cannot be predicted.
-    take();
-    take();
-    take();
-    while (nodes != 0) take();
+    nodes = take(take(take(nodes)));
+    while (nodes != 0) nodes = take(nodes);
     return count;
   }
 
