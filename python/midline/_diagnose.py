@@ -2,6 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
 
 from midline import _core, _finding, _options
 from midline._arrays import Data, Names
@@ -115,6 +119,15 @@ def _refit(refit: _core.Refit, columns: Names | None) -> Refit:
 def verdict(diagnosis: Diagnosis) -> str:
     count = len(diagnosis.findings)
     return f"{plural(count, 'reason') if count else 'No check found a reason'} to doubt this curve"
+
+
+def kinds_by_row(diagnosis: Diagnosis) -> NDArray[Any]:
+    """For each row, the kinds of the findings that involve it, with spaces between."""
+    kinds = np.full(len(diagnosis.fit.position), "", object)
+    for finding in diagnosis.findings:
+        earlier = kinds[finding.rows]
+        kinds[finding.rows] = np.where(earlier == "", "", earlier + " ") + finding.kind
+    return np.ma.array(kinds, mask=kinds == "")
 
 
 def cells(refit: Refit, sweep: bool) -> dict[str, str]:

@@ -6,9 +6,6 @@ from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-from numpy.typing import NDArray
-
 import midline
 from midline._bootstrap import DEFAULT_LEVEL, DEFAULT_REPLICATES
 from midline._errors import InputError
@@ -31,15 +28,6 @@ def resample(
     with in_file_terms(selection):
         refits = midline.bootstrap(selection.points, fit, replicates=replicates)
     return refits, resampling.level or DEFAULT_LEVEL
-
-
-def row_findings(diagnosis: midline.Diagnosis) -> NDArray[Any]:
-    """For each row, the kinds of the findings that involve it, with spaces between."""
-    kinds = np.full(len(diagnosis.fit.position), "", object)
-    for finding in diagnosis.findings:
-        earlier = kinds[finding.rows]
-        kinds[finding.rows] = np.where(earlier == "", "", earlier + " ") + finding.kind
-    return np.ma.array(kinds, mask=kinds == "")
 
 
 def color_columns(table: Table, given: Sequence[str] | None) -> list[Column]:

@@ -1,7 +1,7 @@
 """`midline diagnose`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
@@ -9,12 +9,17 @@ from midline._errors import InputError
 from midline.cli.options import (
     Coordinates,
     Fitting,
+    KeyAdded,
     Output,
     Reading,
     Resampling,
     Running,
     TablePath,
 )
+
+if TYPE_CHECKING:
+    from midline._cells.records import Record
+    from midline._cells.representation import Representation
 
 Out = Annotated[
     Path | None,
@@ -35,6 +40,7 @@ def diagnose(
     table: TablePath,
     out: Out = None,
     intervals: Intervals = False,
+    key_added: KeyAdded = None,
     *,
     resampling: Resampling,
     coordinates: Coordinates,
@@ -48,9 +54,9 @@ def diagnose(
     other starts and other smoothing reach.
     """
     import midline
-    from midline._diagnose import describe
+    from midline._diagnose import describe, kinds_by_row
     from midline.cli import summary
-    from midline.cli.checking import resample, row_findings
+    from midline.cli.checking import resample
     from midline.cli.fitting import fit_table, start_files
     from midline.cli.inputs import in_file_terms, open_table
     from midline.cli.outputs import Destinations, check_paths, print_lines
@@ -62,7 +68,7 @@ def diagnose(
     if not intervals and resampling != Resampling():
         raise InputError("--level and --replicates need --intervals.")
     check_paths({"-o": out})
-    destinations = Destinations(Output(out), table, start_files(fitting))
+    destinations = Destinations(Output(out, key_added=key_added), table, start_files(fitting))
     with open_table(table, reading, running) as rows:
         destinations.prepare(rows)
         selection, result = fit_table(rows, coordinates, fitting, running)
@@ -70,11 +76,18 @@ def diagnose(
             diagnosis = midline.diagnose(selection.points, result)
         lines, written = describe(diagnosis, file_terms(selection)), []
         if out is not None:
-            more = {FINDINGS: row_findings(diagnosis)}
+            more, bounds = {FINDINGS: kinds_by_row(diagnosis)}, None
             if intervals:
                 refits, level = resample(selection, result, resampling)
-                more |= zip(INTERVAL, refits.interval(level).T, strict=True)
+                bounds = refits.interval(level)
+                more |= zip(INTERVAL, bounds.T, strict=True)
+
+            def records(key: str, place: "Representation") -> "list[Record]":
+                from midline._cells.curves import curve_record, diagnosis_record
+
+                return [curve_record(key, result, place), diagnosis_record(key, diagnosis, bounds)]
+
             weights = [rows.find(fitting.weights)] if fitting.weights else []
-            written = destinations.write(selection, result, weights, more)
+            written = destinations.write(selection, result, weights, more, records)
         summary.show(selection, result, written, running.quiet, findings=())
         print_lines(map(summary.printable, lines))

@@ -32,6 +32,8 @@ def fit_table(
     reserved = [] if fitting.weights is None else [table.find(fitting.weights)]
     selection = select(table, coordinates.columns or (), coordinates.ignore or (), reserved)
     arguments = fit_arguments(selection, fitting)
+    if not arguments.keys() & {"root", "pin_start", "pin_end"}:
+        arguments["root"] = table.default_root()
     with (
         in_file_terms(selection),
         progress_bar(running.quiet) as progress,

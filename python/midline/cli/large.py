@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import replace
+from dataclasses import asdict, replace
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, TypeVar
@@ -16,8 +16,9 @@ from midline._errors import InputError
 from midline._files import is_stream
 from midline.cli.inputs import in_file_terms, open_table
 from midline.cli.options import Reading, Running
-from midline.tables import Selection, Table
+from midline.tables import ReadOptions, Selection, Table
 from midline.tables.engine import TooLargeError, first_line
+from midline.tables.reading import refuse_h5ad_options
 from midline.tables.roles import RESULTS
 from midline.tables.typed import is_npy, is_parquet
 
@@ -41,6 +42,8 @@ def open_any_size(
             except TooLargeError:
                 if str(path) == "-" or is_stream(path) or not (is_npy(path) or is_parquet(path)):
                     raise
+        if table is None:
+            refuse_h5ad_options(ReadOptions(**asdict(reading)), str(path))
         yield table or stack.enter_context(_on_dask(path, running, scheduler))
 
 

@@ -13,12 +13,18 @@ TablePath = Annotated[
     Path,
     Argument(
         metavar="TABLE",
-        help="CSV, TSV, .xlsx, Parquet, .npy or Zarr, a row for each point. - is standard input.",
+        help="CSV, TSV, .xlsx, Parquet, .npy, Zarr or .h5ad, a row for each point. - is standard "
+        "input.",
     ),
 ]
 Scheduler = Annotated[
     str | None,
     Option(metavar="ADDRESS", help="Read a Parquet, .npy or Zarr table on this Dask cluster."),
+]
+
+KeyAdded = Annotated[
+    str | None,
+    Option(metavar="KEY", help="In an .h5ad output, begin the results' names with this."),
 ]
 
 
@@ -44,7 +50,8 @@ class Output:
             "--output",
             "-o",
             metavar="FILE",
-            help="Write the rows here: .csv, .tsv, .csv.gz or .parquet. Default: standard output.",
+            help="Write the rows here: .csv, .tsv, .csv.gz, .parquet or .h5ad. Default: standard "
+            "output.",
         ),
     ] = None
     plot: Annotated[
@@ -53,6 +60,7 @@ class Output:
     color: Annotated[
         str | None, Option(metavar="COLUMN", help="Colour the picture by this. Default: position.")
     ] = None
+    key_added: KeyAdded = None
 
     def __post_init__(self) -> None:
         if self.color is not None and self.plot is None:
@@ -174,6 +182,16 @@ class Reading:
     sheet: Annotated[
         str | None,
         Option(metavar="NAME", help="The workbook's sheet. Default: the first with numbers."),
+    ] = None
+    use_rep: Annotated[
+        str | None,
+        Option(metavar="KEY", help="The coordinates of an .h5ad: in obsm, or X. Default: X_pca."),
+    ] = None
+    n_pcs: Annotated[
+        int | None, Option(metavar="N", min=1, help="Use only the first N columns of --use-rep.")
+    ] = None
+    layer: Annotated[
+        str | None, Option(metavar="NAME", help="Read this layer of an .h5ad in place of X.")
     ] = None
 
 

@@ -6,7 +6,7 @@ import shutil
 import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import TYPE_CHECKING, Any, BinaryIO, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,7 +18,13 @@ from midline.cli import picture
 from midline.cli.options import Output
 from midline.tables import Column, Format, Selection, Table, output_format, write_table
 
+if TYPE_CHECKING:
+    from midline._cells.records import Record
+    from midline._cells.representation import Representation
+
 Writer = Callable[[Path], object]
+# What `midline.tl` would store, given the key and where the coordinates came from.
+Recorder = Callable[[str, "Representation"], "Sequence[Record]"]
 
 
 class Destinations:
@@ -30,6 +36,9 @@ class Destinations:
         self._out = None if str(output.out) in ("-", "/dev/stdout") else output.out
         self._plot, self._color, self._save, self._table = output.plot, output.color, save, table
         self._format = Format() if self._out is None else output_format(self._out)
+        self._key = output.key_added
+        if self._key is not None and not self._format.h5ad:
+            raise InputError("--key-added names the results in an .h5ad file, so -o must be one.")
         if self._plot is not None:
             picture.check_format(self._plot)
         check_paths({"-o": self._out, "--plot": self._plot, "--save": save})
@@ -38,11 +47,16 @@ class Destinations:
         # A saved curve may be refined in place.
         protect([path for path in inputs if path.suffix.lower() != ".json"], {"--save": save})
 
-    def prepare(self, table: Table) -> None:
-        """The checks that need the table."""
+    def prepare(self, table: Table, kind: str = "midline-curve") -> None:
+        """The checks that need the table. `kind` is that of the record for an .h5ad file."""
+        if self._format.h5ad:
+            from midline.tables.h5ad_writing import checked_key
+
+            self._key = checked_key(table, self._key, kind)
         if self._color is not None:
             table.find(self._color)
-        if table.besides and self._out is not None and _same(self._out, self._table):
+        lost = table.besides and not (self._format.h5ad and table.annotated)
+        if lost and self._out is not None and _same(self._out, self._table):
             raise InputError(
                 f"-o would replace {table.source}, and lose {table.besides}. Choose another name."
             )
@@ -53,8 +67,12 @@ class Destinations:
         rows: Projection,
         used: Sequence[Column] = (),
         more: Mapping[str, NDArray[Any]] | None = None,
+        records: Recorder | None = None,
     ) -> list[Path]:
-        """Returns the files written. `used` has the input's columns that were not coordinates."""
+        """Returns the files written. `used` has the input's columns that were not coordinates.
+
+        An .h5ad file gets `records` in place of the columns. By default that is the curve's.
+        """
         table, plot = selection.table, self._plot
         results = {
             "position": rows.position,
@@ -64,7 +82,16 @@ class Destinations:
         }
 
         def write_rows(path: Path) -> None:
-            write_table(table, results, path, self._format, keep={*selection.columns, *used})
+            keep = {*selection.columns, *used}
+            if self._format.h5ad:
+                from midline._cells.curves import curve_record
+                from midline.tables.h5ad_writing import place_of, write_h5ad
+
+                key, place = cast(str, self._key), place_of(selection)
+                stored = records(key, place) if records else [curve_record(key, rows, place)]
+                write_h5ad(selection, stored, path, keep)
+            else:
+                write_table(table, results, path, self._format, keep)
 
         writers: dict[Path, Writer] = {}
         if self._out is not None:

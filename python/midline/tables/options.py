@@ -21,6 +21,7 @@ class ReadOptions:
         header: Whether the first row names the columns.
         encoding: The name of a Python codec.
         sheet: The name of a workbook's sheet.
+        use_rep, n_pcs, layer: The coordinates in an .h5ad file, as in `midline.tl`.
     """
 
     sep: str | None = None
@@ -29,6 +30,9 @@ class ReadOptions:
     header: bool | None = None
     encoding: str | None = None
     sheet: str | None = None
+    use_rep: str | None = None
+    n_pcs: int | None = None
+    layer: str | None = None
 
     def __post_init__(self) -> None:
         if self.sep is not None:

@@ -4,7 +4,8 @@ import gzip
 import sys
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager
+from importlib.util import find_spec
 from io import BufferedIOBase
 from pathlib import Path
 from typing import IO
@@ -19,7 +20,6 @@ from midline.tables.typed import is_npy, is_parquet, magic_of, open_npy, read_ar
 _CHUNK = 2**24
 _UNREAD = {
     b"\xd0\xcf\x11\xe0": "an old or password-protected Excel file. Save it as .xlsx or CSV",
-    b"\x89HDF": "an HDF5 file. Export the coordinates as CSV, Parquet or .npy",
     b"\xfd7zXZ": "compressed with xz. Unpack it first",
     b"\x28\xb5\x2f\xfd": "compressed with zstd. Unpack it first",
     b"BZh9": "compressed with bzip2. Unpack it first",
@@ -32,10 +32,14 @@ def read_table(
 ) -> Iterator[Table]:
     """The table in a file, or on standard input for "-". It can be used until the block ends."""
     source = "standard input" if str(path) == "-" else str(path)
-    with open_engine(threads) as engine, interruptible(engine):
+    options = options or ReadOptions()
+    with open_engine(threads) as engine, interruptible(engine), ExitStack() as stack:
         try:
             local = _unpacked(engine, _local(engine, path, source), source)
-            table = _read(engine, local, source, options or ReadOptions())
+            if magic_of(local).startswith(b"\x89HDF"):
+                table = stack.enter_context(_open_h5ad(engine, local, source, options))
+            else:
+                table = _read(engine, local, source, options)
         except OSError as error:
             raise InputError(f"cannot read {source}: {error.strerror or error}.") from error
         if table.rows == 0:
@@ -43,7 +47,34 @@ def read_table(
         yield table
 
 
+def require_anndata(task: str) -> None:
+    if find_spec("anndata") is None:
+        raise InputError(f"{task} needs anndata. Run pip install 'midline[anndata]'.")
+
+
+def refuse_h5ad_options(options: ReadOptions, source: str) -> None:
+    for flag in ("use_rep", "n_pcs", "layer"):
+        if getattr(options, flag) is not None:
+            raise InputError(
+                f"--{flag.replace('_', '-')} is for .h5ad files, and {source} is not one. Name a "
+                "table's coordinates with --columns."
+            )
+
+
+def _open_h5ad(
+    engine: Engine, path: Path, source: str, options: ReadOptions
+) -> AbstractContextManager[Table]:
+    require_anndata(f"reading {source}")
+    from midline._cells.representation import Choice
+    from midline.tables.h5ad import read_h5ad
+
+    if options.sheet is not None:
+        raise InputError(f"--sheet is for .xlsx workbooks, and {source} is not one.")
+    return read_h5ad(engine, path, source, Choice(options.use_rep, options.n_pcs, options.layer))
+
+
 def _read(engine: Engine, path: Path, source: str, options: ReadOptions) -> Table:
+    refuse_h5ad_options(options, source)
     magic = magic_of(path)
     for start, advice in _UNREAD.items():
         if magic.startswith(start):

@@ -19,8 +19,10 @@ FINDINGS, INTERVAL = "midline_findings", ("position_lower", "position_upper")
 # Goes before the name of a user's column that has a result's name.
 KEPT_PREFIX = "input_"
 
-# What pandas, readr and tibble call row names once they have become a column.
-_LABELS = re.compile(r"(?i:id)|Unnamed: 0(\.\d+)?|\.\.\.1|__index_level_\d+__|row\.?names?")
+# What pandas, readr, tibble and AnnData call row names once they have become a column.
+_LABELS = re.compile(
+    r"(?i:id)|Unnamed: 0(\.\d+)?|\.\.\.1|__index_level_\d+__|row\.?names?|obs_names"
+)
 
 
 @dataclass(frozen=True)
@@ -72,6 +74,8 @@ def select(
     Each of `columns` and `ignore` is a name, or several with commas between them.
     """
     if columns:
+        if table.chosen_by:
+            raise InputError(f"pass either --columns or {table.chosen_by}, not both.")
         chosen = [table.find(name) for name in split_names(table, columns)]
         if both := [column.name for column in chosen if column in reserved]:
             raise InputError(f"{listed(both)} cannot be both a coordinate and the weights.")
@@ -79,9 +83,14 @@ def select(
             raise InputError("--columns names a column twice.")
         return _gather(table, chosen, chosen_by_user=True)
 
+    own = table.coordinates()
     taken = {*reserved, *earlier_results(table)}
     for name in split_names(table, ignore):
         taken.update(table.matches(name) or [table.find(name)])
+    if own:
+        if not (chosen := [column for column in own if column not in taken]):
+            raise InputError(f"--ignore leaves {table.source} with no coordinate.")
+        return _gather(table, chosen, chosen_by_user=True)
     free = [column for column in table.columns if column not in taken and not is_label(column)]
     chosen = [column for column in free if column.numeric]
     doubts = [
@@ -112,6 +121,8 @@ def select_for_curve(
     ignore: Sequence[str] = (),
 ) -> Selection:
     """A curve's columns: by name if both have names and `columns` gives no others."""
+    if not columns and not ignore and (own := table.coordinates(wanted, dimensions)):
+        return _gather(table, own, chosen_by_user=True)
     if wanted and (
         set(split_names(table, columns)) == set(wanted) if columns else table.has_header
     ):

@@ -11,7 +11,7 @@ from typing import Any, cast
 import numpy as np
 from numpy.typing import NDArray
 
-from midline._arrays import Points
+from midline._arrays import Names, Points
 from midline._errors import InputError
 from midline.tables.engine import Engine
 
@@ -29,6 +29,7 @@ class Column:
         doubt: Why a column that is not numeric might have been meant to be.
         respelt: Its numbers are not all written as a program would read them.
         row_names: The file marks it as the rows' names.
+        on_demand: It was taken from one of the file's matrices, and is written only if it is used.
     """
 
     index: int
@@ -39,6 +40,7 @@ class Column:
     doubt: str = ""
     respelt: bool = False
     row_names: bool = False
+    on_demand: bool = False
 
     @property
     def name(self) -> str:
@@ -59,6 +61,7 @@ class Table:
         locate: Names a row's place in the file, such as "line 8".
         decimal: The decimal mark of a text table. None if the columns have types of their own.
         besides: Names what the file holds besides the table, such as a title, if anything.
+        chosen_by: The option that has already chosen the coordinates, if one has.
         metadata: What to carry over from one Parquet file to the next.
         notes: How the file was read, where that is not obvious.
         warnings: What the user should check.
@@ -72,6 +75,7 @@ class Table:
     locate: Callable[[int], str] = lambda row: f"row {row + 1}"
     decimal: str | None = None
     besides: str = ""
+    chosen_by: str = ""
     metadata: dict[str, str] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
@@ -80,6 +84,11 @@ class Table:
         self._by_key: dict[str, list[Column]] = {}
         for column in self.columns:
             self._by_key.setdefault(_key(column.name), []).append(column)
+
+    @property
+    def annotated(self) -> bool:
+        """Whether it is an `AnnotatedTable`, found without importing anndata."""
+        return False
 
     @property
     def has_header(self) -> bool:
@@ -102,6 +111,14 @@ class Table:
             hint = f"Did you mean {quote(close[0])}?" if close else f"It has {listed(names)}."
             raise InputError(f"{self.source} has no column {quote(name)}. {hint}")
         return found[0]
+
+    def coordinates(self, wanted: Names | None = None, dimensions: int = 0) -> list[Column]:
+        """Those that the file itself holds apart, if any. The arguments describe a saved curve."""
+        return []
+
+    def default_root(self) -> list[int] | None:
+        """The rows where the file itself says that the order begins."""
+        return None
 
     def matrix(self, columns: Sequence[Column]) -> Points:
         """The numbers in columns that have values."""

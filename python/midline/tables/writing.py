@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from midline._errors import InputError
 from midline.tables.engine import first_line, interruptible, literal
 from midline.tables.numbers import respelt_sql
+from midline.tables.reading import require_anndata
 from midline.tables.roles import KEPT_PREFIX, earlier_results, is_label
 from midline.tables.table import Column, Table, quote
 
@@ -20,10 +21,11 @@ _EXACT_INTEGERS = 2**53
 
 
 class Format(NamedTuple):
-    """Parquet if `sep` is None, else text."""
+    """Text if there is a `sep`. Otherwise Parquet or, for `write_h5ad`, AnnData."""
 
     sep: str | None = ","
     gzip: bool = False
+    h5ad: bool = False
 
 
 def output_format(path: Path) -> Format:
@@ -32,10 +34,13 @@ def output_format(path: Path) -> Format:
     suffix = Path(name.removesuffix(".gz")).suffix
     if name.endswith((".parquet", ".pq")):
         return Format(sep=None)
+    if name.endswith(".h5ad"):
+        require_anndata(f"writing {path}")
+        return Format(sep=None, h5ad=True)
     if suffix not in ("", ".csv", ".txt", ".dat", ".out", ".tsv", ".tab"):
         raise InputError(
             f"cannot write a table as {quote(path.name)}. End the name in .csv, .tsv, .csv.gz, "
-            ".tsv.gz or .parquet."
+            ".tsv.gz, .parquet or .h5ad."
         )
     return Format("\t" if suffix in (".tsv", ".tab") else ",", name.endswith(".gz"))
 
@@ -55,9 +60,9 @@ def write_table(
     replaced = [column for column in earlier_results(table) if column not in keep]
     if replaced:
         table.notes.append(f"replaced the earlier {', '.join(c.name for c in replaced)}")
-    columns = [column for column in table.columns if column not in replaced]
+    columns = [c for c in table.columns if c not in replaced and (c in keep or not c.on_demand)]
     names = [*_names(table, columns, results, parquet=form.sep is None), *results]
-    cells = [_cell_sql(table, column, typed=form.sep is None) for column in columns]
+    cells = [cell_sql(table, column, typed=form.sep is None) for column in columns]
     cells += _register(table, results)
 
     if form.sep is None:
@@ -123,7 +128,7 @@ def _names(
     return names
 
 
-def _cell_sql(table: Table, column: Column, typed: bool) -> str:
+def cell_sql(table: Table, column: Column, typed: bool) -> str:
     """Text keeps its digits. It gets a type only where no cell would lose by it."""
     if table.decimal is None or not column.numeric or is_label(column):
         return column.sql

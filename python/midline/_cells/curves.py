@@ -1,0 +1,131 @@
+"""A single curve's results as records, and back."""
+
+from collections.abc import Sequence
+from dataclasses import asdict
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from midline import _options
+from midline._arrays import Floats
+from midline._cells.records import CURVE, DIAGNOSIS, Record, value
+from midline._cells.representation import Representation
+from midline._criterion import Criterion
+from midline._curve import Curve, Projection
+from midline._diagnose import Diagnosis, Refit, kinds_by_row, verdict
+from midline._finding import Finding
+from midline._result import Fit
+
+_SUMMARY = ("df", "penalty", "loss", "trace", "stop", "variance_explained", "start")
+_REFIT = (
+    *("name", "group", "penalty", "df", "residual", "roughness", "total", "score", "length"),
+    *("converged", "path_difference", "order_agreement"),
+)
+
+
+def curve_record(key: str, rows: Projection, place: Representation) -> Record:
+    """Of a fit, or of cells that were placed on one."""
+    obs: dict[str, Any] = {
+        "position": rows.position,
+        "distance": rows.distance,
+        "outlier": rows.outlier,
+    }
+    params = place.params
+    facts = {"params": params, "curve": rows.curve.to_json(), "length": rows.curve.length}
+    if isinstance(rows, Fit):
+        options = dict(rows.options)
+        if (root := options.pop("root")) is not None:
+            obs["root"] = np.isin(np.arange(len(rows.position)), root)
+        if rows.weights is not None:
+            obs["weight"] = rows.weights
+        if (starts := options.pop("starts")) is not None:
+            params["starts"] = [start if isinstance(start, str) else "given" for start in starts]
+        for name in options.keys() - {"columns", "threads"}:
+            params[name] = list(v) if isinstance(v := options[name], tuple) else v
+        facts |= {name: getattr(rows, name) for name in _SUMMARY}
+        facts |= {
+            "n_obs": len(rows.position),
+            "converged": rows.converged,
+            "criterion": asdict(rows.criterion),
+            "warnings": np.array(rows.warnings, object),
+            "findings": _findings(rows.findings),
+        }
+    return Record(CURVE, key, facts, {"obs": obs})
+
+
+def diagnosis_record(key: str, diagnosis: Diagnosis, interval: Floats | None = None) -> Record:
+    """`key` is the fit's."""
+    kinds = kinds_by_row(diagnosis)
+    obs: dict[str, Any] = {"findings": pd.Categorical(np.ma.filled(kinds, "none"))}
+    if interval is not None:
+        obs |= {"lower": interval[:, 0], "upper": interval[:, 1]}
+    facts = {
+        "verdict": verdict(diagnosis),
+        "findings": _findings(diagnosis.findings),
+        "starts": _refits(diagnosis.starts),
+        "smoothing": _refits(diagnosis.smoothing),
+    }
+    return Record(DIAGNOSIS, diagnosis_key(key), facts, {"obs": obs}, source=key)
+
+
+def diagnosis_key(key: str) -> str:
+    return f"{key}_diagnosis"
+
+
+def stored_rows(data: Any, key: str) -> Projection:
+    """The stored curve, and where the cells that are now in `data` lie on it."""
+    return Projection(
+        Curve.from_json(data.uns[key]["curve"]),
+        value(data, "obs", key, "position").to_numpy(float),
+        value(data, "obs", key, "distance").to_numpy(float),
+        value(data, "obs", key, "outlier").to_numpy(bool),
+    )
+
+
+def stored_weights(data: Any, key: str) -> Floats | None:
+    return _optional(data, key, "weight")
+
+
+def stored_fit(data: Any, key: str) -> Fit:
+    """What a refit needs of the fit. Its candidates and findings are not brought back."""
+    entry, rows = data.uns[key], stored_rows(data, key)
+    options = _options.remember(_options.DEFAULTS)
+    options |= {
+        name: np.asarray(entry["params"][name]).tolist()
+        for name in options.keys() & entry["params"]
+    }
+    if (root := _optional(data, key, "root")) is not None:
+        options["root"] = np.flatnonzero(root).tolist() or None
+    return Fit(
+        rows.curve,
+        rows.position,
+        rows.distance,
+        rows.outlier,
+        **{name: entry[name] for name in _SUMMARY},
+        criterion=Criterion(**entry["criterion"]),
+        candidates=(),
+        warnings=tuple(entry["warnings"]),
+        findings=(),
+        weights=stored_weights(data, key),
+        options=options | {"starts": None, "columns": rows.curve.columns},
+    )
+
+
+def _optional(data: Any, key: str, name: str) -> NDArray[Any] | None:
+    written = f"{key}_{name}" in list(data.uns[key]["wrote"]["obs"])
+    return np.array(value(data, "obs", key, name)) if written else None
+
+
+def _findings(findings: Sequence[Finding]) -> Any:
+    columns: dict[str, Any] = {
+        name: pd.Categorical([getattr(finding, name) for finding in findings])
+        for name in ("kind", "message", "advice")
+    }
+    columns["cells"] = np.array([len(finding.rows) for finding in findings], int)
+    return pd.DataFrame(columns)
+
+
+def _refits(refits: Sequence[Refit]) -> Any:
+    return pd.DataFrame({name: [getattr(refit, name) for refit in refits] for name in _REFIT})

@@ -1,0 +1,243 @@
+"""An AnnData file as a table: obs has its columns, and obsm or X its coordinates.
+
+A command needs nothing special to read one. `open_table` with the `Reading` options gives an
+`AnnotatedTable`, and then:
+
+- `select` and `select_for_curve` give the coordinates that --use-rep, --n-pcs and --layer name;
+- `table.find` finds a column of obs, a gene, or a coordinate such as X_umap_1;
+- `table.features()` gives X or the layer, sparse if it is stored so, with the genes' names.
+
+No matrix is read until one of these asks for it. For writing, see `midline.tables.h5ad_writing`.
+"""
+
+import re
+import warnings
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any, cast
+
+import h5py
+import numpy as np
+import pandas as pd
+from anndata.io import read_elem, sparse_dataset
+
+from midline._arrays import Names, Points
+from midline._cells import records
+from midline._cells.representation import (
+    Choice,
+    Representation,
+    choose,
+    column_names,
+    in_memory,
+    match,
+    matrix_in,
+)
+from midline._errors import InputError
+from midline.tables.engine import Engine, first_line
+from midline.tables.table import Column, Table
+
+# Outside quotes, which hold the user's own names.
+_OPTION = re.compile(r'"[^"]*"|\b(use_rep|n_pcs|key_added|layer(?= "|, not both))\b')
+
+
+class H5ad:
+    """The parts of an open file under AnnData's names. Matrices stay on disk."""
+
+    def __init__(self, file: Any) -> None:
+        self.file = file
+        self.obsm, self.layers = _Matrices(file.get("obsm", {})), _Matrices(file.get("layers", {}))
+
+    @cached_property
+    def X(self) -> Any:
+        return _Matrices(self.file).get("X")
+
+    @cached_property
+    def obs(self) -> Any:
+        return read_elem(self.file["obs"])
+
+    @cached_property
+    def var(self) -> Any:
+        return read_elem(self.file["var"])
+
+    @property
+    def var_names(self) -> Any:
+        return self.var.index
+
+    @cached_property
+    def uns(self) -> dict[str, Any]:
+        """Every key, but values only for midline's results and the root: the rest can be large."""
+
+        def wanted(key: str, item: Any) -> bool:
+            kind = item.get("kind") if isinstance(item, h5py.Group) else None
+            ours = getattr(kind, "shape", None) == () and str(read_elem(kind)) in records.KINDS
+            return ours or key == "iroot"
+
+        items = self.file.get("uns", {}).items()
+        return {key: read_elem(item) if wanted(key, item) else None for key, item in items}
+
+
+class _Matrices(Mapping[str, Any]):
+    def __init__(self, group: Any) -> None:
+        self._group = group
+
+    def __getitem__(self, key: str) -> Any:
+        item = self._group[key]
+        encoding = item.attrs.get("encoding-type")
+        if encoding in ("csr_matrix", "csc_matrix"):
+            return sparse_dataset(item)
+        return item if isinstance(item, h5py.Dataset) and encoding != "null" else read_elem(item)
+
+    def __contains__(self, key: object) -> bool:
+        return key in list(self._group)  # HDF5 would take it as a path
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._group)
+
+    def __len__(self) -> int:
+        return len(self._group)
+
+
+@dataclass(eq=False, kw_only=True)
+class AnnotatedTable(Table):
+    """Its columns are the cells' names and obs, then each coordinate or gene that is asked for.
+
+    Attributes:
+        path: The file, under a plain name.
+        data: Its parts.
+        choice: Which coordinates the user asked for.
+        place: Where the coordinates came from, once they are selected.
+    """
+
+    path: Path
+    data: H5ad
+    choice: Choice
+    place: Representation | None = None
+
+    @property
+    def annotated(self) -> bool:
+        return True
+
+    def matches(self, name: str) -> list[Column]:
+        found = super().matches(name)
+        if any(column.name == name for column in found):
+            return found
+        stem = name.rpartition("_")[0]
+        with in_flags(self.source):
+            use_rep = stem if stem in self.data.obsm else "X"
+            if use_rep == "X" and name not in self.data.var_names:
+                return found
+            names = column_names(self.data, use_rep, self.choice.layer)
+            places = [place for place, each in enumerate(names) if each == name]
+            wanted = Representation(use_rep, self.choice.layer, places, (name,) * len(places))
+            return self._load(wanted) if places else found
+
+    def coordinates(self, wanted: Names | None = None, dimensions: int = 0) -> list[Column]:
+        if wanted and not self.chosen_by and set(wanted) <= set(self.data.obs):
+            return []
+        with in_flags(self.source):
+            if dimensions:
+                self.place = match(self.data, wanted, dimensions, self.choice)
+            else:
+                self.place = choose(self.data, self.choice)
+            return self._load(self.place)
+
+    def features(self) -> tuple[Any, Names]:
+        """X or the chosen layer, and the names of its genes."""
+        with in_flags(self.source):
+            names = column_names(self.data, "X", self.choice.layer)
+            return in_memory(matrix_in(self.data, "X", self.choice.layer)), names
+
+    def default_root(self) -> list[int] | None:
+        with in_flags(self.source):
+            root = records.scanpy_root(self.data.uns, self.rows)
+        if root is not None:
+            self.notes.append('the root is uns["iroot"]')
+        return root
+
+    def _load(self, place: Representation) -> list[Column]:
+        known = {column.name: column for column in self.columns if column.on_demand}
+        if all(name in known for name in place.names):
+            return [known[name] for name in place.names]
+        self.engine.check_shape(self.source, self.rows, len(place.names))
+        if 24 * self.rows * len(place.names) > self.engine.memory:
+            raise MemoryError
+        points = place.read(self.data)
+        if len(points) != self.rows:
+            raise ValueError(f"{place.use_rep} and obs differ in their number of rows")
+        columns = []
+        for name, values in zip(place.names, np.asfortranarray(points).T, strict=True):
+            if name not in known:
+                self.columns.append(Column(len(self.columns), name, values, True, on_demand=True))
+            columns.append(known.get(name, self.columns[-1]))
+        self.__post_init__()
+        loaded = {column.sql: column.values for column in self.columns if column.on_demand}
+        self.engine.db.register("loaded", loaded)
+        self.relation = "obs POSITIONAL JOIN loaded"
+        return columns
+
+
+@contextmanager
+def read_h5ad(engine: Engine, path: Path, source: str, choice: Choice) -> Iterator[AnnotatedTable]:
+    with in_flags(source):
+        file = h5py.File(path, "r")
+    with file:
+        with in_flags(source):
+            _check_layout(file)
+            data = H5ad(file)
+            columns = _register(engine, data.obs)
+        table = AnnotatedTable(
+            engine, source, "obs", columns, len(data.obs), path=path, data=data, choice=choice
+        )
+        table.besides = "all of it but obs and the coordinates"
+        table.chosen_by = "--use-rep" if choice.use_rep else "--n-pcs" if choice.n_pcs else ""
+        yield table
+
+
+@contextmanager
+def in_flags(source: str) -> Iterator[None]:
+    """Words what goes wrong while reading in terms of the file and the command's flags."""
+    try:
+        with warnings.catch_warnings(action="ignore"):  # about the age of the file
+            yield
+    except InputError as error:
+        cause = _OPTION.sub(lambda m: f"--{m[1].replace('_', '-')}" if m[1] else m[0], error.cause)
+        raise InputError(cause if cause.startswith(source) else f"{source}: {cause}") from error
+    except MemoryError:
+        raise
+    except Exception as error:  # h5py and anndata have no class for a bad file, and raise many
+        raise InputError(
+            f"{source} is a damaged or incomplete .h5ad file ({first_line(error)})."
+        ) from error
+
+
+def _check_layout(file: Any) -> None:
+    if "obs" not in file or "var" not in file or "mod" in file:
+        raise InputError(
+            "it is an HDF5 file, but holds no AnnData. Save the cells as .h5ad, or their "
+            "coordinates as CSV, Parquet or .npy"
+        )
+    if not isinstance(file["obs"], h5py.Group):
+        raise InputError(
+            "it has the layout of anndata 0.6 or earlier. Save it again with "
+            "anndata.read_h5ad(OLD).write_h5ad(NEW)"
+        )
+
+
+def _register(engine: Engine, obs: Any) -> list[Column]:
+    columns = [Column(0, "obs_names", row_names=True)]
+    series: Sequence[Any] = [obs.index.to_series(), *(obs[header] for header in obs)]
+    columns += [Column(index + 1, header) for index, header in enumerate(obs)]
+    cells = {}
+    for column, values in zip(columns, series, strict=True):
+        kind = values.dtype.kind
+        if kind in "biuf":
+            column.values = cast(Points, values.to_numpy(float, na_value=np.nan))
+            column.numeric = kind != "b"
+        plain = column.values if values.dtype == np.float16 else values.array
+        # A category is a label even where it is a number, and DuckDB knows only those of text.
+        cells[column.sql] = plain if kind in "biuf" else values.astype("string").array
+    engine.db.register("obs", pd.DataFrame(cells))
+    return columns
