@@ -5,17 +5,15 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from os import PathLike
-from pathlib import Path
 from typing import Self, cast
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from midline import _core
+from midline import _core, _saved
 from midline._arrays import Data, Floats, Names, Points, floats, is_dask, table
 from midline._curve_file import Contents, Origin, decode, encode
 from midline._errors import InputError, naming
-from midline._files import atomic_write
 from midline._options import DEFAULT_MISSING, Missing, choice, flag, thread_count
 
 
@@ -128,16 +126,12 @@ class Curve:
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write a curve file, whole or not at all."""
-        with atomic_write(Path(path)) as temporary:
-            temporary.write_text(self.to_json(), encoding="utf-8")
+        _saved.save(path, self.to_json())
 
     @classmethod
     def load(cls, path: str | PathLike[str]) -> "Curve":
         """Read a curve file. A damaged one, or one from a newer midline, is an `InputError`."""
-        try:
-            return cls.from_json(Path(path).read_bytes())
-        except InputError as error:
-            raise InputError(f"{path}: {error.cause}") from error
+        return _saved.load(path, cls.from_json)
 
     def __reduce__(self) -> tuple[Callable[[str], "Curve"], tuple[str]]:
         return self.from_json, (self.to_json(),)

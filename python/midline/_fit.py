@@ -76,7 +76,7 @@ def fit(
     Raises:
         InputError: The input cannot be used. This is a `ValueError`.
     """
-    points, names = _named_points(x, columns)
+    points, names = named_points(x, columns)
     require_same_rows(x, weights=weights, root=root)
     if lazy := is_dask(points):
         from midline import _dask
@@ -129,7 +129,7 @@ def fit(
     return result
 
 
-def _named_points(x: Data, columns: Sequence[str] | None) -> tuple[Points, Names | None]:
+def named_points(x: Data, columns: Sequence[str] | None) -> tuple[Points, Names | None]:
     if columns is None:
         return _all_columns(x)
     names = column_names(columns, len(columns))

@@ -48,7 +48,8 @@ def test_the_large_data_page_orders_its_parabola(tmp_path, monkeypatch):
 
 
 def test_the_curve_file_page_shows_a_valid_file():
-    assert midline.Curve.from_json(blocks("curve-file.md", "json")).length == pytest.approx(6)
+    curve, _ = blocks("curve-file.md", "json").split("\n\n")
+    assert midline.Curve.from_json(curve).length == pytest.approx(6)
 
 
 def test_the_bundled_example_recovers_its_spiral():

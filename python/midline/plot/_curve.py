@@ -15,9 +15,10 @@ from midline._curve import Curve, Projection, plural
 from midline._errors import InputError
 from midline._labels import require_same_rows
 from midline.plot import _style
+from midline.plot._plane import Plane
 from midline.plot._scene import Scene, Shown, scene
 
-_MOST_DOTS = 30_000  # more only hide each other
+MOST_DOTS = 30_000  # more only hide each other
 _MOST_LINES = 2_000
 _LINES_BY_DEFAULT = 300
 _CROWD = 500
@@ -50,8 +51,8 @@ def curve(
     if not isinstance(fit_or_curve, Projection | Curve):
         raise TypeError("fit_or_curve must be a Fit, a Projection or a Curve")
     path = fit_or_curve if isinstance(fit_or_curve, Curve) else fit_or_curve.curve
-    view = scene(x, fit_or_curve, columns, show, _MOST_DOTS)
-    _check_color(color, view.total)
+    view = scene(x, fit_or_curve, columns, show, MOST_DOTS)
+    check_color(color, view.total)
     require_same_rows(x, color=color)
     shown, xy, near = view.shown, view.xy, view.near
 
@@ -68,16 +69,20 @@ def curve(
 
 def frame(ax: Axes, view: Scene, entries: list[tuple[str, Any]]) -> Axes:
     """Adds the legend and the axes of a picture in a plane."""
-    _style.legend(ax, entries, _style.sampled(len(view.xy), view.total))
-    _style.label_axes(ax, *view.plane.labels)
-    if view.plane.same_units:
+    return frame_plane(ax, view.plane, entries, _style.sampled(len(view.xy), view.total))
+
+
+def frame_plane(ax: Axes, plane: Plane, entries: list[tuple[str, Any]], note: str) -> Axes:
+    _style.legend(ax, entries, note)
+    _style.label_axes(ax, *plane.labels)
+    if plane.same_units:
         ax.set_aspect("equal", adjustable="datalim")
-    if not view.plane.labels[1]:
+    if not plane.labels[1]:
         ax.set_yticks([])
     return ax
 
 
-def _check_color(color: Any, rows: int) -> None:
+def check_color(color: Any, rows: int) -> None:
     if color is not None and np.shape(color) != (rows,) and not is_color_like(color):
         raise InputError(f"color must be one colour, or a value for each of the {rows} rows")
 
@@ -85,19 +90,25 @@ def _check_color(color: Any, rows: int) -> None:
 def _draw_rows(ax: Axes, xy: Floats, shown: Shown, path: Curve, color: Any) -> dict[str, Any]:
     """Draws the inliers, and returns a legend entry for each group of them."""
     keep = ~shown.outlier
-    if color is None:
-        palette = _style.CYCLIC if path.closed else "viridis"
-        _style.dots_by_value(
-            ax, xy[keep], shown.position[keep], "position", cmap=palette, vmin=0, vmax=path.length
-        )
-    elif isinstance(color, str | tuple) and is_color_like(color):
-        _style.dots(ax, xy[keep], len(xy), color=color)
-    else:
-        values = np.asarray(color)[shown.rows[keep]]
-        if values.dtype.kind not in "iuf":
-            return _style.dots_by_group(ax, xy[keep], values)
-        name = getattr(color, "name", None)
-        _style.dots_by_value(ax, xy[keep], floats(values, "color"), str(name or ""))
+    if color is not None:
+        return draw_by_color(ax, xy[keep], color, shown.rows[keep])
+    palette = _style.CYCLIC if path.closed else "viridis"
+    _style.dots_by_value(
+        ax, xy[keep], shown.position[keep], "position", cmap=palette, vmin=0, vmax=path.length
+    )
+    return {}
+
+
+def draw_by_color(ax: Axes, xy: Floats, color: Any, rows: NDArray[np.intp]) -> dict[str, Any]:
+    """`color` is one colour, or has a value for every row, of which `xy` shows `rows`."""
+    if isinstance(color, str | tuple) and is_color_like(color):
+        _style.dots(ax, xy, len(xy), color=color)
+        return {}
+    values = np.asarray(color)[rows]
+    if values.dtype.kind not in "iuf":
+        return _style.dots_by_group(ax, xy, values)
+    name = getattr(color, "name", None)
+    _style.dots_by_value(ax, xy, floats(values, "color"), str(name or ""))
     return {}
 
 

@@ -8,6 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.collections import PathCollection
 from matplotlib.colors import ListedColormap
 from matplotlib.layout_engine import ConstrainedLayoutEngine, TightLayoutEngine
+from matplotlib.patheffects import withStroke
 from numpy.typing import NDArray
 
 from midline._arrays import Floats
@@ -65,6 +66,21 @@ def dots_by_group(ax: Axes, xy: Floats, labels: NDArray[Any]) -> dict[str, Any]:
         rest = xy[~np.isin(group, largest)]
         entries[f"{others:,} more groups"] = dots(ax, rest, len(xy), color=FAINT, zorder=0.9)
     return entries
+
+
+def write(ax: Axes, text: str, point: Floats, offset: Any = (0, 0), **style: Any) -> None:
+    """Text at `offset` points from a place in the data, with a halo that lifts it off the dots."""
+    ax.annotate(
+        text,
+        (point[0], point[1]),
+        tuple(offset),
+        textcoords="offset points",
+        path_effects=[withStroke(linewidth=3, foreground="white")],
+        zorder=5,
+        parse_math=False,
+        usetex=False,
+        **{"ha": "center", "va": "center"} | style,
+    )
 
 
 def sampled(drawn: int, total: int) -> str:
