@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from midline._diagnose import Diagnosis as Diagnosis
     from midline._diagnose import Refit as Refit
     from midline._diagnose import diagnose as diagnose
+    from midline._embed import embed as embed
     from midline._errors import FitWarning as FitWarning
     from midline._errors import InputError as InputError
     from midline._estimator import PrincipalCurve as PrincipalCurve
@@ -29,6 +30,8 @@ if TYPE_CHECKING:
     from midline._report import report as report
     from midline._result import Candidate as Candidate
     from midline._result import Fit as Fit
+    from midline._trends import Trends as Trends
+    from midline._trends import trends as trends
 
     __version__: str
 
@@ -47,12 +50,15 @@ _HOMES = {
     "Projection": "_curve",
     "Refit": "_diagnose",
     "Step": "_progress",
+    "Trends": "_trends",
     "animate": "_animate",
     "bootstrap": "_bootstrap",
     "criterion": "_criterion",
     "diagnose": "_diagnose",
+    "embed": "_embed",
     "fit": "_fit",
     "report": "_report",
+    "trends": "_trends",
 }
 _PACKAGES = ("classic", "plot")
 

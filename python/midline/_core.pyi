@@ -255,3 +255,34 @@ def start_circle(x: _Points, threads: int, /) -> _Fields: ...
 def smooth(
     lambda_: _Floats, columns: _Points, smoother: _Smoother, weights: _Floats | None
 ) -> tuple[_Floats, list[str]]: ...
+
+class Compressed:
+    def __init__(
+        self,
+        rows: int,
+        cols: int,
+        by_row: bool,
+        offsets: NDArray[Any],
+        indices: NDArray[Any],
+        values: NDArray[Any],
+        /,
+    ) -> None: ...
+
+def trends(
+    position: _Floats,
+    features: _Points | Compressed,
+    weights: _Floats | None,
+    df: float | None,
+    period: float | None,
+    threads: int,
+) -> _Fields: ...
+def trends_at(
+    start: float, end: float, periodic: bool, coefficients: _Points, position: _Floats, /
+) -> _Floats: ...
+def embed(
+    position: _Points,
+    coordinates: _Points,
+    weights: _Points | None,
+    df: float | None,
+    period: float | None,
+) -> list[_Floats]: ...

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "midline/trends.hpp"
+
+namespace midline {
+
+/// The rows that have a position and a weight, in their given order.
+struct PlacedRows {
+  /// Each one's place among all rows.
+  std::vector<std::size_t> index;
+  /// On a loop, wrapped into the period.
+  std::vector<double> position;
+  /// The greatest is 1.
+  std::vector<double> weight;
+  /// These rows, sorted by position.
+  std::vector<std::size_t> order;
+  TrendDomain domain;
+
+  [[nodiscard]] std::size_t size() const { return index.size(); }
+  /// How many rows of equal weight would hold as much information.
+  [[nodiscard]] double effective_size() const;
+  /// The first place in `order` after `from` that has another position.
+  [[nodiscard]] std::size_t end_of_tie(std::size_t from) const;
+};
+
+/// Checks the arguments. The result may be empty.
+PlacedRows placed_rows(std::span<const double> position, std::span<const double> weights,
+                       std::optional<double> period);
+
+void check_trend_df(std::optional<double> df);
+
+/// Throws for a value of a feature or a coordinate that is missing or too large.
+void check_value(double value, std::size_t row, std::size_t column);
+
+/// How far through the domain a position lies, from 0 to 1: wrapped round a loop, else clamped.
+double share_of(const TrendDomain& domain, double position);
+
+}  // namespace midline

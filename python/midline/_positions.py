@@ -1,0 +1,77 @@
+"""The forms in which `trends` and `embed` take positions."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any, NamedTuple, Protocol
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from midline._arrays import Floats, floats, vector
+from midline._curve import Projection, require_computed
+from midline._errors import InputError
+from midline._options import number
+
+
+class Branched(Protocol):
+    """Rows on lineages: the result of `midline.lineages`, or of its `project`."""
+
+    @property
+    def position(self) -> Floats: ...
+    @property
+    def weights(self) -> Floats: ...
+    @property
+    def paths(self) -> list[Any]: ...
+
+
+class Positions(NamedTuple):
+    """`position` and `weights` have a column for each lineage, or one for a single curve."""
+
+    position: Floats
+    weights: Floats | None
+    period: float | None
+    branched: bool
+
+    def lineage(self, index: int) -> tuple[Floats, Floats | None]:
+        weights = None if self.weights is None else np.ascontiguousarray(self.weights[:, index])
+        return np.ascontiguousarray(self.position[:, index]), weights
+
+    @contextmanager
+    def naming_lineage(self, index: int) -> Iterator[None]:
+        try:
+            yield
+        except InputError as error:
+            if self.branched and ("weight" in error.cause or "same position" in error.cause):
+                error.cause = f"on lineage {index + 1} of {self.position.shape[1]}, {error.cause}"
+            raise
+
+
+def positions_of(
+    source: ArrayLike | Projection | Branched, weights: ArrayLike | None, period: float | None
+) -> Positions:
+    """`weights` multiply those of lineages."""
+    given: Any = source
+    own = None
+    if isinstance(source, Projection):
+        require_computed(source)
+        given = source.position
+        if period is None and source.curve.closed:
+            period = source.curve.length
+    elif hasattr(type(source), "paths"):
+        given, own = given.position, given.weights
+    position = floats(given, "a position")
+    if position.ndim not in (1, 2) or position.shape[1:] == (0,):
+        raise InputError(
+            "position must have a value for each row, or a column for each lineage, "
+            f"not shape {position.shape}"
+        )
+    branched = position.ndim == 2
+    if not branched:
+        position = position[:, None]
+    if weights is not None:
+        if np.shape(weights) == position.shape:
+            more = floats(weights, "a weight")
+        else:
+            more = vector(weights, "weights", len(position), "rows")[:, None]
+        own = np.broadcast_to(more, position.shape) if own is None else own * more
+    return Positions(position, own, None if period is None else number(period, "period"), branched)
