@@ -1,21 +1,18 @@
 """The commands, from their arguments to their files and messages."""
 
 import errno
-import io
 import os
 import resource
 import signal
 import subprocess
 import sys
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 import pytest
 
 import midline
-from midline.cli import main
 from synthetic import cloud, rho
 
 X, TRUTH = cloud(rows=80)
@@ -23,31 +20,10 @@ FRAME = pl.DataFrame({"id": [f"s{i}" for i in range(80)], "x": X[:, 0], "y": X[:
 COMMAND = [sys.executable, "-m", "midline"]
 
 
-class Run(NamedTuple):
-    status: int
-    out: str
-    err: str
-
-    @property
-    def rows(self):
-        assert self.status == 0, self.err
-        return pl.read_csv(io.StringIO(self.out))
-
-
 @pytest.fixture(autouse=True)
 def folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     FRAME.write_csv("t.csv")
-
-
-@pytest.fixture
-def run(capsys):
-    def run(words, *more):
-        with pytest.raises(SystemExit) as stopped:
-            main([*words.split(), *more])
-        return Run(stopped.value.code, *capsys.readouterr())
-
-    return run
 
 
 def files():
