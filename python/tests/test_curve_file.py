@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 import midline
+from damage import damage_a_value, damage_bytes
 from midline import Curve, InputError
 from synthetic import cloud
 
@@ -86,35 +87,11 @@ def test_a_bad_file_is_refused_by_name(tmp_path, text, message):
         Curve.load(tmp_path / "bad.json")
 
 
-def damage_a_value(rng):
-    odd = [None, True, "1", [], {}, [[]], 0, -1, 1, 3, 1e-320, 1e-200, 1e55, 1e308, -1e308, 10**400]
-    parent = fields = json.loads(VERSION_1.read_text())
-    while True:
-        key = rng.choice(list(parent) if isinstance(parent, dict) else range(len(parent)))
-        if not isinstance(parent[key], list | dict) or rng.random() < 0.2:
-            break
-        parent = parent[key]
-    if rng.random() < 0.2:
-        del parent[key]
-    else:
-        parent[key] = rng.choice(odd)
-    return json.dumps(fields)
-
-
-def damage_bytes(rng):
-    data = bytearray(VERSION_1.read_bytes())
-    start = rng.randrange(len(data))
-    data[start : start + rng.choice([0, 1, 1, 9, 999])] = rng.choices(
-        b'0123456789e-.,[]"\x00\xff', k=rng.randrange(4)
-    )
-    return bytes(data)
-
-
 @pytest.mark.parametrize("damage", [damage_a_value, damage_bytes])
 def test_a_fuzzed_file_is_refused_or_works(damage):
     rng, opened, trials = random.Random(0), 0, 2000
     for _ in range(trials):
-        text = damage(rng)
+        text = damage(rng, VERSION_1)
         try:
             curve = Curve.from_json(text)
         except InputError:
