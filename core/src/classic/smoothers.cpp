@@ -9,14 +9,11 @@
 #include "midline/error.hpp"
 #include "midline/limits.hpp"
 #include "support/numeric.hpp"
+#include "support/require.hpp"
 #include "support/text.hpp"
 
 namespace midline::classic {
 namespace {
-
-void require(bool holds, const char* message) {
-  if (!holds) throw InputError(message);
-}
 
 void check(const SmoothSpline& options, MatrixView x) {
   check_rows({.points = x, .weights = options.weights});

@@ -18,20 +18,6 @@
 namespace midline {
 namespace {
 
-/// A mapped file can hold far more rows than there is room for their results, and the system would
-/// find that out only by killing the process.
-void check_memory([[maybe_unused]] std::size_t rows) {
-#ifdef _SC_PHYS_PAGES
-  constexpr double kBytesPerRow = 25;
-  static const double memory =
-      static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGESIZE));
-  if (memory > 0 && kBytesPerRow * real(rows) > memory) {
-    throw InputError("the results for " + counted(rows, "row") + " need more than this machine's " +
-                     brief(memory / 1e9) + " GB of memory. Take the rows in chunks, as Dask does.");
-  }
-#endif
-}
-
 bool usable(double value) { return std::abs(value) <= limits::kMagnitude; }
 
 bool all_usable(std::span<const double> values) {
@@ -91,13 +77,24 @@ void check_columns(std::size_t cols) {
   }
 }
 
+void check_memory([[maybe_unused]] std::size_t rows, [[maybe_unused]] double bytes_per_row) {
+#ifdef _SC_PHYS_PAGES
+  static const double memory =
+      static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGESIZE));
+  if (memory > 0 && bytes_per_row * real(rows) > memory) {
+    throw InputError("the results for " + counted(rows, "row") + " need more than this machine's " +
+                     brief(memory / 1e9) + " GB of memory. Take the rows in chunks, as Dask does.");
+  }
+#endif
+}
+
 void check_rows(const Rows& rows) {
   check_columns(rows.points.cols());
   if (rows.size() > limits::kRows) {
     throw InputError(counted(rows.size(), "row") + " are past the limit of " +
                      std::to_string(limits::kRows) + ".");
   }
-  check_memory(rows.size());
+  check_memory(rows.size(), 25);
   if (!rows.weights.empty() && rows.weights.size() != rows.size()) {
     throw InputError("there are " + counted(rows.weights.size(), "weight") + " for " +
                      counted(rows.size(), "row") + ".");

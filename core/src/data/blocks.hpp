@@ -29,6 +29,9 @@ struct Rows {
 };
 
 void check_columns(std::size_t cols);
+/// A mapped file can hold far more rows than there is room for their results, and the system would
+/// find that out only by killing the process.
+void check_memory(std::size_t rows, double bytes_per_row);
 /// Refuses a size past the limits, and weights that are negative, not finite or too few.
 void check_rows(const Rows& rows);
 /// Refuses a matrix that an option gave, unless it is all finite.

@@ -9,16 +9,6 @@
 namespace midline {
 namespace {
 
-std::uint64_t hash_row(Point row, std::uint64_t seed) {
-  std::uint64_t hash = 0;
-  for (const double value : row) {
-    seed += kGoldenStep;
-    // Adding zero turns -0 into 0.
-    if (!std::isnan(value)) hash += scramble(std::bit_cast<std::uint64_t>(value + 0.0) ^ seed);
-  }
-  return hash;
-}
-
 /// Merges the copies of a row, sorts by key, and keeps at most `most`.
 void tidy(Survey& survey, std::size_t most) {
   std::vector<double> keys;
@@ -96,6 +86,16 @@ Survey survey_chunk(const Rows& rows, std::size_t begin, std::size_t end, const 
 }
 
 }  // namespace
+
+std::uint64_t hash_row(Point row, std::uint64_t seed) {
+  std::uint64_t hash = 0;
+  for (const double value : row) {
+    seed += kGoldenStep;
+    // Adding zero turns -0 into 0.
+    if (!std::isnan(value)) hash += scramble(std::bit_cast<std::uint64_t>(value + 0.0) ^ seed);
+  }
+  return hash;
+}
 
 void Spread::merge(const Spread& other) {
   if (other.weight == 0) return;

@@ -21,6 +21,9 @@ struct Spread {
   void merge(const Spread& other);
 };
 
+/// Random bits that depend on a row's values alone.
+std::uint64_t hash_row(Point row, std::uint64_t seed);
+
 /// A distinct row that the survey drew, and all its copies.
 struct Draw {
   /// A random number from the row's values, over its weight. Rows with the least keys make a

@@ -8,14 +8,11 @@
 #include "midline/error.hpp"
 #include "midline/limits.hpp"
 #include "starts/starts.hpp"
+#include "support/require.hpp"
 #include "support/text.hpp"
 
 namespace midline {
 namespace {
-
-void require(bool condition, const std::string& otherwise) {
-  if (!condition) throw InputError(otherwise);
-}
 
 void check_smoothness(const FitOptions& options) {
   require(!options.df || !options.penalty,

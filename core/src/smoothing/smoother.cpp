@@ -98,6 +98,10 @@ double Smoother::penalty_for(double df, const Spline& basis, double length,
   return unit * std::exp(x);
 }
 
+Banded Smoother::system(const Spline& basis, std::span<const double> powers) const {
+  return normal_matrix(basis, powers, stiffness_);
+}
+
 Leverage Smoother::leverage() const {
   const Banded inverse = factor_.inverse_band();
   std::vector<std::array<double, 7>> by_span(spans_);

@@ -52,6 +52,9 @@ class Smoother {
   /// The length over which each span is smoothed. It is longer where the rows are sparse.
   [[nodiscard]] std::vector<double> bandwidths(double penalty) const;
 
+  /// The matrix that it has factorised, given the same basis and powers again.
+  [[nodiscard]] Banded system(const Spline& basis, std::span<const double> powers) const;
+
   /// Replaces each column of `right`, with a row for each coefficient, by the solution for it.
   void solve(Matrix& right) const { factor_.solve(right); }
   /// The least costly addition to `change` after which `spline` + `change` meets the pins.
