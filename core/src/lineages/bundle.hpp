@@ -1,0 +1,53 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <span>
+#include <vector>
+
+#include "data/components.hpp"
+#include "fitting/sums.hpp"
+#include "fitting/update.hpp"
+#include "midline/matrix.hpp"
+
+namespace midline {
+
+/// Splines on the same knots that share their first coefficients. Each is as smooth as any spline,
+/// and two are exactly one curve until their fork.
+class Bundle {
+ public:
+  /// The part of a path to keep. It may reach past the path's ends.
+  struct Stretch {
+    const Path& path;
+    double from;
+    double to;
+  };
+
+  /// `forks` has, for each pair, how far from their start they part; or a negative number if they
+  /// leave it in different directions. Spans are `step` long, so a spline runs on a little past the
+  /// end of its stretch.
+  Bundle(std::span<const Stretch> stretches, const Matrix& forks, double step);
+
+  [[nodiscard]] std::size_t size() const { return shapes_.size(); }
+  [[nodiscard]] const Shape& operator[](std::size_t lineage) const { return shapes_[lineage]; }
+
+  /// The same curves, from the coordinates of `space` to those that it was found in.
+  [[nodiscard]] Bundle lifted(const Components& space) const;
+
+  /// The smoother of one lineage, were it alone.
+  [[nodiscard]] Smoother smoother(std::size_t lineage, const Sums& sums, double bandwidth) const;
+  /// One step of the smoother on the sum of the lineages' criteria, over this bandwidth. All are
+  /// then made to start at `pin`, unless it is empty.
+  void smooth(std::span<const Sums> sums, double bandwidth, Point pin);
+
+ private:
+  void reshape();
+
+  /// Ordered by their distance from the start, which keeps the smoother's matrix banded.
+  Matrix coefficients_;
+  /// For each lineage, the rows of its coefficients.
+  std::vector<std::vector<std::size_t>> rows_;
+  std::vector<Shape> shapes_;
+};
+
+}  // namespace midline

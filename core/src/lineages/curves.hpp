@@ -1,0 +1,30 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "data/components.hpp"
+#include "data/frame.hpp"
+#include "lineages/groups.hpp"
+#include "lineages/topology.hpp"
+#include "midline/curve.hpp"
+
+namespace midline {
+
+struct FittedCurves {
+  std::vector<Curve> curves;
+  std::vector<double> df;
+  double blur = 0;
+};
+
+/// The same groups in the coordinates of `space`.
+std::vector<Group> reduced(std::span<const Group> groups, const Components& space);
+
+/// A curve for each route. The smoothness is chosen in `space`, unless `df` is given. The groups
+/// are in `frame`, and the last has the unlabelled rows.
+FittedCurves fit_curves(std::span<const Group> groups, const std::vector<Route>& routes,
+                        const Components& space, const Frame& frame, std::optional<double> df,
+                        const Workers& workers);
+
+}  // namespace midline

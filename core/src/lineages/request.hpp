@@ -1,0 +1,22 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "lineages/topology.hpp"
+#include "midline/lineages.hpp"
+
+namespace midline {
+
+/// Refuses options that contradict each other or the number of rows.
+void check_options(const LineageOptions& options, std::size_t rows);
+
+/// The root and the ends that the options name, as places in `present`: the clusters that have
+/// rows.
+Terminals find_terminals(const LineageOptions& options, std::span<const std::size_t> present);
+
+inline std::string quoted(const std::string& label) { return '"' + label + '"'; }
+
+}  // namespace midline

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <vector>
+
+#include "lineages/groups.hpp"
+#include "lineages/topology.hpp"
+#include "midline/matrix.hpp"
+
+namespace midline {
+
+/// The rows that may shape one lineage: those of its clusters in order, then the unlabelled ones.
+struct Candidates {
+  Matrix points;
+  std::vector<double> weights;
+  /// Each row's number among the rows of all groups.
+  std::vector<std::size_t> row;
+  /// Where each cluster's rows begin, and after them the unlabelled rows.
+  std::vector<std::size_t> begin;
+};
+
+/// All that stays fixed while the lineages are fitted.
+struct Terrain {
+  /// The last group has the unlabelled rows. The routes must be those of a tree with an edge.
+  Terrain(std::span<const Group> groups, std::vector<Route> from_root);
+
+  /// Where on their routes two lineages have their last cluster in common.
+  [[nodiscard]] std::size_t parting(std::size_t a, std::size_t b) const;
+
+  std::vector<Route> routes;
+  Matrix centres;
+  std::vector<Candidates> lineages;
+  std::size_t rows = 0;
+};
+
+}  // namespace midline
