@@ -8,7 +8,9 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from midline import classic as classic
+    from midline import pl as pl
     from midline import plot as plot
+    from midline import tl as tl
     from midline._animate import animate as animate
     from midline._bootstrap import Band as Band
     from midline._bootstrap import Bootstrap as Bootstrap
@@ -26,30 +28,39 @@ if TYPE_CHECKING:
     from midline._estimator import PrincipalCurve as PrincipalCurve
     from midline._finding import Finding as Finding
     from midline._fit import fit as fit
+    from midline._lineages import Lineages as Lineages
+    from midline._lineages import lineages as lineages
     from midline._progress import Step as Step
     from midline._report import report as report
     from midline._result import Candidate as Candidate
     from midline._result import Fit as Fit
+    from midline._tree import Assignment as Assignment
+    from midline._tree import Edge as Edge
+    from midline._tree import Tree as Tree
     from midline._trends import Trends as Trends
     from midline._trends import trends as trends
 
     __version__: str
 
 _HOMES = {
+    "Assignment": "_tree",
     "Band": "_bootstrap",
     "Bootstrap": "_bootstrap",
     "Candidate": "_result",
     "Criterion": "_criterion",
     "Curve": "_curve",
     "Diagnosis": "_diagnose",
+    "Edge": "_tree",
     "Finding": "_finding",
     "Fit": "_result",
     "FitWarning": "_errors",
     "InputError": "_errors",
+    "Lineages": "_lineages",
     "PrincipalCurve": "_estimator",
     "Projection": "_curve",
     "Refit": "_diagnose",
     "Step": "_progress",
+    "Tree": "_tree",
     "Trends": "_trends",
     "animate": "_animate",
     "bootstrap": "_bootstrap",
@@ -57,10 +68,11 @@ _HOMES = {
     "diagnose": "_diagnose",
     "embed": "_embed",
     "fit": "_fit",
+    "lineages": "_lineages",
     "report": "_report",
     "trends": "_trends",
 }
-_PACKAGES = ("classic", "plot")
+_PACKAGES = ("classic", "pl", "plot", "tl")
 
 
 def __dir__() -> list[str]:

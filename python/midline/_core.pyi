@@ -198,6 +198,61 @@ def bootstrap(
     points: _Points, fitted: Fitted, weights: _Floats | None, options: FitOptions, replicates: int
 ) -> Bootstrap: ...
 
+class Edge:
+    source: int
+    target: int
+    support: float
+    def __init__(self, source: int, target: int, support: float, /) -> None: ...
+
+class Assignment:
+    position: _Floats
+    weights: _Floats
+    mean_position: _Floats
+    distance: _Floats
+    outlier: NDArray[np.bool_]
+
+class Tree:
+    paths: list[list[int]]
+    curves: list[Curve]
+    edges: list[Edge]
+    blur: float
+    def __init__(
+        self,
+        paths: Sequence[Sequence[int]],
+        curves: Sequence[Curve],
+        edges: Sequence[Edge],
+        blur: float,
+    ) -> None: ...
+    def shared_length(self, first: int, second: int, /) -> float: ...
+    def project(self, points: _Points, missing: Missing, threads: int, /) -> Assignment: ...
+
+class LineageOptions:
+    labels: list[str]
+    root_label: str | None
+    root_rows: list[int]
+    ends: list[str]
+    df: float | None
+    standardize: bool
+    missing: Missing
+    resamples: int
+    seed: int
+    threads: int
+
+class Lineages:
+    tree: Tree
+    rows: Assignment
+    clusters: NDArray[np.int32]
+    centres: _Floats
+    rivals: list[Edge]
+    df: list[float]
+    warnings: list[str]
+
+most_clusters: int
+
+def lineages(
+    points: _Points, clusters: NDArray[np.int32] | None, options: LineageOptions
+) -> Lineages: ...
+
 class SmoothSpline:
     df: float | None
     spar: float | None

@@ -17,6 +17,7 @@ from midline.cli.command import PlainCommand
 from midline.cli.diagnose import diagnose
 from midline.cli.fit import fit
 from midline.cli.groups import with_groups
+from midline.cli.lineages import lineages
 from midline.cli.project import project
 from midline.cli.report import report
 
@@ -27,7 +28,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
-for command in (fit, project, diagnose, report, animate):
+for command in (fit, project, lineages, diagnose, report, animate):
     app.command(cls=PlainCommand, no_args_is_help=True)(with_groups(command))
 
 

@@ -55,10 +55,11 @@ class Output:
         ),
     ] = None
     plot: Annotated[
-        Path | None, Option(metavar="FILE", help="Draw the rows and the curve: .png, .svg or .pdf.")
+        Path | None, Option(metavar="FILE", help="Draw the rows and curves: .png, .svg or .pdf.")
     ] = None
     color: Annotated[
-        str | None, Option(metavar="COLUMN", help="Colour the picture by this. Default: position.")
+        str | None,
+        Option(metavar="COLUMN", help="Colour the picture by this, not by position or cluster."),
     ] = None
     key_added: KeyAdded = None
 

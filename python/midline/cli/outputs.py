@@ -14,9 +14,11 @@ from numpy.typing import NDArray
 from midline._curve import Projection
 from midline._errors import InputError
 from midline._files import atomic_write_all, check_writable, is_stream
+from midline._tree import Assignment
 from midline.cli import picture
 from midline.cli.options import Output
 from midline.tables import Column, Format, Selection, Table, output_format, write_table
+from midline.tables.roles import lineage_names
 
 if TYPE_CHECKING:
     from midline._cells.records import Record
@@ -64,31 +66,25 @@ class Destinations:
     def write(
         self,
         selection: Selection,
-        rows: Projection,
+        rows: Projection | Assignment,
         used: Sequence[Column] = (),
         more: Mapping[str, NDArray[Any]] | None = None,
         records: Recorder | None = None,
     ) -> list[Path]:
         """Returns the files written. `used` has the input's columns that were not coordinates.
 
-        An .h5ad file gets `records` in place of the columns. By default that is the curve's.
+        An .h5ad file gets `records` in place of the columns. By default that is the one of `rows`.
         """
         table, plot = selection.table, self._plot
-        results = {
-            "position": rows.position,
-            "distance": rows.distance,
-            "outlier": np.ma.array(rows.outlier, mask=np.isnan(rows.position)),
-            **(more or {}),
-        }
+        results = {**_columns(rows), **(more or {})}
 
         def write_rows(path: Path) -> None:
             keep = {*selection.columns, *used}
             if self._format.h5ad:
-                from midline._cells.curves import curve_record
                 from midline.tables.h5ad_writing import place_of, write_h5ad
 
                 key, place = cast(str, self._key), place_of(selection)
-                stored = records(key, place) if records else [curve_record(key, rows, place)]
+                stored = records(key, place) if records else [_record(key, rows, place)]
                 write_h5ad(selection, stored, path, keep)
             else:
                 write_table(table, results, path, self._format, keep)
@@ -99,7 +95,8 @@ class Destinations:
         if plot is not None:
             writers[plot] = lambda path: picture.draw(selection, rows, self._color, path)
         if self._save is not None:
-            writers[self._save] = lambda path: path.write_text(rows.curve.to_json(), "utf-8")
+            saved = rows.tree if isinstance(rows, Assignment) else rows.curve
+            writers[self._save] = lambda path: path.write_text(saved.to_json(), "utf-8")
 
         def print_rows() -> None:
             write_rows(table.engine.scratch / "output.csv")
@@ -108,6 +105,26 @@ class Destinations:
 
         write_together(writers, print_rows if self._out is None else None)
         return list(writers)
+
+
+def _columns(rows: Projection | Assignment) -> dict[str, NDArray[Any]]:
+    columns: dict[str, NDArray[Any]] = {}
+    position = rows.position
+    if isinstance(rows, Assignment):
+        position = rows.mean_position
+        for number, pair in enumerate(zip(rows.position.T, rows.weights.T, strict=True), 1):
+            columns |= zip(lineage_names(number), pair, strict=True)
+    outlier = np.ma.array(rows.outlier, mask=np.isnan(position))
+    return columns | {"position": position, "distance": rows.distance, "outlier": outlier}
+
+
+def _record(key: str, rows: Projection | Assignment, place: "Representation") -> "Record":
+    from midline._cells.curves import curve_record
+    from midline._cells.trees import tree_record
+
+    if isinstance(rows, Assignment):
+        return tree_record(key, rows, place)
+    return curve_record(key, rows, place)
 
 
 def check_paths(outputs: Mapping[str, Path | None]) -> None:

@@ -24,18 +24,22 @@ def check_format(path: Path) -> None:
         )
 
 
-def draw(selection: Selection, rows: midline.Projection, color: str | None, path: Path) -> None:
+def draw(
+    selection: Selection,
+    rows: midline.Projection | midline.Assignment,
+    color: str | None,
+    path: Path,
+) -> None:
     from matplotlib.figure import Figure
 
     table = selection.table
     figure = Figure(figsize=(7.5, 5.5), layout="constrained")
-    ax = midline.plot.curve(
-        selection.points,
-        rows,
-        color=None if color is None else color_values(table, table.find(color)),
-        columns=selection.names,
-        ax=figure.add_subplot(),
-    )
+    ax, points, names = figure.add_subplot(), selection.points, selection.names
+    values = None if color is None else color_values(table, table.find(color))
+    if isinstance(rows, midline.Assignment):
+        midline.plot.lineages(points, rows, color=values, columns=names, first=1, ax=ax)
+    else:
+        midline.plot.curve(points, rows, color=values, columns=names, ax=ax)
     if Path(table.source).is_file():
         ax.set_title(Path(table.source).name, loc="left", parse_math=False, usetex=False)
     if color is not None:

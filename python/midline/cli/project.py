@@ -5,9 +5,13 @@ from typing import Annotated
 
 from typer import Argument
 
+from midline._errors import InputError
 from midline.cli.options import Coordinates, Output, Reading, Running, Scheduler, TablePath
 
-CurvePath = Annotated[Path, Argument(metavar="CURVE", help="A curve saved by midline fit --save.")]
+CurvePath = Annotated[
+    Path,
+    Argument(metavar="SAVED", help="A curve or a tree, from --save of midline fit or lineages."),
+]
 
 
 def project(
@@ -19,21 +23,30 @@ def project(
     running: Running,
     scheduler: Scheduler = None,
 ) -> None:
-    """Place rows on a saved curve.
+    """Place rows on a saved curve or tree.
 
-    Writes the table's rows with their position, distance and outlier flag. Columns are matched to
-    the curve's by name. If they have other names, list them in the curve's order with --columns.
+    Writes the table's rows with their position, distance and outlier flag, and for a tree their
+    position and weight on each lineage. Columns are matched to the saved ones by name. If they have
+    other names, list them in the saved order with --columns.
     """
+    from midline._tree import Assignment, Tree
     from midline.cli import summary
-    from midline.cli.inputs import in_file_terms, load_curve
+    from midline.cli.inputs import in_file_terms, load_curve_or_tree, open_table
     from midline.cli.large import gathered, open_any_size
     from midline.cli.outputs import Destinations
     from midline.tables import select_for_curve
 
-    saved = load_curve(curve)
+    saved = load_curve_or_tree(curve)
+    branched = isinstance(saved, Tree)
+    if branched and (scheduler is not None or table.is_dir()):
+        raise InputError("a tree needs the rows in memory, so it takes no Zarr or --scheduler.")
     destinations = Destinations(output, table, [curve])
-    with open_any_size(table, reading, running, scheduler) as rows:
-        destinations.prepare(rows)
+    with (
+        open_table(table, reading, running)
+        if branched
+        else open_any_size(table, reading, running, scheduler)
+    ) as rows:
+        destinations.prepare(rows, "midline-tree" if branched else "midline-curve")
         selection = select_for_curve(
             rows,
             saved.columns,
@@ -45,5 +58,6 @@ def project(
             result = saved.project(
                 selection.points, missing=coordinates.missing.value, threads=running.threads
             )
-        result = gathered(selection, result)
+        if not isinstance(result, Assignment):
+            result = gathered(selection, result)
         summary.show(selection, result, destinations.write(selection, result), running.quiet)

@@ -8,7 +8,9 @@ import numpy as np
 
 from midline._curve import Projection, plural
 from midline._finding import Finding, brief
+from midline._lineages import Lineages, describe_clusters, describe_edges
 from midline._result import Fit
+from midline._tree import Assignment, describe_paths
 from midline.cli.terms import file_terms
 from midline.tables import Column, Selection, Table
 
@@ -18,7 +20,7 @@ _MOST_WARNINGS = 8
 
 def show(
     selection: Selection,
-    rows: Projection,
+    rows: Projection | Assignment,
     written: Sequence[Path],
     quiet: bool,
     more: dict[str, str] | None = None,
@@ -28,10 +30,11 @@ def show(
     if findings is None:
         findings = rows.findings if isinstance(rows, Fit) else ()
     warnings = reading_warnings(selection.table)
-    if isinstance(rows, Fit):
+    if isinstance(rows, Fit | Lineages):
         warnings += rows.warnings
-        if quiet and not rows.converged and all(f.kind != "not_converged" for f in findings):
-            warnings.append(rows.stop_reason)
+    untold = all(finding.kind != "not_converged" for finding in findings)
+    if isinstance(rows, Fit) and quiet and not rows.converged and untold:
+        warnings.append(rows.stop_reason)
     lines = []
     if not quiet:
         facts = _facts(selection, rows) | (more or {}) | {"wrote": ", ".join(map(str, written))}
@@ -53,27 +56,43 @@ def reading_warnings(table: Table) -> list[str]:
     return warnings
 
 
-def _facts(selection: Selection, rows: Projection) -> dict[str, str]:
-    table, curve, used = selection.table, rows.curve, set(selection.columns)
+def _facts(selection: Selection, rows: Projection | Assignment) -> dict[str, str]:
+    table, used = selection.table, set(selection.columns)
     notes = f" ({'; '.join(table.notes)})" if table.notes else ""
-    dropped = int(np.isnan(rows.position).sum())
+    dropped = int(np.isnan(rows.distance).sum())
     outliers = int(rows.outlier.sum())
     facts = {
         "read": f"{plural(table.rows, 'row')} from {table.source}{notes}",
         "columns": _names(selection.columns),
         "others": _names([column for column in table.columns if column not in used]),
-        "curve": f"{'closed' if curve.closed else 'open'}, length {curve.length:.6g}",
+        **(_tree_facts(rows) if isinstance(rows, Assignment) else _curve_facts(rows)),
         "outliers": f"{outliers:,}" + (f" ({outliers / table.rows:.1%})" if outliers else ""),
         "dropped": f"{plural(dropped, 'row')} with missing values" if dropped else "",
     }
-    if (curve.scale != 1).any():
-        facts["curve"] += " (standardised)"
     if isinstance(rows, Fit):
-        facts["curve"] += f", df {rows.df:.1f}, {rows.loss} loss"
         facts["explains"] = f"{rows.variance_explained:.1%} of the variance"
         facts["start"] = f"{rows.start}, the best of {len(rows.candidates)}"
         facts["status"] = rows.stop_reason
     return facts
+
+
+def _curve_facts(rows: Projection) -> dict[str, str]:
+    curve = rows.curve
+    text = f"{'closed' if curve.closed else 'open'}, length {curve.length:.6g}"
+    if (curve.scale != 1).any():
+        text += " (standardised)"
+    if isinstance(rows, Fit):
+        text += f", df {rows.df:.1f}, {rows.loss} loss"
+    return {"curve": text}
+
+
+def _tree_facts(rows: Assignment) -> dict[str, str]:
+    facts = describe_paths(rows.tree, rows.weights, first=1)
+    if (rows.curves[0].scale != 1).any():
+        facts.append(("lengths", "standardised"))
+    if isinstance(rows, Lineages):
+        facts = [("clusters", describe_clusters(rows)), *facts, *describe_edges(rows)]
+    return dict(facts)
 
 
 def _names(columns: Sequence[Column]) -> str:

@@ -1,8 +1,10 @@
 """Pictures, drawn with Matplotlib. Each function returns the Axes that it drew on."""
 
 from midline.plot._curve import curve
+from midline.plot._lineages import lineages
 from midline.plot._profiles import coordinate, intervals, residuals, sweep, trace
 from midline.plot._rivals import band, smoothing, starts
+from midline.plot._tree import tree
 
 fit = curve
 
@@ -12,9 +14,11 @@ __all__ = [
     "curve",
     "fit",
     "intervals",
+    "lineages",
     "residuals",
     "smoothing",
     "starts",
     "sweep",
     "trace",
+    "tree",
 ]

@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+import numpy as np
+
 from midline._arrays import Names, Points
 from midline._curve import plural
 from midline._errors import InputError
@@ -16,6 +18,8 @@ from midline.tables.table import Column, Table, listed, quote
 RESULTS = ("position", "distance", "outlier")
 # What `midline diagnose` writes after them.
 FINDINGS, INTERVAL = "midline_findings", ("position_lower", "position_upper")
+# What `midline lineages` writes after them, if it found the clusters.
+CLUSTER = "midline_cluster"
 # Goes before the name of a user's column that has a result's name.
 KEPT_PREFIX = "input_"
 
@@ -46,7 +50,8 @@ def is_label(column: Column) -> bool:
 def earlier_results(table: Table) -> list[Column]:
     """The columns that an earlier run wrote: all three, in order, and of the right kinds.
 
-    With them go the findings and the interval, which are stale once the positions are replaced.
+    With them go the lineages' columns, the findings and the interval, which are stale once the
+    positions are replaced.
     """
     headers = [column.header for column in table.columns]
     for start in reversed(range(len(headers))):
@@ -59,8 +64,33 @@ def earlier_results(table: Table) -> list[Column]:
                 for more in ((FINDINGS,), (FINDINGS, *INTERVAL)):
                     if tuple(after[: len(more)]) == more:
                         end = start + len(RESULTS) + len(more)
-                return table.columns[start:end]
+                found = [column for column in table.columns if column.header == CLUSTER]
+                return _lineages_before(table, start) + table.columns[start:end] + found
     return []
+
+
+def lineage_names(number: int) -> tuple[str, str]:
+    """The columns of a lineage, counted from 1."""
+    return f"position_{number}", f"weight_{number}"
+
+
+def _lineages_before(table: Table, end: int) -> list[Column]:
+    """Those of every lineage, in order, with a position exactly where there is weight."""
+    headers = [column.header for column in table.columns[:end]]
+    if (first := lineage_names(1)[0]) not in headers:
+        return []
+    columns = table.columns[headers.index(first) : end]
+    names = [name for k in range(len(columns) // 2) for name in lineage_names(k + 1)]
+    if [column.header for column in columns] != names:
+        return []
+    for position, weight in zip(columns[::2], columns[1::2], strict=True):
+        if weight.values is None:
+            return []
+        # A lineage that no row is on has an empty column, which may have no values at all.
+        placed = position.values is not None and ~np.isnan(position.values)
+        if (placed != (weight.values > 0)).any():
+            return []
+    return columns
 
 
 def select(
@@ -68,17 +98,19 @@ def select(
     columns: Sequence[str] = (),
     ignore: Sequence[str] = (),
     reserved: Sequence[Column] = (),
+    role: str = "the weights",
 ) -> Selection:
     """The named `columns`, or else every numeric column that has no other role.
 
-    Each of `columns` and `ignore` is a name, or several with commas between them.
+    Each of `columns` and `ignore` is a name, or several with commas between them. `role` says
+    what the `reserved` columns are.
     """
     if columns:
         if table.chosen_by:
             raise InputError(f"pass either --columns or {table.chosen_by}, not both.")
         chosen = [table.find(name) for name in split_names(table, columns)]
         if both := [column.name for column in chosen if column in reserved]:
-            raise InputError(f"{listed(both)} cannot be both a coordinate and the weights.")
+            raise InputError(f"{listed(both)} cannot be both a coordinate and {role}.")
         if len(set(chosen)) < len(chosen):
             raise InputError("--columns names a column twice.")
         return _gather(table, chosen, chosen_by_user=True)
@@ -196,6 +228,6 @@ def split_names(table: Table, given: Sequence[str]) -> list[str]:
 
 def _current_name(table: Table, name: str) -> str:
     """A coordinate with a result's name has the prefix in midline's own output."""
-    if name in RESULTS and table.matches(KEPT_PREFIX + name) and earlier_results(table):
-        return KEPT_PREFIX + name
-    return name
+    kept = KEPT_PREFIX + name
+    renamed = table.matches(kept) and any(c.header == name for c in earlier_results(table))
+    return kept if renamed else name

@@ -1,0 +1,110 @@
+#include "midline/lineages.hpp"
+
+#include <cstdint>
+#include <new>
+#include <utility>
+
+#include "bindings.hpp"
+
+namespace midline::python {
+namespace {
+
+using namespace nb::literals;
+
+using Codes = nb::ndarray<const std::int32_t, nb::ndim<1>, nb::c_contig, nb::device::cpu>;
+
+// The arrays of these getters point into their owner, which nanobind then keeps alive.
+template <typename T, typename Owner, typename Field>
+auto column(Field Owner::*field) {
+  return [field](Owner& owner) {
+    return Array<T>(reinterpret_cast<T*>((owner.*field).data()), {(owner.*field).size()});
+  };
+}
+
+template <typename Owner>
+auto columns(Matrix Owner::*field) {
+  return [field](Owner& owner) {
+    Matrix& matrix = owner.*field;
+    return Array<double>(matrix.values().data(), {matrix.rows(), matrix.cols()});
+  };
+}
+
+void construct(Tree* self, std::vector<std::vector<std::size_t>> paths, std::vector<Curve> curves,
+               std::vector<Edge> edges, double blur) {
+  new (self) Tree({.paths = std::move(paths),
+                   .curves = std::move(curves),
+                   .edges = std::move(edges),
+                   .blur = blur});
+}
+
+Assignment project(const Tree& tree, const Points& points, Missing missing, int threads) {
+  const MatrixView matrix = view(points);
+  const ProjectOptions options{.missing = missing, .threads = threads, .poll = signal_poll()};
+  return without_gil([&] { return tree.project(matrix, options); });
+}
+
+Lineages run_lineages(const Points& points, const std::optional<Codes>& clusters,
+                      LineageOptions options) {
+  const MatrixView matrix = view(points);
+  if (clusters) options.clusters = {clusters->data(), clusters->size()};
+  const auto poll = signal_poll();
+  return without_gil([&] { return lineages(matrix, options, poll); });
+}
+
+void bind_tree(nb::module_& module) {
+  nb::class_<Edge>(module, "Edge")
+      .def(nb::init<std::size_t, std::size_t, double>())
+      .def_ro("source", &Edge::from)
+      .def_ro("target", &Edge::to)
+      .def_ro("support", &Edge::support);
+
+  nb::class_<Assignment>(module, "Assignment")
+      .def_prop_ro("position", columns(&Assignment::position))
+      .def_prop_ro("weights", columns(&Assignment::weights))
+      .def_prop_ro("mean_position", column<double>(&Assignment::mean_position))
+      .def_prop_ro("distance", column<double>(&Assignment::distance))
+      .def_prop_ro("outlier", column<bool>(&Assignment::outlier));
+
+  nb::class_<Tree>(module, "Tree")
+      .def("__init__", construct, "paths"_a, "curves"_a, "edges"_a, "blur"_a)
+      .def_prop_ro("paths", [](const Tree& tree) { return tree.data().paths; })
+      .def_prop_ro("curves", [](const Tree& tree) { return tree.data().curves; })
+      .def_prop_ro("edges", [](const Tree& tree) { return tree.data().edges; })
+      .def_prop_ro("blur", [](const Tree& tree) { return tree.data().blur; })
+      .def("shared_length", &Tree::shared_length)
+      .def("project", project);
+}
+
+}  // namespace
+
+void bind_lineages(nb::module_& module) {
+  bind_tree(module);
+
+  nb::class_<LineageOptions>(module, "LineageOptions")
+      .def(nb::init<>())
+      .def_rw("labels", &LineageOptions::labels)
+      .def_rw("root_label", &LineageOptions::root_label)
+      .def_rw("root_rows", &LineageOptions::root_rows)
+      .def_rw("ends", &LineageOptions::ends)
+      .def_rw("df", &LineageOptions::df)
+      .def_rw("standardize", &LineageOptions::standardize)
+      .def_rw("missing", &LineageOptions::missing)
+      .def_rw("resamples", &LineageOptions::resamples)
+      .def_rw("seed", &LineageOptions::seed)
+      .def_rw("threads", &LineageOptions::threads);
+
+  // The tree is copied out, cheaply, so that keeping it does not keep the rows alive.
+  nb::class_<Lineages>(module, "Lineages")
+      .def_ro("tree", &Lineages::tree, nb::rv_policy::copy)
+      .def_ro("rows", &Lineages::rows)
+      .def_prop_ro("clusters", column<std::int32_t>(&Lineages::clusters))
+      .def_prop_ro("centres", columns(&Lineages::centres))
+      .def_ro("rivals", &Lineages::rivals)
+      .def_ro("df", &Lineages::df)
+      .def_ro("warnings", &Lineages::warnings);
+
+  module.attr("most_clusters") = kMostClusters;
+  module.def("lineages", run_lineages, "points"_a, "clusters"_a.none(), "options"_a);
+}
+
+}  // namespace midline::python

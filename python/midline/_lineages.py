@@ -1,0 +1,253 @@
+"""Fitting branching lineages."""
+
+import warnings
+from collections.abc import Hashable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from os import PathLike
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from midline import _clusters, _core, _options
+from midline._arrays import Data, Floats, is_dask, labels_of, quoted, require_columns
+from midline._clusters import Clusters, Codes, Label
+from midline._curve import describe_columns, plural
+from midline._errors import FitWarning, InputError, naming
+from midline._fit import named_points
+from midline._labels import require_same_rows
+from midline._options import DEFAULT_MISSING, Missing
+from midline._tree import (
+    Assignment,
+    Edge,
+    Tree,
+    arrays_of,
+    describe_paths,
+    describe_rows,
+    describe_support,
+    labelled,
+    tabulate,
+)
+
+_DEFAULTS = _core.LineageOptions()
+_RIVALS_LISTED = 3
+_ROWS_COMPARED = 1000
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Lineages(Assignment):
+    """A fitted tree, and where the fitted rows lie on it.
+
+    Attributes:
+        tree, position, weights, mean_position, distance, outlier: As `tree.project(x)` gives them.
+        paths, curves, edges, labels: The tree's. Lineages with more clusters come first.
+        codes: Each row's cluster as an index into `labels`, or -1 if it has none.
+        centres: A row for each of `labels`, in the data's units.
+        rivals: Edges that some resamples have and the tree lacks, the best supported first.
+        df: The degrees of freedom of each lineage.
+        warnings: Sentences about anything that deserves doubt.
+    """
+
+    codes: Codes
+    centres: Floats
+    rivals: list[Edge]
+    df: Floats
+    warnings: tuple[str, ...]
+
+    @property
+    def labels(self) -> list[Label]:
+        """The clusters' labels, in order. Those that were found are numbered from 0, the root."""
+        return self.tree.labels
+
+    @cached_property
+    def clusters(self) -> NDArray[Any]:
+        """Each row's label. A row without one has -1 among integers, and otherwise None."""
+        labels = self.labels
+        if all(type(label) is int for label in labels):
+            return np.array([*labels, -1])[self.codes]
+        return np.fromiter([*labels, None], object)[self.codes]
+
+    def project(
+        self, y: Data, *, missing: Missing = DEFAULT_MISSING, threads: int | None = None
+    ) -> Assignment:
+        """Place rows on the tree, on the scale of the fit. See `Tree.project`."""
+        return self.tree.project(y, missing=missing, threads=threads)
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """Write the tree, without the rows, as a tree file."""
+        self.tree.save(path)
+
+    @staticmethod
+    def load(path: str | PathLike[str]) -> Tree:
+        """Read a tree file. Its `project` gives the rows' results again."""
+        return Tree.load(path)
+
+    def __repr__(self) -> str:
+        tree = self.tree
+        columns = describe_columns(tree.dimensions, tree.columns)
+        facts = [
+            ("data", f"{describe_rows(self)}, in {columns}"),
+            ("clusters", describe_clusters(self)),
+            *describe_paths(tree, self.weights),
+            *describe_edges(self),
+            *(("warning", warning) for warning in self.warnings),
+        ]
+        return tabulate(f"{plural(len(self.paths), 'lineage')} from {self.paths[0][0]}", facts)
+
+
+def lineages(
+    x: Data,
+    clusters: Iterable[Label] | ArrayLike | None = None,
+    root: Label | ArrayLike | None = None,
+    *,
+    ends: Iterable[Label] | Label | None = None,
+    root_rows: ArrayLike | None = None,
+    df: float | None = None,
+    standardize: bool = _DEFAULTS.standardize,
+    missing: Missing = DEFAULT_MISSING,
+    columns: Sequence[str] | None = None,
+    resamples: int = _DEFAULTS.resamples,
+    seed: int = _DEFAULTS.seed,
+    threads: int | None = None,
+) -> Lineages:
+    """Join clusters in a tree, and fit a smooth curve from the root to each leaf.
+
+    Args:
+        x: An n x d array or data frame. float32 and float64 arrays are read in place.
+        clusters: A label for each row, or the name of the column of `x` that has them. A row with
+            None, NaN, pandas.NA, "" or -1 is unlabelled. By default the clusters are found.
+        root: The label of the cluster where the lineages begin; 1 also finds "1" or 1.0. When the
+            clusters are to be found, it names rows, as `root_rows` does.
+        ends: The labels of clusters that must be leaves. Others may be leaves too.
+        root_rows: In place of `root`: a row index, several, or a mask. They stand for the cluster
+            that holds most of them.
+        df: The flexibility of the longest lineage; all are smoothed over the same length. Chosen
+            from the data by default.
+        standardize: Divide each column by its standard deviation first. Points stay in the data's
+            units; positions and distances are in standardised ones.
+        missing: What to do with a row that has a NaN. "error" refuses, "drop" leaves it without a
+            position, and "partial" places it by the coordinates that it has.
+        columns: Names for an array's columns. For a data frame, the columns to use.
+        resamples: How many resamples measure the support of the edges. 0 skips that.
+        seed: The same input and seed give the same bits.
+        threads: None uses every core. The result does not depend on it.
+
+    Raises:
+        InputError: The input cannot be used. This is a `ValueError`.
+    """
+    if is_dask(x):
+        raise InputError(
+            "lineages needs x in memory. Pass x.compute() if that fits, or fit a sample of the "
+            "rows and project the rest"
+        )
+    require_same_rows(x, clusters=clusters)
+    x, clusters = _apart(x, clusters, columns)
+    points, names = named_points(x, columns)
+    given = None if clusters is None else _clusters.encode(clusters, len(points))
+
+    options = _core.LineageOptions()
+    options.standardize = _options.flag(standardize, "standardize")
+    options.missing = _options.choice(missing, "missing", _core.Missing)
+    options.resamples = _options.count(resamples, "resamples")
+    options.seed = _options.count(seed, "seed", bits=64)
+    options.threads = _options.thread_count(threads)
+    if df is not None:
+        options.df = _options.number(df, "df")
+    if given is not None:
+        options.labels = [str(label) for label in given.labels]
+    options.ends = _ends(ends, given)
+    if root is not None and root_rows is not None:
+        raise InputError("pass either root or root_rows, not both")
+    if given is not None and root_rows is None:
+        options.root_label = _root_label(root, given)
+    else:
+        options.root_rows = _root_rows(root if root_rows is None else root_rows, x, len(points))
+
+    with naming(names):
+        found = _core.lineages(points, None if given is None else given.codes, options)
+    labels, codes = given or Clusters(tuple(range(len(found.centres))), found.clusters)
+    result = Lineages(
+        tree=Tree(found.tree, labels, names),
+        **arrays_of(found.rows),
+        codes=codes,
+        centres=found.centres,
+        rivals=labelled(found.rivals, labels),
+        df=np.array(found.df),
+        warnings=tuple(found.warnings),
+    )
+    for message in result.warnings:
+        warnings.warn(message, FitWarning, stacklevel=2)
+    return result
+
+
+def describe_clusters(result: Lineages) -> str:
+    unlabelled = int((result.codes < 0).sum())
+    return f"{len(result.labels)}" + f", and {plural(unlabelled, 'row')} in none" * (unlabelled > 0)
+
+
+def describe_edges(result: Lineages) -> list[tuple[str, str]]:
+    rivals = ", ".join(map(str, result.rivals[:_RIVALS_LISTED]))
+    if (more := len(result.rivals) - _RIVALS_LISTED) > 0:
+        rivals += f" and {more:,} more"
+    return [("support", describe_support(result.edges)), ("rivals", rivals)]
+
+
+def _apart(x: Any, clusters: Any, columns: Sequence[str] | None) -> tuple[Any, Any]:
+    """The coordinates and the labels. Labels that are numbers must not pass for a coordinate."""
+    present = labels_of(x)
+    if isinstance(clusters, str):
+        if present is None:
+            raise InputError(
+                f"clusters names the column {quoted([clusters])}, but x has no named columns. "
+                "Pass the labels themselves, one for each row"
+            )
+        name = clusters
+        require_columns(present, (name,), "x")
+        if columns is not None and name in columns:
+            raise InputError(f"{quoted([name])} cannot be both a coordinate and the clusters")
+        clusters = x[name]
+    else:
+        name = getattr(clusters, "name", "")
+        if present is None or name not in present or not _equal(x[name], clusters):
+            return x, clusters
+    return x if columns is not None else x[[each for each in present if each != name]], clusters
+
+
+def _equal(column: Any, clusters: Any) -> bool:
+    """Whether the labels are that column, perhaps converted to text or categories."""
+    if np.shape(column) != np.shape(clusters):
+        return False
+    ours, theirs = (
+        map(_clusters.as_label, np.asarray(v)[:_ROWS_COMPARED]) for v in (column, clusters)
+    )
+    return all(_clusters.name_of(a, [b]) == str(b) for a, b in zip(ours, theirs, strict=True))
+
+
+def _root_label(root: Any, given: Clusters) -> str:
+    if root is None or not isinstance(root, Hashable):
+        raise InputError(
+            "root must be the label of the cluster where the lineages begin: one of "
+            f"{quoted([str(label) for label in given.labels], 30)}. To name rows, pass root_rows"
+        )
+    return _clusters.name_of(root, given.labels)
+
+
+def _root_rows(root: Any, x: Data, rows: int) -> list[int]:
+    if root is None or isinstance(root, str):
+        raise InputError(
+            "without clusters, root must give the rows where the lineages begin: an index, a list "
+            "of them, or a mask"
+        )
+    require_same_rows(x, root=root)
+    return _options.root_rows(root, rows)
+
+
+def _ends(ends: Any, given: Clusters | None) -> list[str]:
+    if ends is None:
+        return []
+    several = isinstance(ends, Iterable) and not isinstance(ends, str | bytes)
+    wanted = list(ends) if several else [ends]
+    if given is None and wanted:
+        raise InputError("ends names clusters by their labels, so it needs clusters")
+    return [_clusters.name_of(end, given.labels if given else ()) for end in wanted]

@@ -1,0 +1,223 @@
+"""Curves that leave one root and part ways, and where rows lie on them."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from os import PathLike
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from midline import _core, _saved
+from midline._arrays import Data, Floats, Names
+from midline._clusters import Label
+from midline._curve import Curve, describe_columns, matched, plural
+from midline._errors import InputError, naming
+from midline._options import DEFAULT_MISSING, Missing, choice, count, thread_count
+from midline._tree_file import Contents, decode, encode
+
+_MOST_LINES = 12
+_MOST_STEPS = 10
+
+
+class Edge(NamedTuple):
+    """A link from a cluster to one farther from the root.
+
+    Attributes:
+        source, target: The clusters' labels.
+        support: The share of resamples whose tree has this edge. NaN if none were drawn.
+    """
+
+    source: Label
+    target: Label
+    support: float
+
+    def __str__(self) -> str:
+        share = "" if math.isnan(self.support) else f" {self.support:.0%}"
+        return f"{self.source} > {self.target}{share}"
+
+
+class Tree:
+    """An immutable set of lineages: the part of `midline.lineages`' result that is saved."""
+
+    def __init__(
+        self, core: _core.Tree, labels: tuple[Label, ...], columns: Names | None = None
+    ) -> None:
+        if not isinstance(core, _core.Tree):
+            raise TypeError("get a Tree from midline.lineages(...).tree, or from Tree.load")
+        self._core = core
+        self._labels = labels
+        self._columns = columns
+
+    @property
+    def labels(self) -> list[Label]:
+        """The clusters' labels, in order."""
+        return list(self._labels)
+
+    @property
+    def paths(self) -> list[list[Label]]:
+        """For each lineage, the labels of its clusters from the root to its leaf."""
+        return [[self._labels[step] for step in path] for path in self._core.paths]
+
+    @property
+    def curves(self) -> list[Curve]:
+        """For each lineage, its curve from the root. They coincide until they branch."""
+        return [Curve(curve, self._columns) for curve in self._core.curves]
+
+    @property
+    def edges(self) -> list[Edge]:
+        """Each step of the paths, once."""
+        return labelled(self._core.edges, self._labels)
+
+    @property
+    def columns(self) -> Names | None:
+        """The columns' names, if the data had any."""
+        return self._columns
+
+    @property
+    def dimensions(self) -> int:
+        """The number of columns."""
+        return self._core.curves[0].dimensions
+
+    def shared_length(self, first: int, second: int) -> float:
+        """The position up to which two lineages, counted from 0, are one curve."""
+        size = len(self._core.paths)
+        if max(count(first, "first"), count(second, "second")) >= size:
+            raise InputError(f"the lineages are numbered from 0 to {size - 1}")
+        return self._core.shared_length(first, second)
+
+    def project(
+        self, y: Data, *, missing: Missing = DEFAULT_MISSING, threads: int | None = None
+    ) -> "Assignment":
+        """Place each row by its coordinates alone, on the scale of the fit.
+
+        Columns are matched as in `Curve.project`. `missing` and `threads` are as in `midline.fit`.
+        """
+        policy = choice(missing, "missing", _core.Missing)
+        points, columns = matched(y, "y", self.curves[0])
+        with naming(columns):
+            rows = self._core.project(points, policy, thread_count(threads))
+        return Assignment(self, **arrays_of(rows))
+
+    def to_json(self) -> str:
+        """The text of a tree file. Reading it back gives the same curves, bit for bit."""
+        return encode(Contents(self._core, self._labels, self._columns))
+
+    @classmethod
+    def from_json(cls, text: str | bytes) -> "Tree":
+        """The tree in the text of a tree file."""
+        return cls(*decode(text))
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """Write a tree file, whole or not at all."""
+        _saved.save(path, self.to_json())
+
+    @classmethod
+    def load(cls, path: str | PathLike[str]) -> "Tree":
+        """Read a tree file. A damaged one, or one from a newer midline, is an `InputError`."""
+        return _saved.load(path, cls.from_json)
+
+    def __reduce__(self) -> tuple[Callable[..., "Tree"], tuple[Any, ...]]:
+        return _unpickled, (self.to_json(), self._labels)
+
+    def __repr__(self) -> str:
+        columns = describe_columns(self.dimensions, self.columns)
+        title = f"Tree of {plural(len(self.paths), 'lineage')} in {columns}"
+        return tabulate(title, [*describe_paths(self), ("support", describe_support(self.edges))])
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Assignment:
+    """Where rows lie on a tree. A dropped row has weights of 0, and NaN for the rest.
+
+    Attributes:
+        tree: The tree.
+        position: Arc length from the root, n x lineages. NaN exactly where the weight is 0.
+        weights: How well each lineage explains the row, n x lineages: 1 on the nearest, and so on
+            all that share the stretch. They do not add up to 1.
+        mean_position: The weighted mean of a row's positions.
+        distance: The Euclidean distance to the nearest lineage.
+        outlier: Whether that is far beyond the scatter of the fitted rows around there.
+    """
+
+    tree: Tree
+    position: Floats
+    weights: Floats
+    mean_position: Floats
+    distance: Floats
+    outlier: NDArray[np.bool_]
+
+    @property
+    def paths(self) -> list[list[Label]]:
+        """For each lineage, the labels of its clusters from the root to its leaf."""
+        return self.tree.paths
+
+    @property
+    def curves(self) -> list[Curve]:
+        """For each lineage, its curve from the root."""
+        return self.tree.curves
+
+    @property
+    def edges(self) -> list[Edge]:
+        """Each step of the paths, once, with its support."""
+        return self.tree.edges
+
+    def __repr__(self) -> str:
+        return f"<Assignment to {plural(len(self.paths), 'lineage')}: {describe_rows(self)}>"
+
+
+def arrays_of(rows: _core.Assignment) -> dict[str, Any]:
+    names = ("position", "weights", "mean_position", "distance", "outlier")
+    return {name: getattr(rows, name) for name in names}
+
+
+def labelled(edges: Sequence[_core.Edge], labels: Sequence[Label]) -> list[Edge]:
+    return [Edge(labels[edge.source], labels[edge.target], edge.support) for edge in edges]
+
+
+def describe_rows(rows: Assignment) -> str:
+    parts = [plural(len(rows.distance), "row"), plural(int(rows.outlier.sum()), "outlier")]
+    if dropped := int(np.isnan(rows.distance).sum()):
+        parts.append(f"{dropped:,} dropped")
+    return ", ".join(parts)
+
+
+def describe_paths(
+    tree: Tree, weights: Floats | None = None, first: int = 0
+) -> list[tuple[str, str]]:
+    """A heading and a line for each lineage, numbered from `first`."""
+    paths, lines = tree.paths, []
+    for index, (path, curve) in enumerate(zip(paths[:_MOST_LINES], tree.curves, strict=False)):
+        steps = [str(label) for label in path]
+        if len(steps) > _MOST_STEPS:
+            steps[3:-5] = ["..."]
+        facts = f"length {curve.length:.4g}"
+        if weights is not None:
+            facts += f", {plural(int(np.count_nonzero(weights[:, index])), 'row')}"
+        lines.append((f"lineage {index + first}", f"{' > '.join(steps)} ({facts})"))
+    if len(paths) > _MOST_LINES:
+        lines.append(("", f"and {len(paths) - _MOST_LINES} more"))
+    return lines
+
+
+def describe_support(edges: Sequence[Edge], most: int = 4) -> str:
+    """The weakest edges by name, and the rest at once."""
+    if not edges or math.isnan(edges[0].support):
+        return "not measured" if edges else ""
+    ranked = sorted(edges, key=lambda edge: edge.support)
+    weak = [edge for edge in ranked[:most] if edge.support < 1]
+    parts = [str(edge) for edge in weak]
+    if rest := ranked[len(weak) :]:
+        least = f"{'at least ' * (rest[0].support < 1)}{rest[0].support:.0%}"
+        parts.append(f"{least} for every {'other ' * bool(weak)}edge")
+    return ", ".join(parts)
+
+
+def tabulate(title: str, facts: Sequence[tuple[str, str]]) -> str:
+    return "\n".join([title, *(f"  {name:<11} {value}" for name, value in facts if value)])
+
+
+def _unpickled(text: str, labels: tuple[Label, ...]) -> Tree:
+    """The file keeps only the text of a label that is neither a string nor an integer."""
+    return Tree(*decode(text)._replace(labels=labels))

@@ -1,0 +1,138 @@
+"""Turns the options of `midline lineages`, which speak of columns and ids, into a call."""
+
+import re
+import warnings
+from typing import TYPE_CHECKING, Any, cast
+
+import midline
+from midline._clusters import encode, name_of
+from midline._errors import FitWarning, InputError
+from midline.cli.inputs import in_file_terms
+from midline.cli.lineages import Branching
+from midline.cli.options import Coordinates, Missing, Running
+from midline.cli.outputs import Recorder
+from midline.cli.roots import root_rows
+from midline.tables import Column, Selection, Table, select, spelling
+from midline.tables.table import listed, quote
+
+if TYPE_CHECKING:
+    from midline.tables.h5ad import AnnotatedTable
+
+# pandas writes 3.0 for 3 once a column has a missing value. 007 is text.
+_WHOLE = re.compile(r"(0|-?[1-9][0-9]{0,17})(\.0)?")
+_MOST_LISTED = 30
+
+
+def fit_lineages(
+    table: Table,
+    clusters: Column | None,
+    coordinates: Coordinates,
+    branching: Branching,
+    running: Running,
+) -> tuple[Selection, midline.Lineages]:
+    reserved = [] if clusters is None else [clusters]
+    selection = select(
+        table, coordinates.columns or (), coordinates.ignore or (), reserved, "the clusters"
+    )
+    start = _found(table, branching) if clusters is None else _given(table, clusters, branching)
+    with (
+        in_file_terms(selection),
+        warnings.catch_warnings(action="ignore", category=FitWarning),  # the summary shows them
+    ):
+        return selection, midline.lineages(
+            selection.points,
+            columns=selection.names if table.has_header else None,
+            threads=running.threads,
+            **start,
+            **_options(coordinates, branching),
+        )
+
+
+def recorder(
+    result: midline.Lineages,
+    clusters: Column | None,
+    coordinates: Coordinates,
+    branching: Branching,
+) -> Recorder:
+    """Gives an .h5ad file what `midline.tl.lineages` would store."""
+
+    def records(key: str, place: Any) -> list[Any]:
+        from midline._cells.trees import tree_record
+
+        params = _options(coordinates, branching) | {"clusters": clusters and clusters.name}
+        return [tree_record(key, result, place, params)]
+
+    return records
+
+
+def _options(coordinates: Coordinates, branching: Branching) -> dict[str, Any]:
+    """The keyword arguments of `midline.lineages` that the user has set."""
+    options = {
+        "df": branching.df,
+        "standardize": branching.standardize or None,
+        "missing": None if coordinates.missing is Missing.error else coordinates.missing.value,
+        "resamples": branching.resamples,
+        "seed": branching.seed,
+    }
+    return {name: value for name, value in options.items() if value is not None}
+
+
+def _found(table: Table, branching: Branching) -> dict[str, Any]:
+    try:
+        rows = root_rows(table, branching.root) if branching.root else table.default_root()
+    except InputError as error:
+        raise InputError(f"{error} For a cluster's label, pass --clusters too.") from error
+    if rows is None:
+        raise InputError(
+            "say where the lineages begin: pass --clusters COLUMN --root LABEL, or name rows with "
+            "--root: an id, a row's number, or COLUMN=VALUE."
+        )
+    return {"root_rows": rows}
+
+
+def _given(table: Table, column: Column, branching: Branching) -> dict[str, Any]:
+    arguments: dict[str, Any] = {"clusters": _labels(table, column)}
+    try:
+        labels = encode(arguments["clusters"], table.rows).labels
+    except InputError as error:
+        raise table.error(
+            error.cause.replace("clusters", "--clusters", 1), column=column
+        ) from error
+    names = [str(label) for label in labels]
+    known = f"The labels in column {quote(column.name)} are {listed(names, _MOST_LISTED)}."
+
+    def is_label(text: str) -> bool:
+        return name_of(text, labels) in names
+
+    ends = [
+        part.strip()
+        for text in branching.end or ()
+        for part in ([text] if is_label(text) else text.split(","))
+    ]
+    if unknown := [end for end in ends if not is_label(end)]:
+        raise InputError(f"--end {quote(unknown[0])} is not a cluster. {known}")
+    arguments["ends"] = ends
+
+    roots = branching.root or []
+    if not roots:
+        if (rows := table.default_root()) is None:
+            raise InputError(f"pass --root with the cluster where the lineages begin. {known}")
+        return arguments | {"root_rows": rows}
+    if all("=" in root and not is_label(root) for root in roots):
+        return arguments | {"root_rows": root_rows(table, roots)}
+    if len(roots) > 1:
+        raise InputError("the lineages begin in one cluster, so pass --root LABEL once.")
+    if not is_label(roots[0]):
+        raise InputError(f"--root {quote(roots[0])} is not a cluster. {known}")
+    return arguments | {"root": roots[0]}
+
+
+def _labels(table: Table, column: Column) -> Any:
+    """Each row's label. They are integers if all are, and otherwise keep their spelling."""
+    if table.annotated and column.header in (obs := cast("AnnotatedTable", table).data.obs):
+        return obs[column.header]  # with the types of its categories
+    cells = table.text(column).tolist()
+    texts = {cell: cell.strip() for cell in set(cells) if not spelling.is_missing(cell.strip())}
+    whole = column.numeric and all(map(_WHOLE.fullmatch, texts.values()))
+    labels = {cell: int(text.removesuffix(".0")) if whole else text for cell, text in texts.items()}
+    return list(map(labels.get, cells))

@@ -1,0 +1,180 @@
+"""Rows, and the curves of their lineages."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.colors import is_color_like
+from numpy.typing import ArrayLike, NDArray
+
+import midline
+from midline._arrays import Data, Floats, Names, Points, column_names, floats, table
+from midline._curve import matched
+from midline._errors import InputError
+from midline._labels import require_same_rows
+from midline._lineages import Lineages
+from midline._tree import Assignment, Tree
+from midline.plot import _style
+from midline.plot._curve import MOST_DOTS, check_color, draw_by_color, draw_outliers, frame_plane
+from midline.plot._plane import choose_plane
+from midline.plot._scene import in_reach, sample
+from midline.plot._tree import cluster_colors
+
+_MOST_IN_LEGEND = 20
+
+
+class _Space(NamedTuple):
+    """The rows and the curves' vertices, in the coordinates that are drawn."""
+
+    points: Points
+    names: Names | None
+    scale: Floats
+    lines: list[Floats]
+
+
+def lineages(
+    x: Data | None,
+    result: Assignment | Tree,
+    *,
+    color: ArrayLike | None = None,
+    embedding: Data | None = None,
+    columns: Sequence[str] | None = None,
+    show: Sequence[str | int] | None = None,
+    first: int = 0,
+    ax: Axes | None = None,
+) -> Axes:
+    """Draw rows and their lineages, on the leading components if there are over two columns.
+
+    Each curve's end has its number and its leaf. Rows are sampled, and outliers drawn, as in
+    `curve`. A row with a missing coordinate is left out.
+
+    Args:
+        x: The rows. It may be None if `embedding` is given and `result` has the rows' positions.
+        result: The `Lineages` or `Assignment` of those rows, or a `Tree` to project them on.
+        color: "cluster", "position" (the mean), numbers or labels for each row, or one Matplotlib
+            colour. By default the cluster where it is known, and otherwise the position.
+        embedding: Other coordinates of the same rows, such as UMAP's, to draw in place of `x`.
+            The curves are carried there by `midline.embed`.
+        columns: Names for the columns that are drawn.
+        show: Two columns to draw, by name or index, in place of the leading components.
+        first: The number of the first lineage. The command line counts from 1.
+        ax: Where to draw. A new figure by default.
+    """
+    if not isinstance(result, Assignment | Tree):
+        raise TypeError("result must be a Lineages, an Assignment or a Tree")
+    if x is None and (embedding is None or isinstance(result, Tree)):
+        raise InputError("x may be None only with an embedding, and a result that has its rows")
+    if isinstance(result, Tree):
+        assert x is not None
+        result = result.project(x, missing="partial")
+    space = _own(x, result) if embedding is None else _embedded(embedding, result)
+    total = len(space.points)
+    color = _chosen(color, result)
+    if x is not None:
+        require_same_rows(x, color=color, embedding=embedding)
+
+    rows = sample(total, MOST_DOTS)
+    rows = rows[np.isfinite(space.points[rows]).all(axis=1) & ~np.isnan(result.distance[rows])]
+    points, outlier = floats(space.points[rows], "x"), result.outlier[rows]
+    inliers = points[~outlier]
+    varied = len(inliers) > 2 and np.ptp(inliers, axis=0).any()
+    names = space.names if columns is None else column_names(columns, len(space.scale))
+    plane = choose_plane(inliers if varied else np.vstack(space.lines), space.scale, names, show)
+    xy, lines = plane(points), [plane(line) for line in space.lines]
+
+    ax = ax or _style.new_axes()
+    entries = _draw_rows(ax, xy[~outlier], rows[~outlier], result, color)
+    entries += _draw_curves(ax, lines, result, first)
+    if outlier.any():
+        near = in_reach(xy[outlier], np.vstack([xy[~outlier], *lines]))
+        entries.append(draw_outliers(ax, xy[outlier], near))
+    return frame_plane(ax, plane, entries, _style.sampled(len(xy), total))
+
+
+def _own(x: Any, result: Assignment) -> _Space:
+    curves = result.curves
+    points, names = matched(x, "x", curves[0])
+    _require_rows(points, "x", result, ". To draw other rows, pass result.tree")
+    return _Space(points, names, curves[0].scale, [curve.vertices for curve in curves])
+
+
+def _embedded(embedding: Data, result: Assignment) -> _Space:
+    points, names = table(embedding, "embedding")
+    _require_rows(points, "embedding", result)
+    return _Space(points, names, np.ones(points.shape[1]), midline.embed(result, points))
+
+
+def _require_rows(points: Points, what: str, result: Assignment, advice: str = "") -> None:
+    if len(points) != len(result.distance):
+        raise InputError(
+            f"{what} has {len(points)} rows, but the result has {len(result.distance)}{advice}"
+        )
+
+
+def _chosen(color: Any, result: Assignment) -> Any:
+    clustered = isinstance(result, Lineages)
+    if color is None:
+        return "cluster" if clustered else "position"
+    if not isinstance(color, str):
+        check_color(color, len(result.distance))
+    elif color == "cluster" and not clustered:
+        raise InputError("projected rows have no cluster. To colour by labels, pass them as color")
+    elif color not in ("cluster", "position") and not is_color_like(color):
+        raise InputError(
+            f'color must be "cluster", "position", a colour or a value for each row, not {color!r}'
+        )
+    return color
+
+
+def _draw_rows(
+    ax: Axes, xy: Floats, rows: NDArray[np.intp], result: Assignment, color: Any
+) -> list[tuple[str, Any]]:
+    """Returns a legend entry for each group of rows."""
+    word = color if isinstance(color, str) else None
+    if word == "cluster" and isinstance(result, Lineages):
+        return _draw_clusters(ax, xy, result.codes[rows], [str(each) for each in result.labels])
+    if word == "position":
+        longest = max(curve.length for curve in result.curves)
+        _style.dots_by_value(ax, xy, result.mean_position[rows], "position", vmin=0, vmax=longest)
+        return []
+    return list(draw_by_color(ax, xy, color, rows).items())
+
+
+def _draw_clusters(
+    ax: Axes, xy: Floats, codes: NDArray[np.int32], names: list[str]
+) -> list[tuple[str, Any]]:
+    colors, entries = cluster_colors(len(names)), []
+    # One scatter, so that no cluster is always on top of another.
+    _style.dots(ax, xy[codes >= 0], len(xy), color=colors[codes[codes >= 0]])
+    for code, name in enumerate(names):
+        if len(names) <= _MOST_IN_LEGEND:
+            entries.append((name, _style.dots(ax, xy[:0], len(xy), color=colors[code])))
+        elif (codes == code).any():
+            _style.write(
+                ax, name, np.median(xy[codes == code], axis=0), fontsize="x-small", alpha=0.7
+            )
+    if (codes < 0).any():
+        rest = _style.dots(ax, xy[codes < 0], len(xy), color=_style.FAINT, zorder=0.9)
+        entries.append(("no cluster", rest))
+    return entries
+
+
+def _draw_curves(
+    ax: Axes, lines: list[Floats], result: Assignment, first: int
+) -> list[tuple[str, Any]]:
+    # Every halo goes under every curve, or one would cut the others where they part.
+    for line in lines:
+        ax.plot(*line.T, color="white", linewidth=3.2, zorder=2.9)
+    strokes = [ax.plot(*line.T, color=_style.INK, linewidth=1.8, zorder=3)[0] for line in lines]
+    for number, (line, path) in enumerate(zip(lines, result.paths, strict=True), first):
+        heading = line[-1] - line[-1 - max(len(line) // 10, 1)]
+        offset = 13 * heading / (np.hypot(*heading) or 1)
+        side = "left" if offset[0] > 7 else "right" if offset[0] < -7 else "center"
+        ax.plot(*line[-1], "o", color=_style.INK, ms=4, zorder=4)
+        _style.write(
+            ax, f"{number}: {path[-1]}", line[-1], offset, ha=side, fontsize="small", weight="bold"
+        )
+    style: dict[str, Any] = {"color": _style.INK, "mfc": "white", "mew": 1.8, "ms": 8, "zorder": 4}
+    (root,) = ax.plot(*np.array([line[0] for line in lines]).T, "o", **style)
+    return [("lineage (number: leaf)", strokes[0]), ("root", root)]

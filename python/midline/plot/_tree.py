@@ -1,0 +1,108 @@
+"""The tree of clusters, with the support of its edges."""
+
+import math
+
+import numpy as np
+from matplotlib import colormaps
+from matplotlib.axes import Axes
+from matplotlib.lines import Line2D
+
+from midline import _options
+from midline._arrays import Floats
+from midline._clusters import Label
+from midline._errors import InputError
+from midline._lineages import Lineages
+from midline._tree import Assignment, Edge, Tree
+from midline.plot import _style
+
+_MOST_RIVALS = 8
+_BEND = 0.3
+_CROWD = 25
+
+
+def tree(result: Assignment | Tree, *, min_support: float = 0.05, ax: Axes | None = None) -> Axes:
+    """Draw the clusters as a tree, root on the left, with each edge's support as its width.
+
+    Support is also written on the edges; among over 25 clusters, only where it is not 100%.
+
+    Args:
+        result: A `Lineages`, or a `Tree`, which has no rivals.
+        min_support: Rivals, the edges that resamples have and the tree lacks, are drawn dashed if
+            they have this share of the resamples. Only the best eight are.
+        ax: Where to draw. A new figure by default.
+    """
+    if not isinstance(result, Assignment | Tree):
+        raise TypeError("result must be a Lineages, an Assignment or a Tree")
+    if not 0 <= _options.number(min_support, "min_support") <= 1:
+        raise InputError("min_support must be between 0 and 1, such as 0.05 for 5%")
+    fitted = result if isinstance(result, Tree) else result.tree
+    rivals = result.rivals if isinstance(result, Lineages) else []
+    rivals = [edge for edge in rivals if edge.support >= min_support][:_MOST_RIVALS]
+    places = _layout(fitted)
+    size = "small" if len(places) <= _CROWD else "xx-small"
+
+    ax = ax or _style.new_axes()
+    for edge in fitted.edges:
+        _draw_edge(ax, edge, places, size)
+    for edge in rivals:
+        _draw_rival(ax, edge, places, size)
+    colors = dict(zip(fitted.labels, cluster_colors(len(fitted.labels)), strict=True))
+    area = 260 if len(places) <= _CROWD else 60
+    x, y = np.array(list(places.values())).T
+    ax.scatter(x, y, area, color=[colors[label] for label in places], ec="white", zorder=3)
+    for label, place in places.items():
+        _style.write(ax, str(label), place, (0, -5 - math.sqrt(area) / 2), va="top", fontsize=size)
+
+    entries = []
+    if any(not math.isnan(edge.support) for edge in fitted.edges):
+        entries.append(("edge, with its share of the resamples", Line2D([], [], color=_style.INK)))
+    if rivals:
+        entries.append(("rival edge", Line2D([], [], color=_style.ALERT, linestyle="--")))
+    if entries:
+        _style.legend(ax, entries)
+    ax.set(xlim=(-0.5, x.max() + 0.5), ylim=(y.max() + 0.6, -0.6))
+    ax.set_axis_off()
+    return ax
+
+
+def cluster_colors(count: int) -> Floats:
+    """A colour for each cluster, the same in every picture. Grey is kept for rows in none."""
+    strong, pale = (np.delete(colormaps["tab20"](range(k, 20, 2)), 7, axis=0) for k in (0, 1))
+    palette = np.vstack([strong, pale, colormaps["tab20b"](range(0, 20, 4))])
+    return palette[np.arange(count) % len(palette)]
+
+
+def _layout(fitted: Tree) -> dict[Label, Floats]:
+    """Depth, and the mean level of the leaves beyond. Sorted paths keep edges from crossing."""
+    order = {label: index for index, label in enumerate(fitted.labels)}
+    paths = sorted(fitted.paths, key=lambda path: [order[label] for label in path])
+    seen: dict[Label, list[tuple[int, int]]] = {}
+    for level, path in enumerate(paths):
+        for depth, label in enumerate(path):
+            seen.setdefault(label, []).append((depth, level))
+    return {label: np.mean(each, axis=0) for label, each in seen.items()}
+
+
+def _draw_edge(ax: Axes, edge: Edge, places: dict[Label, Floats], size: str) -> None:
+    ends = np.array([places[edge.source], places[edge.target]])
+    measured = not math.isnan(edge.support)
+    ax.plot(*ends.T, color=_style.INK, linewidth=0.5 + 2.5 * edge.support if measured else 1.5)
+    if not measured or (edge.support == 1 and len(places) > _CROWD):
+        return
+    text, middle = f"{edge.support:.0%}", ends.mean(axis=0)
+    if ends[0, 1] == ends[1, 1]:
+        _style.write(ax, text, middle, (0, 9), fontsize=size)
+    else:
+        _style.write(ax, text, middle, fontsize=size, bbox={"color": "white", "pad": 1})
+
+
+def _draw_rival(ax: Axes, edge: Edge, places: dict[Label, Floats], size: str) -> None:
+    start, end = places[edge.source], places[edge.target]
+    # Bent, so that a rival that skips a cluster does not lie on the edges through it.
+    step = end - start
+    side = np.array([step[1], -step[0]]) / np.hypot(*step) * np.sign(step[0] or 1)
+    middle = (start + end) / 2 + _BEND * side
+    t = np.linspace(0, 1, 30)[:, None]
+    arc = (1 - t) * start + t * end + 4 * t * (1 - t) * _BEND * side
+    ax.plot(*arc.T, color=_style.ALERT, linestyle="--", linewidth=0.5 + 2.5 * edge.support)
+    _style.write(ax, f"{edge.support:.0%}", middle, (0, 0), color=_style.ALERT, fontsize=size)
