@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 from midline._arrays import Data
 from midline._files import atomic_write
-from midline._fit import _named_points
+from midline._fit import named_points
 from midline._labels import require_same_rows
 from midline._options import flag
 from midline._result import Fit
@@ -54,7 +54,7 @@ def animate(
 
     film = Film(view, show, iterations, seconds)
     check_format(Path(path))
-    points, names = _named_points(x, columns)
+    points, names = named_points(x, columns)
     require_same_rows(x, **{name: options.get(name) for name in ("weights", "root", "w")})
     result: Fit | ClassicFit
     with atomic_write(path) as temporary:
