@@ -60,7 +60,7 @@ def in_column_order(pin: Any, what: str, x: Data, names: Names | None) -> Any:
     return [pin[column] for column in columns]
 
 
-def require_same_rows(x: Data, **per_row: Any) -> None:
+def require_same_rows(x: Data | None, **per_row: Any) -> None:
     """Refuse a Series whose index is not the frame's.
 
     Aligning would be a guess: an index of 0, 1, ... may be labels, or only pandas' default.

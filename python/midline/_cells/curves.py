@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from midline import _options
 from midline._arrays import Floats
-from midline._cells.records import CURVE, DIAGNOSIS, Record, value
+from midline._cells.records import CURVE, DIAGNOSIS, Record, texts, value
 from midline._cells.representation import Representation
 from midline._criterion import Criterion
 from midline._curve import Curve, Projection
@@ -49,7 +49,7 @@ def curve_record(key: str, rows: Projection, place: Representation) -> Record:
             "n_obs": len(rows.position),
             "converged": rows.converged,
             "criterion": asdict(rows.criterion),
-            "warnings": np.array(rows.warnings, object),
+            "warnings": texts(rows.warnings),
             "findings": _findings(rows.findings),
         }
     return Record(CURVE, key, facts, {"obs": obs})
@@ -120,7 +120,7 @@ def _optional(data: Any, key: str, name: str) -> NDArray[Any] | None:
 
 def _findings(findings: Sequence[Finding]) -> Any:
     columns: dict[str, Any] = {
-        name: pd.Categorical([getattr(finding, name) for finding in findings])
+        name: texts(getattr(finding, name) for finding in findings)
         for name in ("kind", "message", "advice")
     }
     columns["cells"] = np.array([len(finding.rows) for finding in findings], int)

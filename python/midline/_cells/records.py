@@ -5,13 +5,18 @@ begin with the key, so that they follow any subsetting. `uns[key]` has the rest,
 names. Labels are only ever values, because HDF5 cannot take every label as a name.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from numbers import Integral
 from typing import Any
 
+import numpy as np
+from numpy.typing import NDArray
+
 from midline._arrays import quoted
+from midline._curve import Curve
 from midline._errors import InputError
+from midline._tree import Tree
 
 CURVE, TREE = "midline-curve", "midline-tree"
 TRENDS, DIAGNOSIS = "midline-trends", "midline-diagnosis"
@@ -70,9 +75,11 @@ def check_key(uns: Mapping[str, Any], key: str, kind: str) -> None:
 
 def stale(uns: Mapping[str, Any], key: str) -> list[tuple[str, str]]:
     """The slot and name of all that a new result under `key` outdates, its trends included."""
-    found = []
-    for name, entry in entries(uns).items():
-        if key in (name, entry.get("source")):
+    stored, found = entries(uns), []
+    # Trends may have been computed from one of its columns.
+    sources = {key, *stored.get(key, {}).get("wrote", {}).get("obs", ())}
+    for name, entry in stored.items():
+        if name == key or entry.get("source") in sources:
             wrote = entry.get("wrote", {})
             found.append(("uns", name))
             found += [(slot, str(each)) for slot in SLOTS for each in wrote.get(slot, ())]
@@ -101,11 +108,22 @@ def find(uns: Mapping[str, Any], key: str | None, *kinds: str) -> tuple[str, Any
     raise InputError(f"no {what} is stored in uns. Run {run} first")
 
 
+def fit_in(entry: Mapping[str, Any]) -> Curve | Tree:
+    if entry["kind"] == CURVE:
+        return Curve.from_json(entry["curve"])
+    return Tree.from_json(entry["tree"])
+
+
 def value(data: Any, slot: str, key: str, name: str) -> Any:
     """One of the arrays of a stored result."""
     if f"{key}_{name}" not in getattr(data, slot):
         raise InputError(f'{slot} has lost "{key}_{name}". Compute "{key}" again')
     return getattr(data, slot)[f"{key}_{name}"]
+
+
+def texts(values: Iterable[object]) -> NDArray[Any]:
+    """As anndata writes strings. An empty list would come back as numbers."""
+    return np.array([str(each) for each in values], object)
 
 
 def scanpy_root(uns: Mapping[str, Any], cells: int) -> list[int] | None:

@@ -91,7 +91,7 @@ def match(data: Any, wanted: Names | None, dimensions: int, choice: Choice) -> R
         if given is None:
             raise InputError(
                 f"the cells lack the fit's coordinates {quoted(wanted, 3)}. Put them in the fit's "
-                "space, as scanpy's ingest does, or say with use_rep which entry of obsm holds them"
+                "space, with its own PCA, or say with use_rep which entry of obsm holds them"
             )
     use_rep = given or _default(data)
     names = column_names(data, use_rep, choice.layer)

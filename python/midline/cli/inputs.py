@@ -1,18 +1,23 @@
 """Opens a command's files, and words the library's errors in terms of files and flags."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import asdict
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, cast
 
-from midline import _curve_file, _saved, _tree_file
 from midline._curve import Curve
 from midline._errors import InputError
+from midline._files import is_stream
+from midline._loading import load_either
 from midline._tree import Tree
 from midline.cli.options import Reading, Running
 from midline.tables import ReadOptions, Selection, Table, read_table
+from midline.tables.typed import is_hdf5
+
+if TYPE_CHECKING:
+    from midline.tables.h5ad import AnnotatedTable
 
 _OPTION = re.compile(
     r"\b(?:pin_start|pin_end|max_iter)\b|^(?:df|penalty|tol|seed|threads|root|replicates|resamples)\b"
@@ -31,12 +36,12 @@ def load_curve(path: Path) -> Curve:
 
 
 def load_curve_or_tree(path: Path) -> Curve | Tree:
-    readers: dict[str, Callable[[dict[str, Any]], Curve | Tree]] = {
-        "curve": lambda fields: Curve(*_curve_file.contents(fields)),
-        "tree": lambda fields: Tree(*_tree_file.contents(fields)),
-    }
+    """From a saved file, or from an .h5ad file that holds one fit."""
     with _reading(path):
-        return _saved.load(path, lambda text: _saved.decode(text, readers))
+        if is_stream(path) or not is_hdf5(path):
+            return load_either(path)
+    with read_table(path) as table:
+        return cast("AnnotatedTable", table).stored_fit()
 
 
 @contextmanager

@@ -10,7 +10,7 @@ from midline.cli.options import Coordinates, Output, Reading, Running, Scheduler
 
 CurvePath = Annotated[
     Path,
-    Argument(metavar="SAVED", help="A curve or a tree, from --save of midline fit or lineages."),
+    Argument(metavar="SAVED", help="A curve or a tree from --save, or an .h5ad that holds one."),
 ]
 
 

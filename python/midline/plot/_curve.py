@@ -16,7 +16,8 @@ from midline._errors import InputError
 from midline._labels import require_same_rows
 from midline.plot import _style
 from midline.plot._plane import Plane
-from midline.plot._scene import Scene, Shown, scene
+from midline.plot._scene import Scene, Shown, embedded_scene, scene
+from midline.plot._style import Palette
 
 MOST_DOTS = 30_000  # more only hide each other
 _MOST_LINES = 2_000
@@ -25,10 +26,12 @@ _CROWD = 500
 
 
 def curve(
-    x: Data,
+    x: Data | None,
     fit_or_curve: Projection | Curve,
     *,
     color: ArrayLike | None = None,
+    palette: Palette | None = None,
+    embedding: Data | None = None,
     lines: bool | None = None,
     columns: Sequence[str] | None = None,
     show: Sequence[str | int] | None = None,
@@ -40,9 +43,12 @@ def curve(
     they would shrink the rest to a speck are counted in the legend instead.
 
     Args:
-        x: The rows: an array or a data frame.
+        x: The rows: an array or a data frame. With `embedding` and a fit, it may be None.
         fit_or_curve: The `Fit` or `Projection` of those rows, or a `Curve` to project them on.
         color: Numbers or labels, one for each row, or one Matplotlib colour. Position by default.
+        palette: For labels, the colour of each, in the legend's order.
+        embedding: Other coordinates of the same rows, such as UMAP's, to draw in place of `x`.
+            The curve is carried there by `midline.embed`.
         lines: Join rows to their nearest points. By default, up to 300 rows.
         columns: Names for an array's columns, in place of the curve's.
         show: Two columns to draw, by name or index, in place of the leading components.
@@ -51,16 +57,25 @@ def curve(
     if not isinstance(fit_or_curve, Projection | Curve):
         raise TypeError("fit_or_curve must be a Fit, a Projection or a Curve")
     path = fit_or_curve if isinstance(fit_or_curve, Curve) else fit_or_curve.curve
-    view = scene(x, fit_or_curve, columns, show, MOST_DOTS)
+    if x is not None and embedding is None:
+        view = scene(x, fit_or_curve, columns, show, MOST_DOTS)
+    else:
+        if x is not None and isinstance(fit_or_curve, Curve):
+            fit_or_curve = path.project(x, missing="partial")
+        if embedding is None or isinstance(fit_or_curve, Curve):
+            raise InputError("x may be None only with an embedding, and a fit that has its rows")
+        if lines:
+            raise InputError("rows have no nearest points in an embedding, so leave out lines")
+        view, lines = embedded_scene(embedding, fit_or_curve, columns, show, MOST_DOTS), False
     check_color(color, view.total)
-    require_same_rows(x, color=color)
+    require_same_rows(x, color=color, embedding=embedding)
     shown, xy, near = view.shown, view.xy, view.near
 
     ax = ax or _style.new_axes()
     if lines or (lines is None and len(xy) <= _LINES_BY_DEFAULT):
         segments = np.stack([xy[near], view.plane(shown.nearest[near])], axis=1)[:_MOST_LINES]
         ax.add_collection(LineCollection(list(segments), color=_style.FAINT, lw=0.6, zorder=0.5))
-    groups = _draw_rows(ax, xy, shown, path, color)
+    groups = _draw_rows(ax, xy, shown, path, color, palette)
     entries = [*groups.items(), *draw_curve(ax, view)]
     if shown.outlier.any():
         entries.append(draw_outliers(ax, xy[shown.outlier], near[shown.outlier]))
@@ -87,24 +102,30 @@ def check_color(color: Any, rows: int) -> None:
         raise InputError(f"color must be one colour, or a value for each of the {rows} rows")
 
 
-def _draw_rows(ax: Axes, xy: Floats, shown: Shown, path: Curve, color: Any) -> dict[str, Any]:
+def _draw_rows(
+    ax: Axes, xy: Floats, shown: Shown, path: Curve, color: Any, palette: Palette | None
+) -> dict[str, Any]:
     """Draws the inliers, and returns a legend entry for each group of them."""
     keep = ~shown.outlier
     if color is not None:
-        return draw_by_color(ax, xy[keep], color, shown.rows[keep])
-    palette = _style.CYCLIC if path.closed else "viridis"
+        return draw_by_color(ax, xy[keep], color, shown.rows[keep], palette)
+    ramp = _style.CYCLIC if path.closed else "viridis"
     _style.dots_by_value(
-        ax, xy[keep], shown.position[keep], "position", cmap=palette, vmin=0, vmax=path.length
+        ax, xy[keep], shown.position[keep], "position", cmap=ramp, vmin=0, vmax=path.length
     )
     return {}
 
 
-def draw_by_color(ax: Axes, xy: Floats, color: Any, rows: NDArray[np.intp]) -> dict[str, Any]:
+def draw_by_color(
+    ax: Axes, xy: Floats, color: Any, rows: NDArray[np.intp], palette: Palette | None = None
+) -> dict[str, Any]:
     """`color` is one colour, or has a value for every row, of which `xy` shows `rows`."""
     if isinstance(color, str | tuple) and is_color_like(color):
         _style.dots(ax, xy, len(xy), color=color)
         return {}
     values = np.asarray(color)[rows]
+    if palette is not None:
+        return _style.dots_by_palette(ax, xy, values, palette)
     if values.dtype.kind not in "iuf":
         return _style.dots_by_group(ax, xy, values)
     name = getattr(color, "name", None)

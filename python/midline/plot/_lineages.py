@@ -19,6 +19,7 @@ from midline.plot import _style
 from midline.plot._curve import MOST_DOTS, check_color, draw_by_color, draw_outliers, frame_plane
 from midline.plot._plane import choose_plane
 from midline.plot._scene import in_reach, sample
+from midline.plot._style import Palette
 from midline.plot._tree import cluster_colors
 
 _MOST_IN_LEGEND = 20
@@ -38,6 +39,7 @@ def lineages(
     result: Assignment | Tree,
     *,
     color: ArrayLike | None = None,
+    palette: Palette | None = None,
     embedding: Data | None = None,
     columns: Sequence[str] | None = None,
     show: Sequence[str | int] | None = None,
@@ -54,6 +56,7 @@ def lineages(
         result: The `Lineages` or `Assignment` of those rows, or a `Tree` to project them on.
         color: "cluster", "position" (the mean), numbers or labels for each row, or one Matplotlib
             colour. By default the cluster where it is known, and otherwise the position.
+        palette: For labels in `color`, the colour of each, in the legend's order.
         embedding: Other coordinates of the same rows, such as UMAP's, to draw in place of `x`.
             The curves are carried there by `midline.embed`.
         columns: Names for the columns that are drawn.
@@ -84,7 +87,7 @@ def lineages(
     xy, lines = plane(points), [plane(line) for line in space.lines]
 
     ax = ax or _style.new_axes()
-    entries = _draw_rows(ax, xy[~outlier], rows[~outlier], result, color)
+    entries = _draw_rows(ax, xy[~outlier], rows[~outlier], result, color, palette)
     entries += _draw_curves(ax, lines, result, first)
     if outlier.any():
         near = in_reach(xy[outlier], np.vstack([xy[~outlier], *lines]))
@@ -128,7 +131,12 @@ def _chosen(color: Any, result: Assignment) -> Any:
 
 
 def _draw_rows(
-    ax: Axes, xy: Floats, rows: NDArray[np.intp], result: Assignment, color: Any
+    ax: Axes,
+    xy: Floats,
+    rows: NDArray[np.intp],
+    result: Assignment,
+    color: Any,
+    palette: Palette | None,
 ) -> list[tuple[str, Any]]:
     """Returns a legend entry for each group of rows."""
     word = color if isinstance(color, str) else None
@@ -138,7 +146,7 @@ def _draw_rows(
         longest = max(curve.length for curve in result.curves)
         _style.dots_by_value(ax, xy, result.mean_position[rows], "position", vmin=0, vmax=longest)
         return []
-    return list(draw_by_color(ax, xy, color, rows).items())
+    return list(draw_by_color(ax, xy, color, rows, palette).items())
 
 
 def _draw_clusters(

@@ -6,8 +6,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from midline._arrays import Data, Floats, Names, Points, column_names, is_dask
+from midline._arrays import Data, Floats, Names, Points, column_names, floats, is_dask, table
 from midline._curve import Curve, Projection, matched, require_computed
+from midline._embed import embed
 from midline._errors import InputError
 from midline.plot._plane import Plane, choose_plane
 
@@ -57,13 +58,42 @@ def scene(
         shown = shown._replace(rows=rows[shown.rows])
     else:
         shown = select(points, source, sample(len(points), most))
-    vertices = path.vertices
+    return _in_plane(shown, len(points), names, path.vertices, path.scale, show)
+
+
+def embedded_scene(
+    embedding: Data,
+    source: Projection,
+    columns: Sequence[str] | None,
+    show: Sequence[str | int] | None,
+    most: int,
+) -> Scene:
+    """The same rows in other coordinates, where none has a nearest point of its own."""
+    points, names = table(embedding, "embedding")
+    if columns is not None:
+        names = column_names(columns, points.shape[1])
+    vertices = embed(source, points)
+    rows = sample(len(points), most)
+    rows = rows[~np.isnan(source.position[rows])]
+    drawn = floats(points[rows], "embedding")
+    shown = Shown(rows, drawn, drawn, source.position[rows], source.outlier[rows])
+    return _in_plane(shown, len(points), names, vertices, np.ones(points.shape[1]), show)
+
+
+def _in_plane(
+    shown: Shown,
+    total: int,
+    names: Names | None,
+    vertices: Floats,
+    scale: Floats,
+    show: Sequence[str | int] | None,
+) -> Scene:
     inliers = shown.points[~shown.outlier]
     varied = len(inliers) > 2 and np.ptp(inliers, axis=0).any()
-    plane = choose_plane(inliers if varied else vertices, path.scale, names, show)
+    plane = choose_plane(inliers if varied else vertices, scale, names, show)
     xy, line = plane(shown.points), plane(vertices)
     near = ~shown.outlier | in_reach(xy, np.vstack([xy[~shown.outlier], line]))
-    return Scene(shown, len(points), names, plane, xy, line, near)
+    return Scene(shown, total, names, plane, xy, line, near)
 
 
 def sample(rows: int, most: int) -> NDArray[np.intp]:

@@ -1,17 +1,20 @@
 """What every picture shares: axes, colours, and text that is shown exactly as given."""
 
-from typing import Any
+from collections.abc import Mapping
+from typing import Any, TypeAlias
 
 import numpy as np
 from matplotlib import colormaps
 from matplotlib.axes import Axes
 from matplotlib.collections import PathCollection
-from matplotlib.colors import ListedColormap
+from matplotlib.colors import ListedColormap, to_rgba_array
 from matplotlib.layout_engine import ConstrainedLayoutEngine, TightLayoutEngine
 from matplotlib.patheffects import withStroke
 from numpy.typing import NDArray
 
 from midline._arrays import Floats
+
+Palette: TypeAlias = Mapping[Any, Any]
 
 INK = "#1a1a1a"
 FAINT = "#b0b0b0"
@@ -68,8 +71,21 @@ def dots_by_group(ax: Axes, xy: Floats, labels: NDArray[Any]) -> dict[str, Any]:
     return entries
 
 
+def dots_by_palette(ax: Axes, xy: Floats, labels: NDArray[Any], palette: Palette) -> dict[str, Any]:
+    """Labels without a colour are grey. Returns a legend entry for each of the first colours."""
+    names, group = np.unique(labels.astype(str), return_inverse=True)
+    colors = {str(label): color for label, color in palette.items()}
+    if len(names):
+        dots(
+            ax, xy, len(xy), color=to_rgba_array([colors.get(name, FAINT) for name in names])[group]
+        )
+    present = [name for name in colors if name in names][: 2 * _MOST_GROUPS]
+    return {name: dots(ax, xy[:0], len(xy), color=colors[name]) for name in present}
+
+
 def write(ax: Axes, text: str, point: Floats, offset: Any = (0, 0), **style: Any) -> None:
     """Text at `offset` points from a place in the data, with a halo that lifts it off the dots."""
+    style = {"ha": "center", "va": "center", **style}
     ax.annotate(
         text,
         (point[0], point[1]),
@@ -79,7 +95,7 @@ def write(ax: Axes, text: str, point: Floats, offset: Any = (0, 0), **style: Any
         zorder=5,
         parse_math=False,
         usetex=False,
-        **{"ha": "center", "va": "center"} | style,
+        **style,
     )
 
 

@@ -35,9 +35,11 @@ from midline._cells.representation import (
     match,
     matrix_in,
 )
+from midline._curve import Curve
 from midline._errors import InputError
+from midline._tree import Tree
 from midline.tables.engine import Engine, first_line
-from midline.tables.table import Column, Table
+from midline.tables.table import Column, Table, listed
 
 # Outside quotes, which hold the user's own names.
 _OPTION = re.compile(r'"[^"]*"|\b(use_rep|n_pcs|key_added|layer(?= "|, not both))\b')
@@ -156,6 +158,16 @@ class AnnotatedTable(Table):
         if root is not None:
             self.notes.append('the root is uns["iroot"]')
         return root
+
+    def stored_fit(self) -> Curve | Tree:
+        with in_flags(self.source):
+            fits = records.entries(self.data.uns, records.CURVE, records.TREE)
+            if len(fits) != 1:
+                raise InputError(
+                    f"it must hold one fit, and has {listed(fits) or 'none'}. Give a file saved "
+                    "with --save, or from midline.tl.get_curve or get_tree"
+                )
+            return records.fit_in(*fits.values())
 
     def _load(self, place: Representation) -> list[Column]:
         known = {column.name: column for column in self.columns if column.on_demand}

@@ -79,11 +79,6 @@ def _store(file: Any, record: Record) -> None:
         _remove(file, slot, name)
         if slot in ("obs", "var"):
             _set_columns(file, slot, [*_columns(file, slot), name])
-        elif slot != "uns" and isinstance(value, pd.DataFrame):
-            axis = file[slot.removesuffix("m")]
-            value = value.set_axis(pd.Index(read_elem(axis[axis.attrs["_index"]])))
-            if (index_name := axis.attrs["_index"]) != "_index":
-                value = value.rename_axis(index_name)
         write_elem(file[slot], name, value)
 
 

@@ -15,7 +15,15 @@ from midline._files import is_stream
 from midline.tables.engine import Engine, interruptible, open_engine
 from midline.tables.options import ReadOptions
 from midline.tables.table import Table
-from midline.tables.typed import is_npy, is_parquet, magic_of, open_npy, read_array, read_parquet
+from midline.tables.typed import (
+    is_hdf5,
+    is_npy,
+    is_parquet,
+    magic_of,
+    open_npy,
+    read_array,
+    read_parquet,
+)
 
 _CHUNK = 2**24
 _UNREAD = {
@@ -36,7 +44,7 @@ def read_table(
     with open_engine(threads) as engine, interruptible(engine), ExitStack() as stack:
         try:
             local = _unpacked(engine, _local(engine, path, source), source)
-            if magic_of(local).startswith(b"\x89HDF"):
+            if is_hdf5(local):
                 table = stack.enter_context(_open_h5ad(engine, local, source, options))
             else:
                 table = _read(engine, local, source, options)

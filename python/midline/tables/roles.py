@@ -88,7 +88,7 @@ def _lineages_before(table: Table, end: int) -> list[Column]:
             return []
         # A lineage that no row is on has an empty column, which may have no values at all.
         placed = position.values is not None and ~np.isnan(position.values)
-        if (placed != (weight.values > 0)).any():
+        if np.any(placed != (weight.values > 0)):
             return []
     return columns
 

@@ -26,6 +26,10 @@ def is_npy(path: Path) -> bool:
     return magic_of(path).startswith(b"\x93NUMPY")
 
 
+def is_hdf5(path: Path) -> bool:
+    return magic_of(path).startswith(b"\x89HDF")
+
+
 def is_parquet(path: Path) -> bool:
     magic = magic_of(path)
     return magic.startswith(b"PAR1") and not magic[4:].decode("latin-1").isprintable()

@@ -1,0 +1,79 @@
+"""Lineages as records, and back."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from midline._cells.records import TREE, Record, texts, value
+from midline._cells.representation import Representation
+from midline._lineages import Lineages
+from midline._tree import Assignment, Edge, Tree
+
+
+def tree_record(
+    key: str, rows: Assignment, place: Representation, params: Mapping[str, Any] | None = None
+) -> Record:
+    """Of fitted lineages, with the options in `params`, or of cells that were placed on a tree."""
+    tree = rows.tree
+    obs: dict[str, Any] = {
+        "position": rows.mean_position,
+        "distance": rows.distance,
+        "outlier": rows.outlier,
+    }
+    summary = {
+        "leaf": texts(path[-1] for path in tree.paths),
+        "path": texts(" > ".join(map(str, path)) for path in tree.paths),
+        "length": np.array([curve.length for curve in tree.curves]),
+    }
+    facts = {"params": {**place.params, **(params or {})}, "tree": tree.to_json()}
+    if isinstance(rows, Lineages):
+        obs["cluster"] = pd.Categorical.from_codes(rows.codes, texts(tree.labels))
+        summary["df"] = rows.df
+        facts |= {
+            "centres": rows.centres,
+            "rivals": _edges(rows.rivals),
+            "warnings": texts(rows.warnings),
+        }
+    facts |= {"lineages": pd.DataFrame(summary), "edges": _edges(tree.edges)}
+    obsm = {"positions": rows.position, "weights": rows.weights}
+    return Record(TREE, key, facts, {"obs": obs, "obsm": obsm})
+
+
+def stored_lineages(data: Any, key: str) -> Assignment:
+    """The stored tree, and where the cells that are now in `data` lie on it."""
+    entry = data.uns[key]
+    tree = Tree.from_json(entry["tree"])
+    rows: dict[str, Any] = {
+        "tree": tree,
+        "position": np.array(value(data, "obsm", key, "positions"), float),
+        "weights": np.array(value(data, "obsm", key, "weights"), float),
+        "mean_position": value(data, "obs", key, "position").to_numpy(float),
+        "distance": value(data, "obs", key, "distance").to_numpy(float),
+        "outlier": value(data, "obs", key, "outlier").to_numpy(bool),
+    }
+    if "centres" not in entry:
+        return Assignment(**rows)
+    labels = {str(label): label for label in tree.labels}
+    # Subsetting drops the categories that no cell has, so the stored codes have shifted.
+    codes = pd.Index(list(labels)).get_indexer(value(data, "obs", key, "cluster"))
+    rivals = entry["rivals"][["source", "target", "support"]].itertuples(index=False)
+    return Lineages(
+        **rows,
+        codes=codes.astype(np.int32),
+        centres=entry["centres"],
+        rivals=[Edge(labels[source], labels[target], share) for source, target, share in rivals],
+        df=entry["lineages"]["df"].to_numpy(),
+        warnings=tuple(entry["warnings"]),
+    )
+
+
+def _edges(edges: Sequence[Edge]) -> Any:
+    return pd.DataFrame(
+        {
+            "source": texts(edge.source for edge in edges),
+            "target": texts(edge.target for edge in edges),
+            "support": np.array([edge.support for edge in edges], float),
+        }
+    )

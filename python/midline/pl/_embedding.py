@@ -1,0 +1,141 @@
+"""The curve and the lineages over an embedding of the cells, and the tree."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from anndata import AnnData
+from matplotlib.axes import Axes
+from matplotlib.colors import is_color_like
+
+from midline import plot
+from midline._arrays import quoted
+from midline._cells.curves import stored_rows
+from midline._cells.records import CURVE, TREE
+from midline._cells.representation import Representation, column_names, obsm_key
+from midline._cells.trees import stored_lineages
+from midline._curve import Curve
+from midline._errors import InputError
+from midline._tree import Tree
+from midline.pl._showing import finish
+from midline.plot._tree import cluster_colors
+from midline.tl._adata import require_order
+from midline.tl._stored import find, fitted_space, get_lineages, lineage_numbers
+
+
+def pseudotime(
+    adata: AnnData,
+    basis: str | None = None,
+    *,
+    key: str | None = None,
+    color: Any = None,
+    layer: str | None = None,
+    dimensions: Sequence[int] = (0, 1),
+    ax: Axes | None = None,
+    show: bool | None = None,
+) -> Axes | None:
+    """Draw the cells and their stored curve.
+
+    Args:
+        adata: The cells.
+        basis: A key of obsm, with or without its "X_". By default "umap" if it is there, and
+            otherwise the fit's own coordinates. In any other the curve is carried by `embed`.
+        key: The `key_added` of the fit, if there are several.
+        color: A column of obs, a gene, a value for each cell, or one colour. Position by default.
+            Categories take the colours that scanpy gave them.
+        layer: Where a gene's values are, in place of X.
+        dimensions: The two columns of `basis` to draw, from 0.
+        ax, show: As in scanpy.
+    """
+    key, entry = find(adata, key, CURVE)
+    rows = stored_rows(adata, key)
+    x, space = _space(adata, entry, rows.curve, basis, dimensions)
+    return finish(plot.curve(x, rows, **space, **_colors(adata, color, layer), ax=ax), show, ax)
+
+
+def lineages(
+    adata: AnnData,
+    basis: str | None = None,
+    *,
+    key: str | None = None,
+    color: Any = None,
+    lineage: int | str | None = None,
+    layer: str | None = None,
+    dimensions: Sequence[int] = (0, 1),
+    ax: Axes | None = None,
+    show: bool | None = None,
+) -> Axes | None:
+    """Draw the cells and their stored lineages, coloured by cluster where that is known.
+
+    `lineage`, a number from 0 or a leaf's label, colours the cells by their position on that one
+    instead, and the others grey. The other arguments are as in `pseudotime`.
+    """
+    key, entry = find(adata, key, TREE)
+    rows = stored_lineages(adata, key)
+    if lineage is not None:
+        numbers = lineage_numbers(rows.tree, lineage)
+        if color is not None or len(numbers) > 1:
+            raise InputError("lineage colours the cells, so pass one, and no color")
+        name = f"position on lineage {numbers[0]}"
+        color = pd.Series(rows.position[:, numbers[0]], adata.obs_names, name=name)
+    x, space = _space(adata, entry, rows.tree, basis, dimensions)
+    return finish(plot.lineages(x, rows, **space, **_colors(adata, color, layer), ax=ax), show, ax)
+
+
+def tree(
+    adata: AnnData,
+    key: str | None = None,
+    *,
+    ax: Axes | None = None,
+    show: bool | None = None,
+    **options: Any,
+) -> Axes | None:
+    """Draw the stored tree of clusters, with its edges' support. `options` go to `plot.tree`."""
+    return finish(plot.tree(get_lineages(adata, key), ax=ax, **options), show, ax)
+
+
+def _space(
+    adata: AnnData, entry: Any, fit: Curve | Tree, basis: str | None, dimensions: Sequence[int]
+) -> tuple[Any, dict[str, Any]]:
+    """The `x` of `midline.plot`, and its arguments that say where to draw."""
+    if basis is None and "X_umap" not in adata.obsm:
+        basis = entry["params"]["use_rep"] or "X"
+    use_rep = "X" if basis == "X" else obsm_key(adata, basis or "umap", "basis")
+    names = column_names(adata, use_rep) if use_rep != "X" else ()
+    fitted = use_rep == entry["params"]["use_rep"]
+    if use_rep == "X" or (fitted and max(dimensions, default=0) < fit.dimensions > 1):
+        own = fitted_space(adata, entry, fit)
+        # Two genes say little of the rest, so those are drawn on their leading components.
+        shown = None if use_rep == "X" and tuple(dimensions) == (0, 1) else dimensions
+        return own.read(adata), {"show": shown}
+    if len(dimensions) != 2 or not all(each in range(len(names)) for each in dimensions):
+        raise InputError(
+            f"dimensions must be two of the columns 0 to {len(names) - 1} of {quoted([use_rep])}"
+        )
+    place = Representation(use_rep, None, dimensions, tuple(names[each] for each in dimensions))
+    return None, {"embedding": place.read(adata), "columns": place.names}
+
+
+def _colors(adata: AnnData, color: Any, layer: str | None) -> dict[str, Any]:
+    if not isinstance(color, str):
+        require_order(color, adata.obs_names, "color", "obs_names")
+        return {"color": color}
+    if color in adata.obs:
+        values = adata.obs[color]
+        if values.dtype == "category":
+            labels = values.cat.categories.astype(str)
+            theirs = adata.uns.get(f"{color}_colors", ())
+            colors = theirs if len(theirs) >= len(labels) else cluster_colors(len(labels))
+            palette = dict(zip(labels, colors, strict=False))
+            return {"color": np.append(labels, "")[values.cat.codes], "palette": palette}
+        return {"color": values.astype(float) if values.dtype.kind in "iuf" else values.astype(str)}
+    if (genes := np.flatnonzero(adata.var_names == color)).size:
+        values = Representation("X", layer, genes[:1].tolist(), (color,)).read(adata)
+        return {"color": pd.Series(values[:, 0], name=color)}
+    if not is_color_like(color):
+        raise InputError(
+            f"color {quoted([color])} is neither a gene, a colour nor a column of obs, which has "
+            f"{quoted(list(adata.obs), 30)}"
+        )
+    return {"color": color}

@@ -1,0 +1,96 @@
+"""Branching lineages through the cells."""
+
+from numbers import Integral
+from typing import Any
+
+import pandas as pd
+from anndata import AnnData
+
+import midline
+from midline import _clusters
+from midline._arrays import quoted
+from midline._cells.records import DEFAULT_KEYS, TREE
+from midline._cells.representation import Choice, choose
+from midline._cells.trees import tree_record
+from midline._errors import InputError
+from midline.tl._adata import check_target, naming_cells, per_cell, store
+from midline.tl._roots import root_cells
+
+_KEPT_OPTIONS = ("df", "standardize", "missing", "resamples", "seed")
+
+
+def lineages(
+    adata: AnnData,
+    clusters: Any = None,
+    root: Any = None,
+    *,
+    groupby: str | None = None,
+    ends: Any = None,
+    use_rep: str | None = None,
+    n_pcs: int | None = None,
+    layer: str | None = None,
+    key_added: str = DEFAULT_KEYS[TREE],
+    copy: bool = False,
+    **options: Any,
+) -> AnnData | None:
+    """Join clusters of cells in a tree, and fit a curve from the root to each leaf.
+
+    Writes obsm["midline_lineages_positions"] and obsm["midline_lineages_weights"], with a column
+    for each lineage; obs["midline_lineages_position"], their weighted mean, with "_distance",
+    "_outlier" and "_cluster"; and the tree and its tables in uns["midline_lineages"].
+
+    Args:
+        adata: The cells.
+        clusters: A column of obs, such as "leiden", or a label for each cell. By default the
+            clusters are found.
+        root: The label of the first cluster. Or cells, in any form that `pseudotime` takes, which
+            stand for the cluster that holds most of them. By default uns["iroot"].
+        groupby: The column that has the root's label, if it is not `clusters`.
+        ends: The labels of clusters that must be leaves.
+        use_rep, n_pcs, layer: The coordinates, as in `pseudotime`.
+        key_added: Takes the place of "midline_lineages" in the results' names.
+        copy: Return a copy with the results, and leave `adata` as it is.
+        options: `df`, `standardize`, `missing`, `resamples`, `seed` and `threads`, as in
+            `midline.lineages`.
+    """
+    check_target(adata, key_added, TREE, copy)
+    place = choose(adata, Choice(use_rep, n_pcs, layer))
+    labels = per_cell(adata, clusters, "clusters")
+    known = () if labels is None else _clusters.encode(labels, adata.n_obs).labels
+    if groupby is None and _is_cluster(root, known):
+        start = {"root": root}
+    else:
+        start = {"root_rows": _root_rows(adata, root, groupby, known)}
+    with naming_cells(adata):
+        found = midline.lineages(
+            place.read(adata), labels, ends=ends, columns=place.names, **start, **options
+        )
+    params = {name: options.get(name) for name in _KEPT_OPTIONS}
+    params["clusters"] = clusters if isinstance(clusters, str) else None
+    return store(adata, tree_record(key_added, found, place, params), copy)
+
+
+def _is_cluster(root: Any, labels: tuple[Any, ...]) -> bool:
+    if root is None or pd.api.types.is_list_like(root):
+        return False
+    label = {str(each): each for each in labels}.get(_clusters.name_of(root, labels))
+    if isinstance(root, Integral) and isinstance(label, str):
+        raise InputError(
+            f'root {root} may be a cluster or the index of a cell. Pass root="{label}" for the '
+            f"cluster, or root=[{root}] for the cell"
+        )
+    numbered = labels and all(isinstance(each, Integral) for each in labels)
+    return label is not None or bool(numbered and isinstance(root, Integral))
+
+
+def _root_rows(adata: AnnData, root: Any, groupby: str | None, labels: tuple[Any, ...]) -> Any:
+    choices = f"The clusters are {quoted([str(each) for each in labels], 30)}"
+    try:
+        rows = root_cells(adata, root, groupby)
+        if rows is None:
+            raise InputError("pass root: the cluster or the cells where the lineages begin")
+    except InputError as error:
+        if not labels or groupby is not None:
+            raise
+        raise InputError(f"{error.cause}. {choices}") from None
+    return rows

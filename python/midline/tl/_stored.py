@@ -1,0 +1,98 @@
+"""Gets stored results back as midline's own objects."""
+
+from numbers import Integral
+from typing import Any
+
+from anndata import AnnData
+from pandas.api.types import is_list_like
+
+from midline._arrays import quoted
+from midline._cells import records
+from midline._cells.records import CURVE, TREE, TRENDS
+from midline._cells.representation import Choice, Representation, match
+from midline._cells.trees import stored_lineages
+from midline._cells.trends import stored_trends, trends_key
+from midline._curve import Curve
+from midline._errors import InputError
+from midline._tree import Assignment, Tree
+from midline.tl._adata import require_anndata
+
+
+def get_curve(adata: AnnData, key: str | None = None) -> Curve:
+    """The curve that `pseudotime` or `project` stored. `key` chooses among several."""
+    return Curve.from_json(find(adata, key, CURVE)[1]["curve"])
+
+
+def get_tree(adata: AnnData, key: str | None = None) -> Tree:
+    """The tree that `lineages` or `project` stored. `key` chooses among several."""
+    return Tree.from_json(find(adata, key, TREE)[1]["tree"])
+
+
+def get_lineages(adata: AnnData, key: str | None = None) -> Assignment:
+    """That tree with the cells now in `adata`: a `Lineages` if they were fitted."""
+    return stored_lineages(adata, find(adata, key, TREE)[0])
+
+
+def get_trends(adata: AnnData, key: str | None = None, *, lineage: Any = None) -> Any:
+    """The `Trends` of the tested genes. For a tree, one `lineage`'s, or a dict of each by number.
+
+    `key` chooses among several: it is the key of the trends, or that of their fit.
+    """
+    key, entry = find_trends(adata, key)
+    found = stored_trends(adata, key)
+    if lineage is None:
+        return found
+    if not isinstance(found, dict):
+        raise InputError(f'lineage chooses among lineages, and "{key}" is along a single curve')
+    numbers = lineage_numbers(get_tree(adata, entry["source"]), lineage)
+    if absent := [number for number in numbers if number not in found]:
+        raise InputError(f"lineage {absent[0]} has no trends. Those that have are {list(found)}")
+    return (
+        {number: found[number] for number in numbers}
+        if is_list_like(lineage)
+        else found[numbers[0]]
+    )
+
+
+def find_trends(adata: AnnData, key: str | None) -> tuple[str, Any]:
+    require_anndata(adata)
+    stored = records.entries(adata.uns, TRENDS)
+    along = [name for name, entry in stored.items() if entry["source"] == key]
+    if key not in stored and along:
+        key = along[0] if len(along) == 1 else trends_key(str(key))
+    return records.find(adata.uns, key, TRENDS)
+
+
+def lineage_numbers(tree: Tree, lineage: Any) -> list[int]:
+    """An integer is a lineage's number, from 0. Text is its leaf's label. None is all of them."""
+    leaves = [str(path[-1]) for path in tree.paths]
+    if lineage is None:
+        return list(range(len(leaves)))
+    numbers = []
+    for each in lineage if is_list_like(lineage) else [lineage]:
+        if isinstance(each, str) and each in leaves:
+            numbers.append(leaves.index(each))
+        elif isinstance(each, Integral) and 0 <= int(each) < len(leaves):
+            numbers.append(int(each))
+        else:
+            raise InputError(
+                f"lineage must be a number from 0 to {len(leaves) - 1}, or one of the leaves "
+                f"{quoted(leaves, 30)}, not {each!r}"
+            )
+    if not numbers:
+        raise InputError("lineage selects none")
+    return numbers
+
+
+def find(adata: AnnData, key: str | None, *kinds: str) -> tuple[str, Any]:
+    require_anndata(adata)
+    return records.find(adata.uns, key, *kinds)
+
+
+def fitted_choice(entry: Any) -> Choice:
+    """Where a stored fit took its coordinates from."""
+    return Choice(entry["params"].get("use_rep") or None, layer=entry["params"].get("layer"))
+
+
+def fitted_space(adata: AnnData, entry: Any, fit: Curve | Tree) -> Representation:
+    return match(adata, fit.columns, fit.dimensions, fitted_choice(entry))
