@@ -29,15 +29,19 @@ class Clusters(NamedTuple):
 def encode(clusters: Any, rows: int) -> Clusters:
     """Only the distinct values are looked at in Python, so a million rows cost little."""
     found, inverse = _distinct(_per_row(clusters, rows))
-    plain = [as_label(value) for value in found]
-    labels = set(plain) - {None}
+    plain: list[Label | None] = []
+    labels: set[Label] = set()
+    for label in map(as_label, found):
+        plain.append(label)
+        if label is not None:
+            labels.add(label)
+        if len(labels) > _core.most_clusters:
+            raise InputError(
+                f"clusters has over {_core.most_clusters} distinct labels, which is the limit. "
+                "Pass each row's group, not its name or a measurement"
+            )
     if not labels:
         raise InputError("no row has a cluster. Leave clusters out to have them found")
-    if len(labels) > _core.most_clusters:
-        raise InputError(
-            f"clusters has {len(labels):,} distinct labels, and the limit is "
-            f"{_core.most_clusters}. Pass each row's group, not its name or a measurement"
-        )
     ordered = tuple(sorted(labels, key=_natural))
     require_distinct(ordered)
     code = {label: index for index, label in enumerate(ordered)}

@@ -1,6 +1,9 @@
 """Random damage to a saved file."""
 
 import json
+import random
+
+from midline import InputError
 
 
 def damage_a_value(rng, path):
@@ -25,3 +28,16 @@ def damage_bytes(rng, path):
         b'0123456789e-.,[]"\x00\xff', k=rng.randrange(4)
     )
     return bytes(data)
+
+
+def survivors(path, damage, from_json, trials=2000):
+    """Each damaged text that opens, and what it holds. The rest must raise `InputError`."""
+    rng, opened = random.Random(0), []
+    for _ in range(trials):
+        text = damage(rng, path)
+        try:
+            opened.append((text, from_json(text)))
+        except InputError:
+            continue
+    assert 0 < len(opened) < trials / 2
+    return opened

@@ -1,14 +1,13 @@
 """Saving and loading curves."""
 
 import json
-import random
 from pathlib import Path
 
 import numpy as np
 import pytest
 
 import midline
-from damage import damage_a_value, damage_bytes
+from damage import damage_a_value, damage_bytes, survivors
 from midline import Curve, InputError
 from synthetic import cloud
 
@@ -89,14 +88,7 @@ def test_a_bad_file_is_refused_by_name(tmp_path, text, message):
 
 @pytest.mark.parametrize("damage", [damage_a_value, damage_bytes])
 def test_a_fuzzed_file_is_refused_or_works(damage):
-    rng, opened, trials = random.Random(0), 0, 2000
-    for _ in range(trials):
-        text = damage(rng, VERSION_1)
-        try:
-            curve = Curve.from_json(text)
-        except InputError:
-            continue
-        opened += 1
+    for text, curve in survivors(VERSION_1, damage, Curve.from_json):
         assert 0 < curve.length < np.inf, text
         assert np.isfinite(curve.vertices).all(), text
         try:
@@ -104,4 +96,3 @@ def test_a_fuzzed_file_is_refused_or_works(damage):
         except InputError:
             continue
         assert np.isfinite([rows.position, rows.distance]).all(), text
-    assert 0 < opened < trials / 2

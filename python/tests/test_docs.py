@@ -48,8 +48,18 @@ def test_the_large_data_page_orders_its_parabola(tmp_path, monkeypatch):
 
 
 def test_the_curve_file_page_shows_a_valid_file():
-    curve, _ = blocks("curve-file.md", "json").split("\n\n")
+    curve, tree = blocks("curve-file.md", "json").split("\n\n")
     assert midline.Curve.from_json(curve).length == pytest.approx(6)
+    assert midline.Tree.from_json(tree).paths == [["stem", "down"], ["stem", "up"]]
+
+
+def test_the_lineages_page_finds_its_fork(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    names = {}
+    exec(blocks("lineages.md", "python"), names)
+    pyplot.close("all")
+    assert names["result"].paths == [["stem", "fork", "down"], ["stem", "fork", "up"]]
+    np.testing.assert_array_equal(names["placed"].position, names["result"].position[:5])
 
 
 def test_the_bundled_example_recovers_its_spiral():

@@ -121,11 +121,15 @@ def test_the_bar_goes_to_standard_error(capsys):
     assert "100%" in err
 
 
-@pytest.mark.parametrize("call", ["fit", "project"])
+@pytest.mark.parametrize("call", ["fit", "project", "lineages"])
 def test_ctrl_c_interrupts_the_core(call):
     rng = np.random.default_rng(0)
     x = np.lib.stride_tricks.sliding_window_view(rng.normal(size=1_000_000), 100)
-    work = midline.fit if call == "fit" else midline.Curve.spline(x[:200]).project
+    work = {
+        "fit": midline.fit,
+        "project": midline.Curve.spline(x[:200]).project,
+        "lineages": lambda rows: midline.lineages(rows, root=0),
+    }[call]
     handled, done = Counter(), threading.Event()
 
     def press():  # can run only while the GIL is released

@@ -16,7 +16,8 @@ from midline._tree import Assignment, Edge, Tree
 from midline.plot import _style
 
 _MOST_RIVALS = 8
-_BEND = 0.3
+_BENDS = (0.25, -0.25, 0.4, -0.4)
+_ROOM = 0.35
 _CROWD = 25
 
 
@@ -44,8 +45,9 @@ def tree(result: Assignment | Tree, *, min_support: float = 0.05, ax: Axes | Non
     ax = ax or _style.new_axes()
     for edge in fitted.edges:
         _draw_edge(ax, edge, places, size)
+    taken = [*places.values(), *((places[e.source] + places[e.target]) / 2 for e in fitted.edges)]
     for edge in rivals:
-        _draw_rival(ax, edge, places, size)
+        taken.append(_draw_rival(ax, edge, places, taken, size))
     colors = dict(zip(fitted.labels, cluster_colors(len(fitted.labels)), strict=True))
     area = 260 if len(places) <= _CROWD else 60
     x, y = np.array(list(places.values())).T
@@ -96,13 +98,18 @@ def _draw_edge(ax: Axes, edge: Edge, places: dict[Label, Floats], size: str) -> 
         _style.write(ax, text, middle, fontsize=size, bbox={"color": "white", "pad": 1})
 
 
-def _draw_rival(ax: Axes, edge: Edge, places: dict[Label, Floats], size: str) -> None:
+def _draw_rival(
+    ax: Axes, edge: Edge, places: dict[Label, Floats], taken: list[Floats], size: str
+) -> Floats:
+    """An arc, bent so that its label keeps clear of the points in `taken`. Returns that place."""
     start, end = places[edge.source], places[edge.target]
-    # Bent, so that a rival that skips a cluster does not lie on the edges through it.
     step = end - start
-    side = np.array([step[1], -step[0]]) / np.hypot(*step) * np.sign(step[0] or 1)
-    middle = (start + end) / 2 + _BEND * side
-    t = np.linspace(0, 1, 30)[:, None]
-    arc = (1 - t) * start + t * end + 4 * t * (1 - t) * _BEND * side
-    ax.plot(*arc.T, color=_style.ALERT, linestyle="--", linewidth=0.5 + 2.5 * edge.support)
-    _style.write(ax, f"{edge.support:.0%}", middle, (0, 0), color=_style.ALERT, fontsize=size)
+    bulges = np.outer(_BENDS, [step[1], -step[0]]) / np.hypot(*step)
+    room = np.linalg.norm((start + step / 2 + bulges)[:, None] - taken, axis=2).min(axis=1)
+    bulge = bulges[np.minimum(room, _ROOM).argmax()]
+    t = np.linspace(0, 1, 31)[:, None]
+    arc: Floats = start + t * step + 4 * t * (1 - t) * bulge
+    ax.plot(*arc.T, color=_style.ALERT, linestyle="--", linewidth=0.8 + 2.2 * edge.support)
+    middle: Floats = arc[len(arc) // 2]
+    _style.write(ax, f"{edge.support:.0%}", middle, color=_style.ALERT, fontsize=size)
+    return middle
