@@ -11,6 +11,7 @@ from midline._arrays import Floats, floats, vector
 from midline._curve import Projection, require_computed
 from midline._errors import InputError
 from midline._options import number
+from midline._result import Fit
 
 
 class Branched(Protocol):
@@ -37,24 +38,27 @@ class Positions(NamedTuple):
         return np.ascontiguousarray(self.position[:, index]), weights
 
     @contextmanager
-    def naming_lineage(self, index: int) -> Iterator[None]:
+    def naming_lineage(self, index: int, first: int = 0) -> Iterator[None]:
+        """Says which lineage has too few rows, counting them from `first`."""
         try:
             yield
         except InputError as error:
-            if self.branched and ("weight" in error.cause or "same position" in error.cause):
-                error.cause = f"on lineage {index + 1} of {self.position.shape[1]}, {error.cause}"
+            if self.branched and ("a weight" in error.cause or "same position" in error.cause):
+                error.cause = f"on lineage {index + first}, {error.cause}"
             raise
 
 
 def positions_of(
     source: ArrayLike | Projection | Branched, weights: ArrayLike | None, period: float | None
 ) -> Positions:
-    """`weights` multiply those of lineages."""
+    """`weights` multiply those of a fit or of lineages."""
     given: Any = source
-    own = None
+    own: Any = None
     if isinstance(source, Projection):
         require_computed(source)
         given = source.position
+        if isinstance(source, Fit) and source.weights is not None:
+            own = source.weights[:, None]
         if period is None and source.curve.closed:
             period = source.curve.length
     elif hasattr(type(source), "paths"):

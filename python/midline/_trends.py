@@ -11,9 +11,9 @@ from midline import _core, _options
 from midline._arrays import Floats, Names, floats
 from midline._curve import Projection, plural
 from midline._errors import naming
-from midline._features import Which, features_of, indices_of
+from midline._features import Features, Which, features_of, indices_of
 from midline._labels import require_same_rows
-from midline._positions import Branched, positions_of
+from midline._positions import Branched, Positions, positions_of
 
 DEFAULT_FDR = 0.05
 _FIELDS = ("statistic", "p_value", "q_value", "log10_p", "effect", "amplitude", "peak")
@@ -163,7 +163,7 @@ def trends(
         features: A row for each position: an array, a data frame or a SciPy sparse matrix. CSR and
             CSC are read in place.
         weights: How much each row belongs. Only their ratios matter, and 0 leaves a row out. They
-            multiply the weights of lineages.
+            multiply the weights of a fit or of lineages.
         df: Flexibility, from 2 (a straight line) to 100. By default it grows with the rows, to 12.
         period: The length of a loop, round which positions wrap.
         names: The features' names. By default a data frame's.
@@ -174,15 +174,22 @@ def trends(
     """
     require_same_rows(features, position=position, weights=weights)
     rows = positions_of(position, weights, period)
-    given = features_of(features, names)
-    matrix = given.for_core()
+    found = trends_of(rows, features_of(features, names), df, threads)
+    return found if rows.branched else found[0]
+
+
+def trends_of(
+    rows: Positions, features: Features, df: float | None, threads: int | None, first: int = 0
+) -> list[Trends]:
+    """One for each lineage. Messages count those from `first`."""
+    matrix = features.for_core()
     flexibility = None if df is None else _options.number(df, "df")
     found = []
     for index in range(rows.position.shape[1]):
         along, belonging = rows.lineage(index)
-        with naming(given.names), rows.naming_lineage(index):
+        with naming(features.names), rows.naming_lineage(index, first):
             fields = _core.trends(
                 along, matrix, belonging, flexibility, rows.period, _options.thread_count(threads)
             )
-        found.append(Trends(names=given.names, period=rows.period, **fields))
-    return found if rows.branched else found[0]
+        found.append(Trends(names=features.names, period=rows.period, **fields))
+    return found

@@ -12,6 +12,7 @@ namespace {
 
 /// Rounding cannot tell a larger share from a perfect fit.
 constexpr double kLargestShare = 1 - 1e-14;
+constexpr double kFewRows = 20;
 
 double fourth_powers(const Values& values) {
   double total = real(values.zeros) * square(square(values.zero));
@@ -22,7 +23,7 @@ double fourth_powers(const Values& values) {
 /// Whether there are few rows, or a few values that outweigh the rest. `fourth` is 1 / m for m
 /// equal values among zeros, and 3 / n for n normal ones.
 bool is_lumpy(double fourth, double rows) {
-  return rows <= 20 || fourth > std::max(0.04, 5 / rows);
+  return rows <= kFewRows || fourth > std::max(0.04, 5 / rows);
 }
 
 /// The tail of the Beta law that has the share's exact mean and variance over all shuffles. The
@@ -84,23 +85,27 @@ double FlatnessTest::log_p(const Values& values, std::span<const double> scores,
                            double share) const {
   constexpr double kFewestAsLarge = 10;
   constexpr double kLeastFromMoments = 0.01;
+  constexpr double kBeyondShuffles = 1e-5;
   const double n = real(values.size());
   const double k = real(scores.size());
   const double fourth = fourth_powers(values);
 
+  const auto f_test = [&](double held) { return log_beta_tail(held, k / 2, (n - 1 - k) / 2); };
+  const auto tail = [&] { return f_test(share * surprise_ratio(contrasts_, values, scores)); };
+
   double body = 0;
   double trusted = std::log(kLeastFromMoments);
   if (is_lumpy(fourth, n)) {
+    if (n > kFewRows && f_test(share) < std::log(kBeyondShuffles)) {
+      if (const double rare = tail(); rare < std::log(kBeyondShuffles)) return rare;
+    }
     const Shuffles::Tally tally = shuffles_.tally(values, share);
     body = std::log(real(tally.as_large) / real(tally.drawn));
     trusted = std::log(kFewestAsLarge / real(Shuffles::kCount));
   } else {
     body = log_p_from_moments(contrasts_, fourth, share);
   }
-  if (body >= trusted) return body;
-  const double tail =
-      log_beta_tail(share * surprise_ratio(contrasts_, values, scores), k / 2, (n - 1 - k) / 2);
-  return std::min(trusted, std::max(body, tail));
+  return body >= trusted ? body : std::min(trusted, std::max(body, tail()));
 }
 
 }  // namespace midline

@@ -171,23 +171,29 @@ void read_by_row(const SparseView& matrix, std::span<const std::size_t> offsets,
   const BatchIndex index(matrix.cols, offsets, indices, reader);
   const std::size_t n = reader.rows.size();
   reader.workers.run(index.batches(), [&](std::size_t batch) {
-    constexpr std::size_t kRowsAhead = 8;
+    const auto for_each_entry = [&](std::size_t row, const auto& use) {
+      const std::size_t start = offsets[reader.rows.index[row]];
+      const auto order = index.order(row);
+      for (std::uint32_t k = index.begin(batch, row), end = index.end(batch, row); k < end; ++k)
+        use(start + (order.empty() ? k : order[k]));
+    };
+    constexpr std::size_t kRowsAhead = 4;
     const std::size_t first = batch * index.width();
     std::vector<std::vector<Entry>> columns(std::min(index.width(), matrix.cols - first));
     for (std::uint32_t i = 0; i < n; ++i) {
       // Each row's share is a jump away from the last, which the processor cannot foresee.
-      if (const std::size_t ahead = i + kRowsAhead; ahead < n) {
-        const std::size_t at = offsets[reader.rows.index[ahead]] + index.begin(batch, ahead);
-        __builtin_prefetch(indices.data() + at);
-        __builtin_prefetch(values.data() + at);
+      if (const std::size_t next = i + 3 * kRowsAhead; next < n && !index.order(next).empty()) {
+        __builtin_prefetch(index.order(next).data() + index.begin(batch, next));
+        __builtin_prefetch(index.order(next).data() + index.end(batch, next));
       }
-      const std::size_t start = offsets[reader.rows.index[i]];
-      const auto order = index.order(i);
-      for (std::uint32_t k = index.begin(batch, i), end = index.end(batch, i); k < end; ++k) {
-        const std::size_t at = start + (order.empty() ? k : order[k]);
+      for_each_entry(std::min(i + kRowsAhead, n - 1), [&](std::size_t at) {
+        __builtin_prefetch(&indices[at]);
+        __builtin_prefetch(&values[at]);
+      });
+      for_each_entry(i, [&](std::size_t at) {
         columns[static_cast<std::size_t>(indices[at]) - first].push_back(
             {i, static_cast<double>(values[at])});
-      }
+      });
     }
     for (std::size_t j = 0; j < columns.size(); ++j) reader.deliver(first + j, columns[j]);
   });

@@ -1,6 +1,7 @@
 #include "trends/shuffles.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <utility>
 
@@ -11,7 +12,13 @@ namespace midline {
 namespace {
 
 constexpr std::size_t kMostMoved = 32;
-constexpr std::size_t kEnough = 250;
+/// Scores are summed this many at a time, so that they stay in registers.
+constexpr std::size_t kBlock = 12;
+
+/// A large p-value needs fewer digits than one near the usual thresholds.
+bool is_settled(Shuffles::Tally tally) {
+  return tally.as_large >= (5 * tally.as_large > tally.drawn ? 60 : 250);
+}
 
 /// The largest values, measured from the mean of the rest. The rest add up to normal noise.
 struct Split {
@@ -47,8 +54,30 @@ void Shuffles::draw() const {
       rows_[shuffle * kMostMoved + j] = deck[j];
     }
   }
-  noise_ = Matrix(kCount, contrasts_.count());
-  for (double& value : noise_.values()) value = random.normal();
+  const std::size_t count = contrasts_.count();
+  const std::size_t padded = (count + kBlock - 1) / kBlock * kBlock;
+  waves_ = Matrix(contrasts_.waves.rows(), padded);
+  for (std::size_t bin = 0; bin < waves_.rows(); ++bin) assign(waves_[bin], contrasts_.waves[bin]);
+  noise_ = Matrix(kCount, padded);
+  for (std::size_t shuffle = 0; shuffle < kCount; ++shuffle) {
+    for (double& value : noise_[shuffle].first(count)) value = random.normal();
+  }
+}
+
+double Shuffles::share_in(std::size_t shuffle, std::span<const double> moved, double noise) const {
+  const Contrasts::Row* const rows = &rows_[shuffle * kMostMoved];
+  double share = 0;
+  for (std::size_t first = 0; first < waves_.cols(); first += kBlock) {
+    std::array<double, kBlock> scores{};
+    for (std::size_t j = 0; j < moved.size(); ++j) {
+      const double factor = rows[j].weight * moved[j];
+      const double* const wave = &waves_[rows[j].bin][first];
+      for (std::size_t k = 0; k < kBlock; ++k) scores[k] += factor * wave[k];
+    }
+    for (std::size_t k = 0; k < kBlock; ++k)
+      share += square(scores[k] + noise * noise_[shuffle][first + k]);
+  }
+  return share;
 }
 
 Shuffles::Tally Shuffles::tally(const Values& values, double share) const {
@@ -56,16 +85,9 @@ Shuffles::Tally Shuffles::tally(const Values& values, double share) const {
   const auto [moved, noise] = split(values);
   // Shuffles that tie with the feature count against it, whatever the rounding.
   const double mark = share * (1 - 1e-9);
-  std::vector<double> scores(contrasts_.count());
   Tally tally;
-  for (; tally.drawn < kCount && tally.as_large < kEnough; ++tally.drawn) {
-    for (std::size_t k = 0; k < scores.size(); ++k) scores[k] = noise * noise_[tally.drawn][k];
-    for (std::size_t j = 0; j < moved.size(); ++j) {
-      const auto [bin, weight] = rows_[tally.drawn * kMostMoved + j];
-      add_scaled(scores, weight * moved[j], contrasts_.waves[bin]);
-    }
-    tally.as_large += dot(scores, scores) >= mark ? 1 : 0;
-  }
+  while (tally.drawn < kCount && !is_settled(tally))
+    tally.as_large += share_in(tally.drawn++, moved, noise) >= mark ? 1 : 0;
   return tally;
 }
 

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <mutex>
+#include <span>
 #include <vector>
 
 #include "trends/contrasts.hpp"
@@ -29,11 +30,14 @@ class Shuffles {
 
  private:
   void draw() const;
+  [[nodiscard]] double share_in(std::size_t shuffle, std::span<const double> moved,
+                                double noise) const;
 
   const Contrasts& contrasts_;
   // Drawn when the first feature needs them.
   mutable std::once_flag drawn_;
   mutable std::vector<Contrasts::Row> rows_;
+  mutable Matrix waves_;
   mutable Matrix noise_;
 };
 

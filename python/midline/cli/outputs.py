@@ -101,7 +101,7 @@ class Destinations:
         def print_rows() -> None:
             write_rows(table.engine.scratch / "output.csv")
             with (table.engine.scratch / "output.csv").open("rb") as file:
-                _print(file)
+                print_file(file)
 
         write_together(writers, print_rows if self._out is None else None)
         return list(writers)
@@ -170,10 +170,10 @@ def _same(a: Path, b: Path) -> bool:
 
 
 def print_lines(lines: Iterable[str]) -> None:
-    _print(io.BytesIO("".join(f"{line}\n" for line in lines).encode()))
+    print_file(io.BytesIO("".join(f"{line}\n" for line in lines).encode()))
 
 
-def _print(file: BinaryIO) -> None:
+def print_file(file: BinaryIO) -> None:
     try:
         shutil.copyfileobj(file, sys.stdout.buffer)
         sys.stdout.buffer.flush()

@@ -5,6 +5,7 @@ from midline.plot._lineages import lineages
 from midline.plot._profiles import coordinate, intervals, residuals, sweep, trace
 from midline.plot._rivals import band, smoothing, starts
 from midline.plot._tree import tree
+from midline.plot._trends import heatmap, trend
 
 fit = curve
 
@@ -13,6 +14,7 @@ __all__ = [
     "coordinate",
     "curve",
     "fit",
+    "heatmap",
     "intervals",
     "lineages",
     "residuals",
@@ -21,4 +23,5 @@ __all__ = [
     "sweep",
     "trace",
     "tree",
+    "trend",
 ]
