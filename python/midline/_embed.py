@@ -47,7 +47,7 @@ def embed(
     Args:
         position, weights, period: As in `midline.trends`.
         coordinates: A row for each position.
-        df: About how many bends the curve can follow. By default it grows with the rows, to 16.
+        df: About how many bends the curve can follow. By default it grows with the rows.
     """
     require_same_rows(coordinates, position=position, weights=weights)
     rows = positions_of(position, weights, period)

@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
+#include <vector>
 
 namespace midline {
 
@@ -16,6 +17,19 @@ struct Entry {
 
 /// A feature's values that are not zero, by rising row.
 using Column = std::span<Entry>;
+
+/// How many entries ahead to ask for memory that will be needed.
+inline constexpr std::size_t kLookAhead = 16;
+
+/// Calls `use` with each entry's value and its row's record. A sparse column skips through the
+/// records too unevenly for the processor to fetch them in time by itself.
+template <typename Record, typename Use>
+void with_rows(Column column, const std::vector<Record>& records, const Use& use) {
+  for (std::size_t k = 0; k < column.size(); ++k) {
+    __builtin_prefetch(&records[column[std::min(k + 2 * kLookAhead, column.size() - 1)].row]);
+    use(column[k].value, records[column[k].row]);
+  }
+}
 
 /// given value = origin + unit * rescaled value. The unit is 0 for a constant feature.
 struct Rescaling {

@@ -14,16 +14,6 @@ namespace {
 constexpr double kBins = 256;
 constexpr std::size_t kMostContrasts = 30;
 
-/// A shuffle moves a light row's value into a heavy row's place, so every tested row adds to the
-/// noise in full. Leaving out the lightest lets a weight near 0 act as 0 does.
-double lightest_tested(std::vector<double> weights) {
-  constexpr double kShareLeftOut = 0.02;
-  std::sort(weights.begin(), weights.end());
-  double allowance = kShareLeftOut * sum(weights);
-  return *std::find_if(weights.begin(), weights.end(),
-                       [&](double weight) { return (allowance -= weight) < 0; });
-}
-
 /// The sums of each bin's weights, and of their squares.
 struct Bins {
   std::vector<double> weight;
@@ -32,7 +22,9 @@ struct Bins {
 
 /// Bins of about equal mass. Tied rows stay together, and a large tie has a bin to itself.
 Bins assign_bins(const PlacedRows& rows, Contrasts& contrasts) {
-  const double lightest = lightest_tested(rows.weight);
+  // A shuffle moves a light row's value into a heavy row's place, so every tested row adds to the
+  // noise in full. Leaving out the lightest lets a weight near 0 act as 0 does.
+  const double lightest = rows.least_telling_weight();
   const auto mass_of = [&](std::size_t first, std::size_t last) {
     double mass = 0;
     for (std::size_t at = first; at < last; ++at) {

@@ -199,7 +199,9 @@ std::vector<Matrix> embed(MatrixView position, MatrixView coordinates, const Emb
   }
   even_out(lineages);
 
-  const double df = options.df.value_or(std::clamp(1.3 * std::cbrt(size), 4.0, 16.0));
+  // A loop turns all the way round, and too few control points would shrink it.
+  const double usual = std::clamp(1.5 * std::cbrt(size), 4.0, 16.0) * (options.period ? 1.5 : 1);
+  const double df = options.df.value_or(usual);
   const auto steps = static_cast<std::size_t>(std::lround(kStepsPerDf * df));
   const double least = std::clamp(size / real(2 * steps), 1.0, 20.0);
   std::vector<Matrix> curves;

@@ -57,11 +57,10 @@ Verdict FlatnessTest::test(Column column) const {
 
   std::vector<double> by_bin(contrasts_.waves.rows());
   double total = 0;
-  for (const Entry& entry : column) {
-    const Contrasts::Row& row = contrasts_.rows[entry.row];
-    by_bin[row.bin] += row.weight * entry.value;
-    total += entry.value;
-  }
+  with_rows(column, contrasts_.rows, [&](double value, Contrasts::Row row) {
+    by_bin[row.bin] += row.weight * value;
+    total += value;
+  });
   const double mean = total / real(n);
   Values values{std::vector<double>(column.size()), -mean, n - column.size()};
   for (std::size_t i = 0; i < column.size(); ++i) values.listed[i] = column[i].value - mean;

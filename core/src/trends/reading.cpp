@@ -4,6 +4,7 @@
 #include <cmath>
 #include <cstdint>
 #include <limits>
+#include <mutex>
 #include <numeric>
 #include <string>
 #include <utility>
@@ -105,97 +106,131 @@ void read_by_column(const SparseView& matrix, std::span<const std::size_t> offse
   });
 }
 
-/// Says where each batch of columns lies in each row of a CSR matrix, so that a batch is read
-/// without scanning the others.
-class BatchIndex {
+/// The placed rows of a CSR matrix, cut into batches of columns, so that one batch is read without
+/// scanning the others.
+template <typename Index, typename Value>
+class Batches {
  public:
-  template <typename Index>
-  BatchIndex(std::size_t cols, std::span<const std::size_t> offsets, std::span<const Index> indices,
-             const Reader& reader)
-      : rows_(reader.rows.size()) {
-    // Narrow batches need little memory, but each should take a cache line or so from a row.
-    constexpr std::size_t kEntriesPerRow = 8;
-    const std::size_t wanted =
-        std::clamp<std::size_t>(offsets.back() / offsets.size() / kEntriesPerRow, 8, 256);
-    while (wanted << shift_ < cols) ++shift_;
-    batches_ = ((cols - 1) >> shift_) + 1;
-    ends_.resize(batches_ * rows_);
-    orders_.resize(rows_);
+  struct Entries {
+    std::span<const Index> indices;
+    std::span<const Value> values;
+  };
 
-    const Chunks chunks(rows_, offsets.back() / offsets.size());
+  Batches(std::size_t cols, std::span<const std::size_t> offsets, Entries all, const Reader& reader)
+      : rows_(reader.rows.size()), copies_(rows_.size()) {
+    // Narrow batches need little memory, but each should take a cache line or so from a row.
+    constexpr std::size_t kEntriesPerRow = 12;
+    const std::size_t per_row = offsets.back() / offsets.size();
+    const std::size_t wanted = std::clamp<std::size_t>(per_row / kEntriesPerRow, 8, 256);
+    while (wanted << shift_ < cols) ++shift_;
+    count_ = ((cols - 1) >> shift_) + 1;
+    cuts_.resize((count_ + 1) * rows_.size());
+
+    const Chunks chunks(rows_.size(), per_row);
     reader.workers.run(chunks.count(), [&](std::size_t chunk) {
       for (std::size_t i = chunks.begin(chunk); i < chunks.end(chunk); ++i) {
-        const std::size_t row = reader.rows.index[i];
-        add_row(i, indices.subspan(offsets[row], offsets[row + 1] - offsets[row]), cols);
+        const std::size_t start = offsets[reader.rows.index[i]];
+        const std::size_t size = offsets[reader.rows.index[i] + 1] - start;
+        rows_[i] = {all.indices.subspan(start, size), all.values.subspan(start, size)};
+        cut(i, cols);
       }
     });
   }
 
-  [[nodiscard]] std::size_t batches() const { return batches_; }
+  [[nodiscard]] std::size_t count() const { return count_; }
   [[nodiscard]] std::size_t width() const { return std::size_t{1} << shift_; }
-  [[nodiscard]] std::uint32_t begin(std::size_t batch, std::size_t row) const {
-    return batch == 0 ? 0 : end(batch - 1, row);
+  [[nodiscard]] Entries of(std::size_t batch, std::size_t row) const {
+    const std::size_t start = cuts_[batch * rows_.size() + row];
+    const std::size_t size = cuts_[(batch + 1) * rows_.size() + row] - start;
+    return {rows_[row].indices.subspan(start, size), rows_[row].values.subspan(start, size)};
   }
-  [[nodiscard]] std::uint32_t end(std::size_t batch, std::size_t row) const {
-    return ends_[batch * rows_ + row];
-  }
-  /// The row's entries, sorted by batch. Empty if they are in that order already.
-  [[nodiscard]] std::span<const std::uint32_t> order(std::size_t row) const { return orders_[row]; }
 
  private:
-  template <typename Index>
-  void add_row(std::size_t row, std::span<const Index> indices, std::size_t cols) {
+  void cut(std::size_t row, std::size_t cols) {
+    const auto [indices, values] = rows_[row];
     if (indices.size() >= kLeftOut) malformed("a row has over 4 billion entries");
-    std::vector<std::uint32_t> next(batches_ + 1);
+    std::vector<std::uint32_t> next(count_ + 1);
     for (const Index index : indices) ++next[(checked_index(index, cols) >> shift_) + 1];
     std::partial_sum(next.begin(), next.end(), next.begin());
-    for (std::size_t batch = 0; batch < batches_; ++batch)
-      ends_[batch * rows_ + row] = next[batch + 1];
+    for (std::size_t batch = 0; batch <= count_; ++batch)
+      cuts_[batch * rows_.size() + row] = next[batch];
     if (std::is_sorted(indices.begin(), indices.end())) return;
-    orders_[row].resize(indices.size());
-    for (std::uint32_t k = 0; k < indices.size(); ++k)
-      orders_[row][next[static_cast<std::size_t>(indices[k]) >> shift_]++] = k;
+
+    // Picking a batch out of an unsorted row would miss the cache at every entry.
+    auto& [own_indices, own_values] = copies_[row];
+    own_indices.resize(indices.size());
+    own_values.resize(indices.size());
+    for (std::size_t k = 0; k < indices.size(); ++k) {
+      const std::size_t to = next[static_cast<std::size_t>(indices[k]) >> shift_]++;
+      own_indices[to] = indices[k];
+      own_values[to] = values[k];
+    }
+    rows_[row] = {own_indices, own_values};
   }
 
-  std::size_t rows_;
+  std::vector<Entries> rows_;
+  std::vector<std::pair<std::vector<Index>, std::vector<Value>>> copies_;
   unsigned shift_ = 0;
-  std::size_t batches_ = 0;
-  std::vector<std::uint32_t> ends_;
-  std::vector<std::vector<std::uint32_t>> orders_;
+  std::size_t count_ = 0;
+  std::vector<std::uint32_t> cuts_;
+};
+
+/// Empty columns that keep their memory from one batch to the next. Getting it anew from the system
+/// took as long as filling it.
+class ColumnPool {
+ public:
+  using Columns = std::vector<std::vector<Entry>>;
+
+  Columns take(std::size_t count) {
+    const std::lock_guard lock(lock_);
+    if (spare_.empty()) return Columns(count);
+    Columns columns = std::move(spare_.back());
+    spare_.pop_back();
+    return columns;
+  }
+
+  void give_back(Columns columns) {
+    for (std::vector<Entry>& column : columns) {
+      // Or in time every column would keep room for the fullest.
+      if (column.capacity() > 4 * column.size()) column = std::vector<Entry>();
+      column.clear();
+    }
+    const std::lock_guard lock(lock_);
+    spare_.push_back(std::move(columns));
+  }
+
+ private:
+  std::mutex lock_;
+  std::vector<Columns> spare_;
 };
 
 template <typename Index, typename Value>
 void read_by_row(const SparseView& matrix, std::span<const std::size_t> offsets,
                  std::span<const Index> indices, std::span<const Value> values,
                  const Reader& reader) {
-  const BatchIndex index(matrix.cols, offsets, indices, reader);
+  const Batches<Index, Value> batches(matrix.cols, offsets, {indices, values}, reader);
   const std::size_t n = reader.rows.size();
-  reader.workers.run(index.batches(), [&](std::size_t batch) {
-    const auto for_each_entry = [&](std::size_t row, const auto& use) {
-      const std::size_t start = offsets[reader.rows.index[row]];
-      const auto order = index.order(row);
-      for (std::uint32_t k = index.begin(batch, row), end = index.end(batch, row); k < end; ++k)
-        use(start + (order.empty() ? k : order[k]));
-    };
-    constexpr std::size_t kRowsAhead = 4;
-    const std::size_t first = batch * index.width();
-    std::vector<std::vector<Entry>> columns(std::min(index.width(), matrix.cols - first));
+  ColumnPool pool;
+  reader.workers.run(batches.count(), [&](std::size_t batch) {
+    const std::size_t first = batch * batches.width();
+    ColumnPool::Columns columns = pool.take(batches.width());
     for (std::uint32_t i = 0; i < n; ++i) {
       // Each row's share is a jump away from the last, which the processor cannot foresee.
-      if (const std::size_t next = i + 3 * kRowsAhead; next < n && !index.order(next).empty()) {
-        __builtin_prefetch(index.order(next).data() + index.begin(batch, next));
-        __builtin_prefetch(index.order(next).data() + index.end(batch, next));
+      const auto ahead = batches.of(batch, std::min(i + kLookAhead, n - 1));
+      for (const std::size_t at : {std::size_t{0}, ahead.indices.size()}) {
+        __builtin_prefetch(ahead.indices.data() + at);
+        __builtin_prefetch(ahead.values.data() + at);
       }
-      for_each_entry(std::min(i + kRowsAhead, n - 1), [&](std::size_t at) {
-        __builtin_prefetch(&indices[at]);
-        __builtin_prefetch(&values[at]);
-      });
-      for_each_entry(i, [&](std::size_t at) {
-        columns[static_cast<std::size_t>(indices[at]) - first].push_back(
-            {i, static_cast<double>(values[at])});
-      });
+      const auto row = batches.of(batch, i);
+      for (std::size_t k = 0; k < row.indices.size(); ++k) {
+        Entry& entry = columns[static_cast<std::size_t>(row.indices[k]) - first].emplace_back();
+        entry.row = i;
+        entry.value = static_cast<double>(row.values[k]);
+      }
     }
-    for (std::size_t j = 0; j < columns.size(); ++j) reader.deliver(first + j, columns[j]);
+    for (std::size_t j = first; j < std::min(first + batches.width(), matrix.cols); ++j)
+      reader.deliver(j, columns[j - first]);
+    pool.give_back(std::move(columns));
   });
 }
 

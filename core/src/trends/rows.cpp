@@ -22,6 +22,14 @@ double wrapped(double position, double period) {
 
 double PlacedRows::effective_size() const { return square(sum(weight)) / dot(weight, weight); }
 
+double PlacedRows::least_telling_weight() const {
+  std::vector<double> rising = weight;
+  std::sort(rising.begin(), rising.end());
+  double allowance = 0.02 * sum(rising);
+  return *std::find_if(rising.begin(), rising.end(),
+                       [&](double next) { return (allowance -= next) < 0; });
+}
+
 std::size_t PlacedRows::end_of_tie(std::size_t from) const {
   std::size_t end = from + 1;
   while (end < size() && position[order[end]] == position[order[from]]) ++end;

@@ -24,6 +24,8 @@ struct PlacedRows {
   [[nodiscard]] std::size_t size() const { return index.size(); }
   /// How many rows of equal weight would hold as much information.
   [[nodiscard]] double effective_size() const;
+  /// The rows that are lighter than this hold 2% of the weight at most.
+  [[nodiscard]] double least_telling_weight() const;
   /// The first place in `order` after `from` that has another position.
   [[nodiscard]] std::size_t end_of_tie(std::size_t from) const;
 };

@@ -39,7 +39,9 @@ TrendSmoother::TrendSmoother(const PlacedRows& rows, double df)
       smoother_(basis_, 1, powers_, Smoother::penalty_for(df, basis_, 1, powers_)),
       reach_(basis_.spans()),
       total_weight_(sum(rows.weight)) {
+  const double lightest = rows.least_telling_weight();
   for (const Row& row : rows_) {
+    if (row.weight < lightest) continue;
     Reach& reach = reach_[row.place.piece];
     reach = {std::min(reach.from, row.place.tau), std::max(reach.to, row.place.tau)};
   }
@@ -68,9 +70,8 @@ Trend TrendSmoother::smooth(Column column) const {
   std::vector<double> moments(4 * spans);
   double total = 0;
   double squares = 0;
-  for (const Entry& entry : column) {
-    const Row& row = rows_[entry.row];
-    const double term = row.weight * entry.value;
+  with_rows(column, rows_, [&](double value, Row row) {
+    const double term = row.weight * value;
     const double tau = row.place.tau;
     double* const out = &moments[4 * row.place.piece];
     out[0] += term;
@@ -78,8 +79,8 @@ Trend TrendSmoother::smooth(Column column) const {
     out[2] += term * (tau * tau);
     out[3] += term * tau * (tau * tau);
     total += term;
-    squares += term * entry.value;
-  }
+    squares += term * value;
+  });
   const double mean = total / total_weight_;
   for (std::size_t at = 0; at < moments.size(); ++at)
     moments[at] -= mean * powers_[at / 4 * 8 + at % 4];

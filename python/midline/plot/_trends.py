@@ -8,7 +8,6 @@ import numpy as np
 from matplotlib import colormaps
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.patheffects import withStroke
 from numpy.typing import ArrayLike, NDArray
 
 from midline._arrays import Floats
@@ -58,14 +57,7 @@ def heatmap(
     chosen = ranked(every, count, fdr) if which is None else every[0].index(which)
     nothing = which is None and not chosen
     chosen = _some(ranked(every, count) if nothing else chosen)
-    # A row's place is its peak on the lineage where it is highest.
-    highest = np.argmax([each.fitted[:, chosen].max(axis=0) for each in every], axis=0)
-    peaks = np.array([each.peak[chosen] for each in every])[highest, np.arange(len(chosen))]
-    chosen = [chosen[row] for row in np.argsort(peaks, kind="stable")]
-    values = np.array([each.fitted[:, chosen].T for each in every])
-    values -= values.min(axis=(0, 2), keepdims=True)
-    spread = values.max(axis=(0, 2), keepdims=True)
-    values /= np.where(spread > 0, spread, 1)
+    chosen, values = _by_peak(every, chosen)
 
     ax = ax or _figure(*heatmap_size(len(chosen), len(every))).add_subplot()
     panels = [ax] if isinstance(trends, Trends) else _side_by_side(ax, lineages, first)
@@ -131,17 +123,14 @@ def trend(
     branched = not isinstance(trends, Trends)
     palette = colormaps["tab10" if len(every) <= 10 else "tab20"]
     colors = [palette(k % palette.N) if branched else _style.ACCENT for k in range(len(every))]
-    halo = [withStroke(linewidth=4, foreground="white")]
     for ax, index, values in zip(panels, chosen, given.take(rows, chosen).T, strict=False):
         xy = np.c_[along, values]
         for k, color in enumerate([_style.FAINT, *colors], -1):
             _style.dots(ax, xy[owner == k], 20 * len(xy), color=color)
-        lines = [
-            ax.plot(each.grid, each.fitted[:, index], color=color if branched else _style.INK)[0]
-            for each, color in zip(every, colors, strict=True)
-        ]
-        for line in lines:
-            line.set(linewidth=2, path_effects=halo)
+        lines = []
+        for each, color in zip(every, colors if branched else [_style.INK], strict=True):
+            ax.plot(each.grid, each.fitted[:, index], color="white", linewidth=3.6, zorder=1.9)
+            lines += ax.plot(each.grid, each.fitted[:, index], color=color, linewidth=2)
         ax.set_title(label_of(every[0], index), loc="left", fontsize="medium", **_LITERAL)
         ax.set_title(_q_value(every, index), loc="right", fontsize="small")
         _style.label_axes(ax, "position", "")
@@ -194,6 +183,21 @@ def _some(chosen: list[int]) -> list[int]:
     if not chosen:
         raise InputError("no feature is chosen, so there is nothing to draw")
     return chosen
+
+
+def _by_peak(lineages: list[Trends], chosen: list[int]) -> tuple[list[int], Floats]:
+    """The features in order, and their trends from 0 to 1: lineages x features x grid."""
+    values = np.array([each.fitted[:, chosen].T for each in lineages])
+    values -= values.min(axis=(0, 2), keepdims=True)
+    spread = values.max(axis=(0, 2), keepdims=True)
+    values /= np.where(spread > 0, spread, 1)
+    # A feature goes by the lineage where it is highest. Many peak at an end, and among those the
+    # ones that are high for longer stand nearer the middle.
+    own = values.max(axis=2).argmax(axis=0), np.arange(len(chosen))
+    peaks = np.array([each.peak[chosen] for each in lineages])[own]
+    mass = values[own] + 1e-9
+    order = np.lexsort((mass @ np.arange(mass.shape[1]) / mass.sum(axis=1), peaks))
+    return [chosen[row] for row in order], values[:, order]
 
 
 def _side_by_side(ax: Axes, lineages: Mapping[int, Trends], first: int) -> list[Axes]:
