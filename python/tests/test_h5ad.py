@@ -142,6 +142,19 @@ def test_lineages_adds_what_tl_adds(run):
     assert_alike(written(done), tl.project(adata, "t.json", copy=True))
 
 
+@pytest.mark.parametrize("branched", [False, True])
+def test_trends_adds_what_tl_adds(run, branched):
+    adata = fork()
+    if branched:
+        tl.lineages(adata, "cluster", ARMS[0])
+    else:
+        tl.pseudotime(adata, df=4)
+    adata.var.index.name = "symbol"
+    adata.write_h5ad("f.h5ad")
+    out = written(run("trends f.h5ad --layer counts --columns g2,g0,g9 -o out.h5ad"))
+    assert_alike(out, tl.trends(adata, genes=["g2", "g0", "g9"], layer="counts", copy=True))
+
+
 def test_report_and_animate_read_it(run):
     assert run("report a.h5ad -o a.html --color stage,g0 --replicates 20").status == 0
     assert STAGES[0] in Path("a.html").read_text()

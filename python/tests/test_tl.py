@@ -191,7 +191,7 @@ def test_the_diagnosis_of_a_fork_is_stored(tmp_path):
     saved = reread(adata, tmp_path)
     assert_alike(saved, adata)
     assert "branching" in set(saved.uns["midline_diagnosis"]["findings"]["kind"])
-    involved = saved.obs["midline_diagnosis_findings"].str.contains("branching")
+    involved = saved.obs["midline_diagnosis_findings"].str.contains("branching", na=False)
     np.testing.assert_array_equal(np.flatnonzero(involved), np.sort(branching.rows))
 
 

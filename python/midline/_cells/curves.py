@@ -57,8 +57,7 @@ def curve_record(key: str, rows: Projection, place: Representation) -> Record:
 
 def diagnosis_record(key: str, diagnosis: Diagnosis, interval: Floats | None = None) -> Record:
     """`key` is the fit's."""
-    kinds = kinds_by_row(diagnosis)
-    obs: dict[str, Any] = {"findings": pd.Categorical(np.ma.filled(kinds, "none"))}
+    obs: dict[str, Any] = {"findings": pd.Categorical(kinds_by_row(diagnosis).tolist())}
     if interval is not None:
         obs |= {"lower": interval[:, 0], "upper": interval[:, 1]}
     facts = {

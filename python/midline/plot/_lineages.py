@@ -105,7 +105,11 @@ def _own(x: Any, result: Assignment) -> _Space:
 def _embedded(embedding: Data, result: Assignment) -> _Space:
     points, names = table(embedding, "embedding")
     _require_rows(points, "embedding", result)
-    return _Space(points, names, np.ones(points.shape[1]), midline.embed(result, points))
+    # A subset of the rows may have left a lineage with none, and so with nothing to follow.
+    held = np.asarray(result.weights.any(axis=0))
+    found = iter(midline.embed(result.position[:, held], points, weights=result.weights[:, held]))
+    lines = [next(found) if each else np.empty((0, points.shape[1])) for each in held]
+    return _Space(points, names, np.ones(points.shape[1]), lines)
 
 
 def _require_rows(points: Points, what: str, result: Assignment, advice: str = "") -> None:
@@ -176,6 +180,8 @@ def _draw_curves(
         ax.plot(*line.T, color="white", linewidth=3.2, zorder=2.9)
     strokes = [ax.plot(*line.T, color=_style.INK, linewidth=1.8, zorder=3)[0] for line in lines]
     for number, (line, path) in enumerate(zip(lines, result.paths, strict=True), first):
+        if not len(line):
+            continue
         heading = line[-1] - line[-1 - max(len(line) // 10, 1)]
         offset = 13 * heading / (np.hypot(*heading) or 1)
         side = "left" if offset[0] > 7 else "right" if offset[0] < -7 else "center"
@@ -184,5 +190,5 @@ def _draw_curves(
             ax, f"{number}: {path[-1]}", line[-1], offset, ha=side, fontsize="small", weight="bold"
         )
     style: dict[str, Any] = {"color": _style.INK, "mfc": "white", "mew": 1.8, "ms": 8, "zorder": 4}
-    (root,) = ax.plot(*np.array([line[0] for line in lines]).T, "o", **style)
+    (root,) = ax.plot(*np.vstack([line[:1] for line in lines]).T, "o", **style)
     return [("lineage (number: leaf)", strokes[0]), ("root", root)]

@@ -96,7 +96,7 @@ class _Matrices(Mapping[str, Any]):
         return key in list(self._group)  # HDF5 would take it as a path
 
     def __iter__(self) -> Iterator[str]:
-        return iter(self._group)
+        yield from self._group
 
     def __len__(self) -> int:
         return len(self._group)

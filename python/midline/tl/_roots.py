@@ -64,7 +64,7 @@ def _named(adata: AnnData, wanted: list[str]) -> Mask:
     """Text that may be names or labels must mean the same cells either way."""
     columns = _label_columns(adata)
     meanings: dict[str | None, Mask] = {}
-    for name, series in {None: adata.obs_names, **columns}.items():
+    for name, series in [(None, adata.obs_names), *columns.items()]:
         mask = np.asarray(series.isin(wanted))
         if series[mask].nunique() == len(wanted):
             meanings[name] = mask

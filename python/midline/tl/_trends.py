@@ -74,7 +74,7 @@ def trends(
         key = find(adata, key, CURVE, TREE)[0]
     key_added = trends_key(key) if key_added is None else key_added
     check_target(adata, key_added, TRENDS, copy)
-    names, tested = column_names(adata, "X", layer), _genes(adata, genes)
+    names, tested = column_names(adata, "X", layer), sorted(gene_indices(adata, genes))
     matrix = expression(adata, tested, layer)
     more = _options.row_weights(per_cell(adata, weights, "weights"), adata.n_obs)
 
@@ -128,7 +128,8 @@ def expression(adata: AnnData, genes: list[int], layer: str | None) -> Any:
     return matrix if genes == list(range(adata.n_vars)) else matrix[:, genes]
 
 
-def _genes(adata: AnnData, genes: Any) -> list[int]:
+def gene_indices(adata: AnnData, genes: Any) -> list[int]:
+    """Each once, in the order given."""
     if genes is None:
         return list(range(adata.n_vars))
     if isinstance(genes, str) and genes in adata.var:
@@ -138,7 +139,7 @@ def _genes(adata: AnnData, genes: Any) -> list[int]:
     if pd.api.types.is_bool_dtype(genes):
         require_order(genes, adata.var_names, "genes", "var_names")
         genes = pd.Series(genes).fillna(False).to_numpy(bool)
-    chosen = sorted(set(indices_of(genes, tuple(adata.var_names), adata.n_vars)))
+    chosen = list(dict.fromkeys(indices_of(genes, tuple(adata.var_names), adata.n_vars)))
     if not chosen:
         raise InputError("genes selects no gene")
     return chosen
