@@ -73,3 +73,35 @@ core_criterion <- function(x, columns, curve, penalty, weights, missing, threads
     .Call(`_midline_core_criterion`, x, columns, curve, penalty, weights, missing, threads)
 }
 
+core_most_clusters <- function() {
+    .Call(`_midline_core_most_clusters`)
+}
+
+core_lineages <- function(x, columns, options) {
+    .Call(`_midline_core_lineages`, x, columns, options)
+}
+
+core_tree <- function(tree) {
+    .Call(`_midline_core_tree`, tree)
+}
+
+core_shared_length <- function(tree, first, second) {
+    .Call(`_midline_core_shared_length`, tree, first, second)
+}
+
+core_assign <- function(tree, x, columns, missing, threads) {
+    .Call(`_midline_core_assign`, tree, x, columns, missing, threads)
+}
+
+core_trends <- function(position, features, transposed, names, weights, df, period, threads) {
+    .Call(`_midline_core_trends`, position, features, transposed, names, weights, df, period, threads)
+}
+
+core_trends_at <- function(from, to, periodic, coefficients, position) {
+    .Call(`_midline_core_trends_at`, from, to, periodic, coefficients, position)
+}
+
+core_embed <- function(position, coordinates, columns, weights, df, period) {
+    .Call(`_midline_core_embed`, position, coordinates, columns, weights, df, period)
+}
+

@@ -122,6 +122,8 @@ points_for <- function(curve, x, what) matched_points(x, what, length(curve$cent
 
 names_for <- function(curve, x) if (is.null(curve$columns)) column_names(x) else curve$columns
 
+period_of <- function(curve) if (curve$closed) curve$length
+
 as_positions <- function(position) {
   if (!is.numeric(position)) refuse("position must be numbers.")
   as.double(position)

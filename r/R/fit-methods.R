@@ -46,6 +46,8 @@ projection_frame <- function(rows, curve, x) {
   frame <- list2DF(lapply(rows[per_row], unname))
   row.names(frame) <- frame_names(x)
   frame$projected <- curve_at(curve, stats::setNames(frame$position, rownames(x)))
+  # For trends() and embed_curve(), which wrap round a loop.
+  attr(frame, "period") <- period_of(curve)
   frame
 }
 
@@ -66,10 +68,14 @@ residuals.midline_fit <- function(object, ...) object$data - fitted(object)
 #' @export
 as.data.frame.midline_fit <- function(x, row.names = NULL, # nolint: object_name_linter.
                                       optional = FALSE, ...) {
-  data <- as.data.frame(x$data)
-  names(data) <- make.unique(c(per_row, names(data)))[-seq_along(per_row)]
-  frame <- list2DF(c(data, lapply(x[per_row], unname)))
-  row.names(frame) <- if (is.null(row.names)) frame_names(x$data) else row.names
+  beside_data(x$data, x[per_row], row.names)
+}
+
+beside_data <- function(points, results, row_names) {
+  data <- as.data.frame(points)
+  names(data) <- make.unique(c(names(results), names(data)))[-seq_along(results)]
+  frame <- list2DF(c(data, lapply(results, unname)))
+  row.names(frame) <- if (is.null(row_names)) frame_names(points) else row_names
   frame
 }
 
@@ -116,14 +122,18 @@ print.summary.midline_fit <- function(x, ...) {
   invisible(x)
 }
 
+describe_rows <- function(rows) {
+  dropped <- sum(is.na(rows$distance))
+  toString(c(
+    plural(length(rows$distance), "row"), plural(sum(rows$outlier), "outlier"),
+    if (dropped) paste(dropped, "dropped")
+  ))
+}
+
 describe_fit <- function(fit) {
   curve <- fit$curve
-  dropped <- sum(is.na(fit$position))
   facts <- c(
-    data = toString(c(
-      plural(length(fit$position), "row"), plural(sum(fit$outlier), "outlier"),
-      if (dropped) paste(dropped, "dropped")
-    )),
+    data = describe_rows(fit),
     curve = describe_extent(curve),
     smoothness = sprintf("df %.3g, penalty %.3g", fit$df, fit$penalty),
     explained = sprintf("%.1f%% of the variance", 100 * fit$variance_explained),
@@ -131,8 +141,10 @@ describe_fit <- function(fit) {
     status = fit$stop_reason
   )
   c(
-    sprintf("%s principal curve, %s loss", if (curve$closed) "Closed" else "Open", fit$loss),
-    sprintf("  %-11s %s", names(facts), facts),
+    describe_facts(
+      sprintf("%s principal curve, %s loss", if (curve$closed) "Closed" else "Open", fit$loss),
+      facts
+    ),
     sprintf("  warning     %s", fit$warnings),
     describe_findings(fit$findings, rownames(fit$data), brief_finding)
   )

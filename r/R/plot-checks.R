@@ -33,7 +33,7 @@ plot.midline_diagnosis <- function(x, which = "starts", show = NULL, ...) {
   open_plot(view$extent, view, ...)
   draw_backdrop(view)
   for (k in seq_along(paths)) graphics::lines(paths[[k]], col = colours[k], lwd = 1.5)
-  draw_path(view$path)
+  draw_paths(view$paths)
   corner_legend(view$extent, legend = labels, col = c("black", colours), lwd = 2)
   invisible(x)
 }
@@ -69,7 +69,7 @@ draw_band <- function(refits, level, show, ...) {
   open_plot(rbind(view$extent, stats::na.omit(outline)), view, ...)
   graphics::polygon(outline, col = "lightskyblue", border = NA)
   draw_backdrop(view)
-  graphics::lines(view$path)
+  graphics::lines(view$paths[[1]])
   corner_legend(view$extent, legend = sprintf("%g%% band", 100 * level), fill = "lightskyblue")
 }
 

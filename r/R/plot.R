@@ -9,6 +9,8 @@
 #' @param lines Join rows, at most 2,000, to their nearest points. On by default up to 300 rows.
 #' @param show Two columns to draw in place of the components, by name or number. `lines()` draws
 #'   the first two by default.
+#' @param embedding Other coordinates of the same rows, such as UMAP's, to draw in. The curve is
+#'   carried there by [embed_curve()]. `show` picks two of its columns, by default the first.
 #' @param ... Graphical parameters, for [plot.default()] or [lines()].
 #' @return `x`, invisibly.
 #' @examples
@@ -16,31 +18,29 @@
 #' plot(fit)
 #' plot(fit, color = iris$Species, show = c("Petal.Length", "Sepal.Width"), lines = FALSE)
 #' @export
-plot.midline_fit <- function(x, color = NULL, lines = nrow(x$data) <= 300, show = NULL, ...) {
+plot.midline_fit <- function(x, color = NULL, lines = is.null(embedding) && nrow(x$data) <= 300,
+                             show = NULL, embedding = NULL, ...) {
   lines <- as_flag(lines, "lines")
-  view <- scene(x, show)
+  if (lines && !is.null(embedding)) {
+    refuse("rows have no nearest points in an embedding. Leave out lines.")
+  }
+  view <- if (is.null(embedding)) scene(x, show) else embedded_scene(x, embedding, show)
   rows <- view$rows
-  at <- view$at
-  near <- view$near
-  paint <- if (is.null(color)) {
+  paint <- if (is.null(color) || identical(color, "position")) {
     colouring(x$position, rows, "position")
   } else {
-    colouring(as_color(color, nrow(x$data)), rows, NULL)
+    colouring(as_color(color, length(x$position)), rows, attr(color, "title"))
   }
 
   open_plot(view$extent, view, ...)
   if (lines) {
-    joined <- spread_sample(which(near), 2000)
+    joined <- spread_sample(which(view$near), 2000)
     feet <- curve_at(x, x$position[rows[joined]])
-    whiskers(at[joined, , drop = FALSE], view$place(feet), col = "grey80")
+    whiskers(view$at[joined, , drop = FALSE], view$place(feet), col = "grey80")
   }
-  graphics::points(
-    at[near, , drop = FALSE],
-    col = paint$colours[near], pch = ifelse(x$outlier[rows[near]], 4, 16),
-    cex = if (length(rows) > 3000) 0.3 else 0.7
-  )
-  draw_path(view$path)
-  draw_legend(paint, sum(x$outlier), sum(!near), view$extent)
+  draw_rows(view, paint, x$outlier)
+  draw_paths(view$paths)
+  draw_legend(paint, sum(x$outlier), sum(!view$near), view$extent)
   invisible(x)
 }
 
@@ -51,7 +51,7 @@ plot.midline_curve <- function(x, show = NULL, ...) {
   view <- plane(x, vertices, show)
   path <- view$place(vertices)
   open_plot(path, view, ...)
-  draw_path(path)
+  draw_paths(list(path))
   invisible(x)
 }
 
@@ -67,19 +67,41 @@ lines.midline_curve <- function(x, show = 1:2, ...) {
 #' @export
 lines.midline_fit <- lines.midline_curve
 
-# A fit's plane, with the rows to draw and the curve in it. `near` is FALSE for very far outliers.
+# A fit's plane, with its rows and its curve.
 scene <- function(fit, show) {
-  rows <- spread_sample(which(!is.na(fit$position)), 30000)
+  rows <- sample_rows(!is.na(fit$position))
   data <- fit$data[rows, , drop = FALSE]
   data[is.na(data)] <- curve_at(fit, fit$position[rows])[is.na(data)]
   outlier <- fit$outlier[rows]
   view <- plane(fit$curve, data[!outlier, , drop = FALSE], show)
-  at <- view$place(data)
-  path <- view$place(curve_vertices(fit))
-  near <- is_near(at, rbind(path, at[!outlier, , drop = FALSE]))
-  extent <- rbind(at[near, , drop = FALSE], path)
-  c(view, list(rows = rows, at = at, path = path, near = near, extent = extent))
+  fill_scene(view, rows, data, outlier, list(curve_vertices(fit)))
 }
+
+# The same in other coordinates, for a fit or for lineages.
+embedded_scene <- function(result, embedding, show) {
+  points <- as_points(embedding, "embedding")
+  if (ncol(points) < 2) refuse("embedding must have at least two columns.")
+  along <- positions_of(result)
+  # A subset of the rows may have none on some lineage.
+  if (along$branched) along <- some_lineages(along, colSums(along$weights) > 0)
+  paths <- embedded_curves(along, points, NULL)
+  space <- list(centre = numeric(ncol(points)), scale = rep(1, ncol(points)))
+  space$columns <- column_names(points)
+  view <- plane(space, NULL, if (is.null(show)) 1:2 else show)
+  rows <- sample_rows(!is.na(result$distance))
+  fill_scene(view, rows, points[rows, , drop = FALSE], result$outlier[rows], paths)
+}
+
+# Puts rows and curves in a plane. `near` is FALSE for very far outliers.
+fill_scene <- function(view, rows, data, outlier, vertices) {
+  at <- view$place(data)
+  paths <- lapply(vertices, view$place)
+  near <- is_near(at, rbind(do.call(rbind, paths), at[!outlier, , drop = FALSE]))
+  extent <- rbind(at[near, , drop = FALSE], do.call(rbind, paths))
+  c(view, list(rows = rows, at = at, paths = paths, near = near, extent = extent))
+}
+
+sample_rows <- function(usable) spread_sample(which(usable), 30000)
 
 # Steps of the golden ratio follow no period in the rows, and leave R's random numbers alone.
 spread_sample <- function(rows, most) {
@@ -91,7 +113,7 @@ shown_columns <- function(curve, show) {
   count <- length(curve$centre)
   index <- if (is.character(show)) match(show, curve$columns) else match(show, seq_len(count))
   if (length(index) != 2 || anyNA(index)) {
-    refuse("show must be two of the curve's ", describe_columns(count, curve$columns), ".")
+    refuse("show must be two of the ", describe_columns(count, curve$columns), ".")
   }
   index
 }
@@ -138,13 +160,29 @@ open_plot <- function(extent, view, xlab = view$labels[1], ylab = view$labels[2]
   plot(apply(extent, 2, range), type = "n", xlab = xlab, ylab = ylab, asp = asp, ...)
 }
 
-draw_path <- function(path) {
-  graphics::lines(path, lwd = 4, col = "white")
-  graphics::lines(path, lwd = 2)
-  graphics::points(path[1, , drop = FALSE], pch = 21, bg = "black", col = "white", cex = 1.4)
+draw_rows <- function(view, paint, outlier) {
+  near <- view$near
+  graphics::points(
+    view$at[near, , drop = FALSE],
+    col = paint$colours[near], pch = ifelse(outlier[view$rows[near]], 4, 16),
+    cex = if (length(view$rows) > 3000) 0.3 else 0.7
+  )
 }
 
+draw_paths <- function(paths) {
+  # Every halo goes under every curve, or one would cut the others where they part.
+  for (path in paths) graphics::lines(path, lwd = 4, col = "white")
+  for (path in paths) graphics::lines(path, lwd = 2)
+  starts <- do.call(rbind, lapply(paths, utils::head, 1))
+  graphics::points(starts, pch = 21, bg = "black", col = "white", cex = 1.4)
+}
+
+is_colour <- function(text) is.matrix(try(grDevices::col2rgb(text), silent = TRUE))
+
 as_color <- function(color, rows) {
+  if (is_string(color) && !is_colour(color)) {
+    refuse("color ", quoted(color), " is not a colour. Give one, or a value for each row.")
+  }
   if (!is_string(color) && (!is.atomic(color) || length(color) != rows)) {
     refuse("color must be one colour, or a value for each of ", plural(rows, "row"), ".")
   }
@@ -162,12 +200,16 @@ colouring <- function(values, rows, title) {
     marks <- unique(seq(span[1], span[2], length.out = 4))
     key <- stats::setNames(shade(marks), format(zapsmall(marks), digits = 2, trim = TRUE))
   } else {
-    labels <- factor(values)
-    key <- stats::setNames(grDevices::hcl.colors(nlevels(labels), "Dark 3"), levels(labels))
+    # A factor's unused levels keep their colours, so that a subset is drawn like the whole.
+    labels <- as.factor(values)
+    key <- stats::setNames(label_colours(nlevels(labels)), levels(labels))
     colours <- key[as.integer(labels)[rows]]
+    key <- key[tabulate(labels, length(key)) > 0]
   }
   list(colours = replace(colours, is.na(colours), "grey60"), key = key, title = title)
 }
+
+label_colours <- function(count) grDevices::hcl.colors(count, "Dark 3")
 
 draw_legend <- function(paint, outliers, hidden, drawn) {
   key <- if (length(paint$key) <= 20) paint$key

@@ -1,6 +1,9 @@
 # A matrix of doubles from a matrix or a data frame. If `x` has column names, those in `wanted` are
 # taken, in that order. A matrix that needs no change is not copied.
 as_points <- function(x, what, wanted = NULL) {
+  if (inherits(x, "SummarizedExperiment")) {
+    refuse(what, " is a ", class(x)[1], ". Use sce_pseudotime(), sce_lineages() or sce_trends().")
+  }
   if (!is.matrix(x) && !is.data.frame(x)) {
     refuse(
       what, " must be a matrix or a data frame, not ", class(x)[1], ". Convert it with as.matrix()."
@@ -76,6 +79,16 @@ matched_points <- function(x, what, count, columns) {
     )
   }
   x
+}
+
+# The same names in another order show a mistake. Aligning them would be a guess.
+check_order <- function(names, what, rows, of) {
+  if (length(names) == length(rows) && !identical(names, rows) && setequal(names, rows)) {
+    refuse(
+      what, " and ", of, " have the same names in different orders. Put them in one order, or ",
+      "unname() one to take them as they stand."
+    )
+  }
 }
 
 # A data frame's row names must be distinct, and a matrix's need not be.

@@ -7,11 +7,14 @@ from pathlib import Path
 import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
+from scipy.sparse import csr_array
 
 import midline
+from midline import _clusters
 
 ROOT = Path(__file__).parents[2]
 COLUMNS = ["east", 'nörth "y"', "up"]
+TREND_FIELDS = ["statistic", "p_value", "q_value", "effect", "amplitude", "peak", "df", "fitted"]
 
 
 def run_r(code):
@@ -118,6 +121,111 @@ def test_python_reads_a_curve_fitted_in_r(x):
     curve = midline.Curve.load("r.json")
     assert_array_equal(curve.columns, COLUMNS)
     assert_array_equal(curve.project(x).position, theirs)
+
+
+@pytest.fixture
+def fork(tmp_path, monkeypatch):
+    """Rows on a Y, and each one's cluster from 0, the root."""
+    monkeypatch.chdir(tmp_path)
+    rng = np.random.default_rng(1)
+    t, side = rng.uniform(0, 3, 400), rng.choice([-1, 1], 400)
+    points = np.c_[t, side * np.maximum(t - 1.5, 0), 0 * t] + rng.normal(0, 0.15, (400, 3))
+    codes = np.select([t < 0.5, t < 1, t < 2, side < 0], [0, 1, 2, 3], 4)
+    codes[::40] = 5
+    points.tofile("x.bin")
+    np.savetxt("codes.txt", codes + 1, "%d")
+    return points, codes
+
+
+CODES = 'scan("codes.txt", quiet = TRUE)'
+TEXT = ["16C", "2C", "é", 'Z "z"', "a", ""]
+R_TEXT = f'c("16C", "2C", "\\u00e9", "Z \\"z\\"", "a", NA)[{CODES}]'
+R_NUMBERS = f"c(10, 9, 1e5, -3, 0, -1)[{CODES}]"
+NUMBERS = [10, 9, 100_000, -3, 0, -1]
+
+
+def numbers_of(rows):
+    by_lineage = np.r_[rows.position.T.ravel(), rows.weights.T.ravel()]
+    return np.r_[by_lineage, rows.mean_position, rows.distance, rows.outlier]
+
+
+@pytest.mark.parametrize(
+    ("in_r", "labels", "in_python"),
+    [
+        (f'{R_TEXT}, "16C"', TEXT, {"root": "16C"}),
+        (f'factor({R_TEXT}), "16C", ends = "2C"', TEXT, {"root": "16C", "ends": "2C"}),
+        (f"{R_NUMBERS}, 10, df = 4, seed = 5", NUMBERS, {"root": 10, "df": 4, "seed": 5}),
+        (f"{R_NUMBERS}, root_rows = 8, resamples = 0", NUMBERS, {"root_rows": 7, "resamples": 0}),
+        ("root = 8, standardize = TRUE", None, {"root": 7, "standardize": True}),
+    ],
+)
+@pytest.mark.filterwarnings("ignore::midline.FitWarning")
+def test_lineages_have_the_same_numbers_and_files(fork, in_r, labels, in_python):
+    x, codes = fork
+    clusters = None if labels is None else np.array(labels)[codes]
+    result = midline.lineages(x, clusters, columns=COLUMNS, **in_python)
+    result.save("python.json")
+    theirs = r_numbers(f"""
+        result <- lineages(x, {in_r})
+        save_tree(result, "r.json")
+        stopifnot(identical(load_tree("python.json"), result$tree))
+        with(result, c(
+          position, weights, mean_position, distance, outlier, df, t(centres), rivals$support
+        ))
+    """)
+    rivals = [edge.support for edge in result.rivals]
+    assert_array_equal(theirs, np.r_[numbers_of(result), result.df, result.centres.ravel(), rivals])
+    assert midline.Tree.load("r.json").to_json() == result.tree.to_json()
+
+
+def test_r_orders_labels_as_python_does(fork):
+    rng = np.random.default_rng(2)
+    labels = ["".join(rng.choice(list("0019aB .-é"), rng.integers(1, 5))) for _ in range(400)]
+    Path("labels.txt").write_text("\n".join(labels) + "\n", encoding="utf-8")
+    theirs = r_numbers("""
+        midline:::encode_clusters(readLines("labels.txt", encoding = "UTF-8"), 400)$codes - 1
+    """)
+    assert_array_equal(np.nan_to_num(theirs, nan=-1), _clusters.encode(labels, 400).codes)
+
+
+@pytest.mark.parametrize("kind", ["open", "closed", "lineages"])
+@pytest.mark.parametrize("sparse", [False, True])
+@pytest.mark.filterwarnings("ignore::midline.FitWarning")
+def test_trends_and_embedded_curves_have_the_same_numbers(fork, kind, sparse):
+    x, codes = fork
+    genes = np.maximum(np.floor(3 * x), 0)
+    features = csr_array(genes) if sparse else genes
+    if kind == "lineages":
+        fit = midline.lineages(x, np.array(NUMBERS)[codes], 10)
+        in_r = f"lineages(x, {R_NUMBERS}, 10)"
+        found, curves = midline.trends(fit, features), midline.embed(fit, x[:, :2])
+    else:
+        closed = kind == "closed"
+        fit, in_r = midline.fit(x, closed=closed), f"fit_curve(x, closed = {str(closed).upper()})"
+        found, curves = [midline.trends(fit, features)], [midline.embed(fit, x[:, :2])]
+    theirs = r_numbers(f"""
+        fit <- {in_r}
+        genes <- Matrix::Matrix(t(pmax(floor(3 * x), 0)), sparse = {str(sparse).upper()})
+        found <- trends(fit, genes, transposed = TRUE)
+        fields <- c("{'", "'.join(TREND_FIELDS)}")
+        each <- if (inherits(found, "midline_trends")) list(found) else found
+        unlist(list(lapply(each, `[`, fields), embed_curve(fit, x[, 1:2])))
+    """)
+    ours = [getattr(each, field) for each in found for field in TREND_FIELDS] + curves
+    assert_array_equal(theirs, np.concatenate([np.ravel(values, "F") for values in ours]))
+
+
+def test_a_single_cell_experiment_is_placed_on_pythons_tree(fork):
+    x, codes = fork
+    names = ["X_pca_1", "X_pca_2", "X_pca_3"]
+    result = midline.lineages(x, np.array(TEXT)[codes], "16C", columns=names, resamples=0)
+    result.save("python.json")
+    theirs = r_numbers("""
+        sce <- SingleCellExperiment::SingleCellExperiment(list(t(x)), reducedDims = list(PCA = x))
+        placed <- sce_get_lineages(sce_project(sce, "python.json", dimred = "PCA"))
+        with(placed, c(position, weights, mean_position, distance, outlier))
+    """)
+    assert_array_equal(theirs, numbers_of(result))
 
 
 def test_the_versions_agree():

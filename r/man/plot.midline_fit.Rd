@@ -7,7 +7,14 @@
 \alias{lines.midline_fit}
 \title{Draw a fit or a curve}
 \usage{
-\method{plot}{midline_fit}(x, color = NULL, lines = nrow(x$data) <= 300, show = NULL, ...)
+\method{plot}{midline_fit}(
+  x,
+  color = NULL,
+  lines = is.null(embedding) && nrow(x$data) <= 300,
+  show = NULL,
+  embedding = NULL,
+  ...
+)
 
 \method{plot}{midline_curve}(x, show = NULL, ...)
 
@@ -24,6 +31,9 @@
 
 \item{show}{Two columns to draw in place of the components, by name or number. \code{lines()} draws
 the first two by default.}
+
+\item{embedding}{Other coordinates of the same rows, such as UMAP's, to draw in. The curve is
+carried there by \code{\link[=embed_curve]{embed_curve()}}. \code{show} picks two of its columns, by default the first.}
 
 \item{...}{Graphical parameters, for \code{\link[=plot.default]{plot.default()}} or \code{\link[=lines]{lines()}}.}
 }

@@ -237,6 +237,109 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// core_most_clusters
+int core_most_clusters();
+RcppExport SEXP _midline_core_most_clusters() {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    rcpp_result_gen = Rcpp::wrap(core_most_clusters());
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_lineages
+SEXP core_lineages(SEXP x, SEXP columns, const Rcpp::List& options);
+RcppExport SEXP _midline_core_lineages(SEXP xSEXP, SEXP columnsSEXP, SEXP optionsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type columns(columnsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type options(optionsSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_lineages(x, columns, options));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_tree
+SEXP core_tree(const Rcpp::List& tree);
+RcppExport SEXP _midline_core_tree(SEXP treeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type tree(treeSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_tree(tree));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_shared_length
+SEXP core_shared_length(const Rcpp::List& tree, int first, int second);
+RcppExport SEXP _midline_core_shared_length(SEXP treeSEXP, SEXP firstSEXP, SEXP secondSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type tree(treeSEXP);
+    Rcpp::traits::input_parameter< int >::type first(firstSEXP);
+    Rcpp::traits::input_parameter< int >::type second(secondSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_shared_length(tree, first, second));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_assign
+SEXP core_assign(const Rcpp::List& tree, SEXP x, SEXP columns, const std::string& missing, int threads);
+RcppExport SEXP _midline_core_assign(SEXP treeSEXP, SEXP xSEXP, SEXP columnsSEXP, SEXP missingSEXP, SEXP threadsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type tree(treeSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type columns(columnsSEXP);
+    Rcpp::traits::input_parameter< const std::string& >::type missing(missingSEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_assign(tree, x, columns, missing, threads));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_trends
+SEXP core_trends(SEXP position, SEXP features, bool transposed, SEXP names, SEXP weights, SEXP df, SEXP period, int threads);
+RcppExport SEXP _midline_core_trends(SEXP positionSEXP, SEXP featuresSEXP, SEXP transposedSEXP, SEXP namesSEXP, SEXP weightsSEXP, SEXP dfSEXP, SEXP periodSEXP, SEXP threadsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type position(positionSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type features(featuresSEXP);
+    Rcpp::traits::input_parameter< bool >::type transposed(transposedSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type names(namesSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type weights(weightsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type df(dfSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type period(periodSEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_trends(position, features, transposed, names, weights, df, period, threads));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_trends_at
+SEXP core_trends_at(double from, double to, bool periodic, const Rcpp::NumericMatrix& coefficients, SEXP position);
+RcppExport SEXP _midline_core_trends_at(SEXP fromSEXP, SEXP toSEXP, SEXP periodicSEXP, SEXP coefficientsSEXP, SEXP positionSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< double >::type from(fromSEXP);
+    Rcpp::traits::input_parameter< double >::type to(toSEXP);
+    Rcpp::traits::input_parameter< bool >::type periodic(periodicSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type coefficients(coefficientsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type position(positionSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_trends_at(from, to, periodic, coefficients, position));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_embed
+SEXP core_embed(SEXP position, SEXP coordinates, SEXP columns, SEXP weights, SEXP df, SEXP period);
+RcppExport SEXP _midline_core_embed(SEXP positionSEXP, SEXP coordinatesSEXP, SEXP columnsSEXP, SEXP weightsSEXP, SEXP dfSEXP, SEXP periodSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type position(positionSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type coordinates(coordinatesSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type columns(columnsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type weights(weightsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type df(dfSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type period(periodSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_embed(position, coordinates, columns, weights, df, period));
+    return rcpp_result_gen;
+END_RCPP
+}
 
 static const R_CallMethodDef CallEntries[] = {
     {"_midline_core_principal_curve", (DL_FUNC) &_midline_core_principal_curve, 6},
@@ -257,6 +360,14 @@ static const R_CallMethodDef CallEntries[] = {
     {"_midline_core_band", (DL_FUNC) &_midline_core_band, 2},
     {"_midline_core_fit", (DL_FUNC) &_midline_core_fit, 4},
     {"_midline_core_criterion", (DL_FUNC) &_midline_core_criterion, 7},
+    {"_midline_core_most_clusters", (DL_FUNC) &_midline_core_most_clusters, 0},
+    {"_midline_core_lineages", (DL_FUNC) &_midline_core_lineages, 3},
+    {"_midline_core_tree", (DL_FUNC) &_midline_core_tree, 1},
+    {"_midline_core_shared_length", (DL_FUNC) &_midline_core_shared_length, 3},
+    {"_midline_core_assign", (DL_FUNC) &_midline_core_assign, 5},
+    {"_midline_core_trends", (DL_FUNC) &_midline_core_trends, 8},
+    {"_midline_core_trends_at", (DL_FUNC) &_midline_core_trends_at, 5},
+    {"_midline_core_embed", (DL_FUNC) &_midline_core_embed, 6},
     {NULL, NULL, 0}
 };
 

@@ -19,6 +19,11 @@ std::span<const double> numbers(SEXP vector) {
   return {REAL_RO(vector), static_cast<std::size_t>(Rf_xlength(vector))};
 }
 
+std::span<const std::int32_t> integers(SEXP vector) {
+  if (Rf_isNull(vector)) return {};
+  return {INTEGER_RO(vector), static_cast<std::size_t>(Rf_xlength(vector))};
+}
+
 std::vector<double> copy(SEXP vector) {
   const auto values = numbers(vector);
   return {values.begin(), values.end()};
@@ -138,7 +143,8 @@ void poll() {
 
 void signal(const InputError& error, SEXP columns) {
   const Rcpp::Function refuse = Rcpp::Environment::namespace_env("midline")["refuse"];
-  refuse(std::string(error.cause()), Rcpp::Named("row") = from_one(error.row()),
+  refuse(Rcpp::String(std::string(error.cause()), CE_UTF8),
+         Rcpp::Named("row") = from_one(error.row()),
          Rcpp::Named("column") = from_one(error.column()), Rcpp::Named("columns") = columns);
 }
 

@@ -2,6 +2,7 @@
 
 #include <Rcpp/Lightest>
 #include <cstddef>
+#include <cstdint>
 #include <optional>
 #include <span>
 #include <string>
@@ -16,6 +17,8 @@ namespace midline::r {
 MatrixView view(SEXP matrix);
 /// Empty for NULL.
 std::span<const double> numbers(SEXP vector);
+/// Empty for NULL.
+std::span<const std::int32_t> integers(SEXP vector);
 std::vector<double> copy(SEXP vector);
 /// Rows from 1 become rows from 0. Empty for NULL.
 std::vector<std::size_t> from_rows(SEXP rows);

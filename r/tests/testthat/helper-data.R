@@ -24,3 +24,10 @@ drawn <- function(code, primitive) {
   calls <- lapply(grDevices::recordPlot()[[1]], function(entry) as.list(entry[[2]]))
   lapply(Filter(function(call) identical(call[[1]]$name, primitive), calls), `[`, -1)
 }
+
+# The points of each call to points() or lines(), and all the text that was written.
+drawn_points <- function(code) {
+  lapply(drawn(code, "C_plotXY"), function(call) cbind(call[[1]]$x, call[[1]]$y))
+}
+
+drawn_text <- function(code) unlist(lapply(drawn(code, "C_text"), `[[`, 2), use.names = FALSE)

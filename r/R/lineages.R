@@ -1,0 +1,133 @@
+#' Fit branching lineages
+#'
+#' Joins clusters in a tree, and fits one smooth curve from the root to each leaf. The curves
+#' coincide until they branch. Each row gets a position and a weight on each lineage.
+#'
+#' `NA`, `""` and -1 mark a row with no cluster, which is still placed. Labels are ordered by value,
+#' with `2C` before `16C`, whatever the order of the rows or of a factor's levels. Results hold them
+#' as text. A column of `x` that holds the clusters is never a coordinate.
+#'
+#' Support holds the clusters fixed. It says whether these clusters join this way, and not whether
+#' they are the right clusters.
+#'
+#' @inheritParams fit_curve
+#' @param clusters A label for each row, as a factor, text or numbers, or the name of the column of
+#'   `x` that has them. There may be 500 distinct ones. By default the clusters are found.
+#' @param root The label of the cluster where the lineages begin; 1 also finds `"1"`. When the
+#'   clusters are to be found, it names rows, as `root_rows` does.
+#' @param ends The labels of clusters that must be leaves. Others may be leaves too.
+#' @param root_rows In place of `root`: rows, as numbers from 1, names or a mask. They stand for the
+#'   cluster that holds most of them.
+#' @param df The flexibility of the longest lineage; all are smoothed over the same length. It is
+#'   chosen from the data by default.
+#' @param missing What to do with a row that has an `NA`. `"error"` refuses, `"drop"` leaves it
+#'   without a position, and `"partial"` places it by the coordinates that it has. It shapes neither
+#'   the tree nor the curves.
+#' @param resamples How many resamples measure the support of the edges, at most 10,000. 0 skips
+#'   that.
+#' @return A list of class `midline_lineages`. Each lineage is named by its leaf. Those with more
+#'   clusters come first, then those whose leaf has the earlier label.
+#' \item{position}{Arc length from the root, with a column for each lineage. It is `NA` exactly
+#'   where the weight is 0.}
+#' \item{weights}{How well each lineage explains the row: 1 on the nearest, and so on all that share
+#'   the stretch. They do not add up to 1.}
+#' \item{mean_position}{The weighted mean of a row's positions.}
+#' \item{distance, outlier}{For the nearest lineage.}
+#' \item{paths}{For each lineage, its labels from the root to its leaf.}
+#' \item{curves}{For each lineage, its [curve][midline_curve].}
+#' \item{edges}{A data frame of each step of the paths: `source`, `target`, and `support`, the share
+#'   of resamples whose tree has the edge.}
+#' \item{rivals}{The same for edges that resamples have and the tree lacks, the best first.}
+#' \item{clusters}{Each row's cluster, as a factor. Found ones are numbered from 0, the root.}
+#' \item{centres}{A row for each cluster, in the data's units.}
+#' \item{df}{The degrees of freedom of each lineage.}
+#' \item{warnings}{Sentences about anything that deserves doubt. Each is also signalled.}
+#' \item{tree}{The [tree][save_tree]: the part that places new rows, and is saved to a file.}
+#' \item{data}{The matrix that was fitted.}
+#' @seealso [predict.midline_tree()], [plot.midline_assignment()], [trends()], [save_tree()] and
+#'   [sce_lineages()].
+#' @examples
+#' set.seed(1)
+#' t <- runif(300, 0, 3)
+#' side <- sample(c(-1, 1), 300, replace = TRUE)
+#' x <- cbind(a = t, b = side * pmax(t - 1.5, 0)) + rnorm(600, sd = 0.1)
+#' type <- ifelse(t < 1, "stem", ifelse(t < 2, "fork", ifelse(side < 0, "down", "up")))
+#'
+#' result <- lineages(x, type, root = "stem")
+#' result
+#' head(result$position)
+#' plot(result)
+#' plot(result, "tree")
+#' @export
+lineages <- function(x, clusters = NULL, root = NULL, ends = NULL, root_rows = NULL, df = NULL,
+                     standardize = FALSE, missing = "error", columns = NULL, resamples = 100,
+                     seed = 0, threads = NULL) {
+  apart <- set_clusters_apart(x, clusters, columns)
+  x <- named_points(apart$x, columns)
+  given <- unless_null(apart$clusters, encode_clusters, nrow(x))
+  check_order(names(apart$clusters), "clusters", rownames(x), "x")
+  options <- c(as_start(root, root_rows, given, x), list(
+    codes = if (!is.null(given)) replace(given$codes, is.na(given$codes), 0L) - 1L,
+    labels = as.character(given$labels),
+    ends = as_ends(ends, given),
+    df = unless_null(df, as_number, "df"),
+    standardize = as_flag(standardize, "standardize"),
+    missing = as_missing(missing),
+    resamples = as_count(resamples, "resamples"),
+    seed = as_count(seed, "seed", most = 2^53),
+    threads = as_threads(threads)
+  ))
+  result <- new_lineages(core_lineages(x, column_names(x), options), x, given)
+  warn_of(result$warnings)
+  result
+}
+
+as_start <- function(root, root_rows, given, x) {
+  if (!is.null(root) && !is.null(root_rows)) refuse("pass either root or root_rows, not both.")
+  by_rows <- function(rows, name) list(root_label = NULL, root_rows = as_rows(rows, name, x))
+  if (!is.null(root_rows)) return(by_rows(root_rows, "root_rows"))
+  if (is.null(given)) {
+    if (is.null(root) || (is.character(root) && !any(root %in% rownames(x)))) {
+      refuse(
+        "without clusters, root must give the rows where the lineages begin: numbers, row names ",
+        "or a mask."
+      )
+    }
+    return(by_rows(root, "root"))
+  }
+  if (!is_label(root)) {
+    refuse(
+      "root must be the label of the cluster where the lineages begin: one of ",
+      listed(given$labels), ". To name rows, pass root_rows."
+    )
+  }
+  list(root_label = label_names(root, given), root_rows = NULL)
+}
+
+as_ends <- function(ends, given) {
+  if (!length(ends)) return(character())
+  if (is.null(given)) refuse("ends names clusters by their labels, so it needs clusters.")
+  if (!is.atomic(ends) || anyNA(ends)) refuse("ends must be among ", listed(given$labels), ".")
+  label_names(ends, given)
+}
+
+new_lineages <- function(found, x, given) {
+  if (is.null(given)) {
+    labels <- as.character(seq_len(nrow(found$centres)) - 1L)
+    codes <- replace(found$codes, found$codes < 0, NA) + 1L
+    given <- list(labels = labels, codes = codes, numeric = TRUE)
+  }
+  labels <- given$labels
+  tree <- new_tree(found$tree, labels, given$numeric & grepl("^-?[0-9]+$", labels), column_names(x))
+  as_lineages(new_assignment(found$rows, tree, x), list(
+    clusters = structure(given$codes, levels = labels, names = rownames(x), class = "factor"),
+    centres = structure(nan_to_na(found$centres), dimnames = list(labels, colnames(x))),
+    rivals = edge_frame(found$rivals, labels),
+    df = stats::setNames(found$df, names(tree$paths)),
+    warnings = `Encoding<-`(found$warnings, "UTF-8")
+  ))
+}
+
+as_lineages <- function(assignment, more) {
+  structure(c(assignment, more), class = c("midline_lineages", class(assignment)))
+}

@@ -1,0 +1,117 @@
+#' Draw lineages
+#'
+#' `"rows"` draws the rows under the curves, as [plot.midline_fit()] does, with each lineage's
+#' number and leaf at its end. A row with a missing coordinate is left out.
+#'
+#' `"tree"` draws the clusters as a tree, root on the left, with each edge's support as its width
+#' and its label. Rivals, the edges that resamples have and the tree lacks, are dashed.
+#'
+#' @param x A result of [lineages()], or rows that were [placed][predict.midline_tree] on it. A
+#'   [tree][save_tree] has no rows, so it is drawn as `"tree"`. `lines()` adds the curves to a plot.
+#' @param which `"rows"` or `"tree"`.
+#' @param color `"cluster"`, `"position"` (the mean), numbers or labels for the rows, or one colour.
+#'   By default the cluster where it is known, and otherwise the position.
+#' @param lineage In place of `color`: one lineage, by its number or its leaf's label. Rows are
+#'   coloured by their position on it, and the others grey.
+#' @param min_support The share of resamples that a rival needs to be drawn. Only the best eight
+#'   are.
+#' @inheritParams plot.midline_fit
+#' @return `x`, invisibly.
+#' @examples
+#' result <- lineages(iris, "Species", root = "setosa")
+#' plot(result)
+#' plot(result, color = "position", embedding = cmdscale(dist(iris[1:4], "manhattan")))
+#' plot(result, "tree")
+#' @export
+plot.midline_assignment <- function(x, which = "rows", color = NULL, lineage = NULL, show = NULL,
+                                    embedding = NULL, min_support = 0.05, ...) {
+  if (as_choice(which, "which", c("rows", "tree")) == "tree") {
+    draw_tree(x$tree, strong_rivals(x$rivals, min_support), ...)
+    return(invisible(x))
+  }
+  view <- if (is.null(embedding)) branched_scene(x, show) else embedded_scene(x, embedding, show)
+  color <- lineage_color(x, color, lineage)
+  paint <- colouring(color, view$rows, attr(color, "title"))
+  # The curves' names lie beyond their ends.
+  box <- apply(view$extent, 2, range)
+  open_plot(box + c(-0.07, 0.07) %o% (box[2, ] - box[1, ]), view, ...)
+  draw_rows(view, paint, x$outlier)
+  draw_paths(view$paths)
+  leaves <- names(view$paths)
+  named <- name_ends(view$paths, paste0(match(leaves, names(x$paths)), ": ", leaves))
+  draw_legend(paint, sum(x$outlier), sum(!view$near), rbind(view$extent, named))
+  invisible(x)
+}
+
+#' @rdname plot.midline_assignment
+#' @export
+plot.midline_tree <- function(x, ...) {
+  draw_tree(x, NULL, ...)
+  invisible(x)
+}
+
+#' @rdname plot.midline_assignment
+#' @export
+lines.midline_tree <- function(x, show = 1:2, ...) {
+  for (curve in x$curves) lines(curve, show, ...)
+  invisible(x)
+}
+
+#' @rdname plot.midline_assignment
+#' @export
+lines.midline_assignment <- lines.midline_tree
+
+branched_scene <- function(result, show) {
+  rows <- sample_rows(stats::complete.cases(result$data))
+  data <- result$data[rows, , drop = FALSE]
+  outlier <- result$outlier[rows]
+  vertices <- lapply(result$curves, curve_vertices)
+  typical <- if (sum(!outlier) > 2) data[!outlier, , drop = FALSE] else do.call(rbind, vertices)
+  view <- plane(result$curves[[1]], typical, show)
+  if (ncol(data) == 1) view$place <- function(x) cbind(x, predict(result, x)$mean_position)
+  fill_scene(view, rows, data, outlier, vertices)
+}
+
+titled <- function(values, title) structure(values, title = title)
+
+lineage_color <- function(result, color, lineage) {
+  if (!is.null(lineage)) {
+    if (!is.null(color)) refuse("lineage colours the rows, so leave out color.")
+    number <- one_lineage(lineage, result$tree, "lineage")
+    return(titled(result$position[, number], paste("lineage", number)))
+  }
+  if (is.null(color)) color <- if (is.null(result$clusters)) "position" else "cluster"
+  if (identical(color, "position")) return(titled(result$mean_position, "position"))
+  if (!identical(color, "cluster")) return(as_color(color, length(result$distance)))
+  if (is.null(result$clusters)) {
+    refuse("rows that were placed have no cluster. To colour by labels, pass them as color.")
+  }
+  result$clusters
+}
+
+# Returns points on the names, for the legend to avoid.
+name_ends <- function(paths, names) {
+  do.call(rbind, Map(function(path, name) {
+    end <- path[nrow(path), ]
+    heading <- (end - path[floor(0.9 * nrow(path)), ]) / graphics::xyinch()
+    heading <- heading / max(abs(heading), .Machine$double.xmin)
+    half <- drop(text_size(name, 0.8)) / 2
+    centre <- end + heading * (half + graphics::xyinch(0.05))
+    boxed_text(rbind(centre), name, cex = 0.8, font = 2)
+    graphics::points(end[1], end[2], pch = 16, cex = 0.8)
+    rbind(centre - half, centre, centre + half)
+  }, paths, names))
+}
+
+text_size <- function(text, cex) {
+  cbind(graphics::strwidth(text, cex = cex), graphics::strheight(text, cex = cex))
+}
+
+# Text at the rows of `at`, which stays legible over points and lines.
+boxed_text <- function(at, text, cex, ...) {
+  half <- t(t(text_size(text, cex)) / 2 + graphics::xyinch(0.025))
+  low <- at - half
+  high <- at + half
+  graphics::rect(low[, 1], low[, 2], high[, 1], high[, 2], col = "white", border = NA, xpd = TRUE)
+  graphics::text(at[, 1], at[, 2], text, cex = cex, xpd = TRUE, ...)
+}
