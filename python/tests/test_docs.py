@@ -62,6 +62,15 @@ def test_the_lineages_page_finds_its_fork(tmp_path, monkeypatch):
     np.testing.assert_array_equal(names["placed"].position, names["result"].position[:5])
 
 
+def test_the_trends_page_finds_the_genes_that_rise():
+    names = {}
+    exec(blocks("trends.md", "python"), names)
+    pyplot.close("all")
+    changing = names["found"].q_value < 0.05
+    assert changing[:50].all()
+    assert changing[50:].sum() < 8
+
+
 def test_the_bundled_example_recovers_its_spiral():
     fit = runpy.run_path(ROOT / "examples" / "fit_spiral.py")["fit"]
     assert fit.curve.length == pytest.approx(4 * np.pi * 0.8, rel=0.05)

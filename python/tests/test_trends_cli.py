@@ -84,7 +84,7 @@ def test_an_h5ad_gives_its_fit_and_its_genes_and_takes_the_results(run, fit):
     ("command", "message"),
     [
         ("t.csv", "has no positions. Run midline fit"),
-        ("t.csv --position type", "does not hold numbers"),
+        ("t.csv --position type", 'line 2, column "type": "stem" is not a number'),
         ("t.csv --position x --ignore y", "no numeric column to test"),
         ("t.csv --position x --df 1", "--df must be from 2"),
         ("t.csv --position x -o t.csv", "would replace the input"),
