@@ -105,7 +105,7 @@ class Fit(Projection):
             f"in {describe_columns(curve.dimensions, curve.columns)}",
             "smoothness": f"df {self.df:.3g}, penalty {self.penalty:.3g}",
             "explained": f"{self.variance_explained:.1%} of the variance",
-            "start": f"{self.start}, the best of {len(self.candidates)}",
+            "start": self.start + f", the best of {len(self.candidates)}" * bool(self.candidates),
             "status": self.stop_reason,
         }
         title = f"{'Closed' if curve.closed else 'Open'} principal curve, {self.loss} loss"

@@ -2,6 +2,8 @@
 
 import gzip
 import io
+import resource
+import subprocess
 import sys
 from pathlib import Path
 
@@ -70,6 +72,13 @@ def test_scanpys_root_is_honoured(adata, run):
     done = run("fit a.h5ad")
     assert done.rows.select(pl.corr("position", "time")).item() < -0.95
     assert "iroot" in done.err
+
+
+def test_a_flag_in_obs_names_the_root(adata, run):
+    adata.obs["last"] = adata.obs["time"] > 0.9
+    adata.write_h5ad("a.h5ad")
+    out = written(run("fit a.h5ad --root last=True -o out.h5ad"))
+    assert out.obs["midline_root"].equals(adata.obs["last"])
 
 
 def test_x_is_read_only_when_it_is_needed(run):
@@ -213,14 +222,18 @@ def test_bad_input_gets_one_message_and_changes_no_file(run, words, message):
     assert files() == before
 
 
-def test_a_failed_write_leaves_the_input_whole(run, monkeypatch):
-    def full(*_):
-        raise OSError(28, "No space left on device")
-
+@pytest.mark.parametrize("table", ["a.h5ad", "t.npy"])
+def test_a_full_disk_leaves_the_files_whole(adata, table):
+    np.save("t.npy", adata.obsm["X_pca"])
     before = files()
-    monkeypatch.setattr("midline.tables.h5ad_writing.write_elem", full)
-    done = run("fit a.h5ad -o a.h5ad")
-    assert (done.status, done.err) == (1, "Error: cannot write a.h5ad: No space left on device.\n")
+    room = len(before[table]) + 2000
+    done = subprocess.run(
+        [sys.executable, "-B", "-m", "midline", "fit", table, "-o", "a.h5ad"],
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (room, room)),
+        capture_output=True,
+        text=True,
+    )
+    assert (done.returncode, done.stderr) == (1, "Error: cannot write a.h5ad: File too large.\n")
     assert files() == before
 
 

@@ -146,6 +146,11 @@ class AnnotatedTable(Table):
                 self.place = choose(self.data, self.choice)
             return self._load(self.place)
 
+    def holding(self, column: Column, value: str) -> list[int]:
+        # pandas shows True where DuckDB has true.
+        flag = column.values is not None and not column.numeric
+        return super().holding(column, value.lower() if flag else value)
+
     def features(self) -> tuple[Any, Names]:
         """X or the chosen layer, and the names of its genes."""
         with in_flags(self.source):
@@ -215,7 +220,7 @@ def in_flags(source: str) -> Iterator[None]:
         with warnings.catch_warnings(action="ignore"):  # about the age of the file
             yield
     except InputError as error:
-        cause = _OPTION.sub(lambda m: f"--{m[1].replace('_', '-')}" if m[1] else m[0], error.cause)
+        cause = _OPTION.sub(lambda m: f"--{m[1].replace('_', '-')}" if m[1] else m[0], str(error))
         raise InputError(cause if cause.startswith(source) else f"{source}: {cause}") from error
     except MemoryError:
         raise
@@ -248,7 +253,8 @@ def _register(engine: Engine, obs: Any) -> list[Column]:
         if kind in "biuf":
             column.values = cast(Points, values.to_numpy(float, na_value=np.nan))
             column.numeric = kind != "b"
-        plain = column.values if values.dtype == np.float16 else values.array
+        odd = values.dtype == np.float16 or not getattr(values.dtype, "isnative", True)
+        plain = column.values if odd else values.array
         # A category is a label even where it is a number, and DuckDB knows only those of text.
         cells[column.sql] = plain if kind in "biuf" else values.astype("string").array
     engine.db.register("obs", pd.DataFrame(cells))

@@ -5,9 +5,11 @@ record with a function of `midline._cells`, for which `place_of` says where the 
 from, and gives that to `write_h5ad` with a temporary file. `Destinations` does all three.
 """
 
+import io
 import shutil
 import warnings
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -64,10 +66,46 @@ def write_h5ad(
             shutil.copyfile(table.path, path)
         else:
             obs, var = _obs(selection, keep), pd.DataFrame(index=list(selection.names))
-            anndata.AnnData(np.ascontiguousarray(selection.points), obs, var).write_h5ad(path)
-        with h5py.File(path, "r+") as file:
+            cells = anndata.AnnData(np.ascontiguousarray(selection.points), obs, var)
+            with _Deferring(path, "w+") as target, h5py.File(target, "w") as file:
+                write_elem(file, "/", cells)
+        with (
+            _Deferring(path, "r+") as target,
+            in_flags(table.source),
+            h5py.File(target, "r+") as file,
+        ):
             for record in records:
                 _store(file, record)
+
+
+class _Deferring(io.FileIO):
+    """Raises a failed write only when it is closed, because HDF5 crashes after one."""
+
+    _error: OSError | None = None
+
+    def write(self, data: Any, /) -> int:
+        rest = whole = memoryview(data).cast("B")
+        with self._deferred():
+            while rest:
+                rest = rest[super().write(rest) :]
+        return len(whole)
+
+    def truncate(self, size: int | None = None, /) -> int:
+        with self._deferred():
+            return super().truncate(size)
+        return 0
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+        if self._error is not None:
+            raise self._error
+
+    @contextmanager
+    def _deferred(self) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            self._error = self._error or error
 
 
 def _store(file: Any, record: Record) -> None:

@@ -81,7 +81,10 @@ def diagnose(
     key, entry = records.find(adata.uns, key, CURVE)
     check_target(adata, diagnosis_key(key), DIAGNOSIS, copy)
     if "n_obs" not in entry:
-        raise InputError("these cells were placed on the curve. Diagnose those that were fitted")
+        raise InputError(
+            "these cells were placed on the curve, or it is a classic one. Only a fit by "
+            "midline.tl.pseudotime can be diagnosed"
+        )
     fit = stored_fit(adata, key)
     points = fitted_space(adata, entry, fit.curve).read(adata)
     try:
