@@ -96,7 +96,7 @@ class Trends:
             f"{shape} of {plural(len(self), 'feature')} over {plural(self.rows_used, 'row')}, "
             f"df {self.df:.3g}: {found:,} change at a false discovery rate of {DEFAULT_FDR:.0%}"
         ]
-        rows = [("feature", "effect", "amplitude", "peak", "q_value")]
+        rows: list[tuple[str, ...]] = [("feature", "effect", "amplitude", "peak", "q_value")]
         for j in ranked([self], 5):
             numbers = (self.effect[j], self.amplitude[j], self.peak[j], self.q_value[j])
             rows.append((label_of(self, j), *(f"{value:.3g}" for value in numbers)))

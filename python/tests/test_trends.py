@@ -194,7 +194,7 @@ def test_a_closed_fit_is_periodic_and_lineages_give_a_list():
     ("arguments", "message"),
     [
         ({"features": COUNTS.T}, "4 rows for 400 positions. Transpose"),
-        ({"features": pd.DataFrame({"a": np.where(T == T[6], np.nan, T)})}, 'row 6, column "a"'),
+        ({"features": pd.DataFrame({"a": np.where(T[6] == T, np.nan, T)})}, 'row 6, column "a"'),
         ({"features": pd.DataFrame({"a": ["x"] * 400})}, "a feature must be a real number"),
         ({"features": COUNTS[:, :0]}, "no features"),
         ({"position": np.ones(400)}, "the same position"),
@@ -214,5 +214,5 @@ def test_bad_input_is_named(arguments, message):
 
 
 def test_dense_trends_need_no_scipy():
-    code = "import sys, midline; midline.trends([1, 2, 3], [1, 5, 2]); sys.exit('scipy' in sys.modules)"
+    code = "import sys, midline; midline.trends(range(3), range(3)); exit('scipy' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
