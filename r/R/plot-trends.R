@@ -146,7 +146,8 @@ trend_dots <- function(rows, labels) {
     refuse("position and trends are not of the same lineages. Pass what trends() was given.")
   }
   position <- rows$position[, kept, drop = FALSE]
-  weights <- if (is.null(rows$weights)) 1 - is.na(position) else rows$weights[, kept, drop = FALSE]
+  weights <- 1 - is.na(position)
+  if (!is.null(rows$weights)) weights <- weights * rows$weights[, kept, drop = FALSE]
   row <- spread_sample(which(rowSums(weights) > 0), 5000)
   weights <- weights[row, , drop = FALSE]
   lineage <- max.col(weights, "first")

@@ -88,7 +88,7 @@ embedded_scene <- function(result, embedding, show) {
   space <- list(centre = numeric(ncol(points)), scale = rep(1, ncol(points)))
   space$columns <- column_names(points)
   view <- plane(space, NULL, if (is.null(show)) 1:2 else show)
-  rows <- sample_rows(!is.na(result$distance))
+  rows <- sample_rows(!is.na(result$distance) & stats::complete.cases(points))
   fill_scene(view, rows, points[rows, , drop = FALSE], result$outlier[rows], paths)
 }
 

@@ -1,7 +1,7 @@
 # The forms in which trends() and embed_curve() take positions.
 
 # `position` and `weights` have a column for each lineage, or one for a single curve. The given
-# `weights` multiply those of lineages.
+# `weights` multiply those of a fit or of lineages.
 positions_of <- function(source, weights = NULL, period = NULL) {
   own <- own_positions(source)
   position <- own$position
@@ -30,7 +30,8 @@ positions_of <- function(source, weights = NULL, period = NULL) {
 own_positions <- function(source) {
   if (inherits(source, "midline_assignment")) return(source[c("position", "weights")])
   if (inherits(source, "midline_fit")) {
-    return(list(position = source$position, period = period_of(source$curve)))
+    weights <- unless_null(source$weights, as.matrix)
+    return(list(position = source$position, weights = weights, period = period_of(source$curve)))
   }
   if (is.data.frame(source) && all(c("position", "projected") %in% names(source))) {
     position <- stats::setNames(source$position, rownames(source$projected))

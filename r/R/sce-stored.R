@@ -25,7 +25,6 @@ sce_get_fit <- function(sce, key = NULL) {
   }
   fit <- c(stored_rows(sce, entry), entry$fit)
   fit$data <- stored_points(sce, entry)
-  fit["weights"] <- list(optional_column(sce, entry, "weight"))
   root <- optional_column(sce, entry, "root")
   if (any(root)) fit$options$root <- which(root)
   if (entry$cells != ncol(sce)) {
@@ -58,6 +57,7 @@ sce_get_tree <- function(sce, key = NULL) find_record(sce, key, "tree")$tree
 stored_rows <- function(sce, entry) {
   rows <- cell_columns(sce, entry, per_row)
   if (kind_of(entry) == "curve") {
+    rows["weights"] <- list(optional_column(sce, entry, "weight"))
     return(structure(c(list(curve = entry$curve), rows), class = "midline_fit"))
   }
   rows$mean_position <- rows$position

@@ -104,9 +104,6 @@ cell_positions <- function(sce, key, lineage = NULL, weights = NULL, period = NU
   entry <- if (!is_position_column(sce, key)) find_record(sce, key, names(default_keys))
   if (!is.null(lineage) && is.null(entry$tree)) refuse_lineage(key)
   if (is.null(entry)) return(positions_of(user_column(sce, key, "key"), weights, period))
-  weights <- as_weights(weights, ncol(sce))
-  own <- optional_column(sce, entry, "weight")
-  if (!is.null(own)) weights <- if (is.null(weights)) own else own * weights
   rows <- positions_of(stored_rows(sce, entry), weights, period)
   if (is.null(lineage)) rows else some_lineages(rows, lineage_numbers(lineage, entry$tree))
 }

@@ -11,7 +11,7 @@
 #' @param features A matrix, a data frame or a sparse matrix of the Matrix package, with a row for
 #'   each position. A sparse matrix is never made dense, and a `dgCMatrix` is read in place.
 #' @param weights How much each row belongs. Only their ratios matter, and 0 leaves a row out. They
-#'   multiply the weights of lineages.
+#'   multiply the weights of a fit or of lineages.
 #' @param df Flexibility, from 2 (a straight line) to 100. By default it grows with the rows, to 12.
 #' @param period The length of a loop, round which positions wrap.
 #' @param names The features' names, in place of their own.

@@ -201,7 +201,8 @@ def test_trends_and_embedded_curves_have_the_same_numbers(fork, kind, sparse):
         found, curves = midline.trends(fit, features), midline.embed(fit, x[:, :2])
     else:
         closed = kind == "closed"
-        fit, in_r = midline.fit(x, closed=closed), f"fit_curve(x, closed = {str(closed).upper()})"
+        fit = midline.fit(x, np.arange(400), closed=closed)
+        in_r = f"fit_curve(x, 0:399, closed = {str(closed).upper()})"
         found, curves = [midline.trends(fit, features)], [midline.embed(fit, x[:, :2])]
     theirs = r_numbers(f"""
         fit <- {in_r}

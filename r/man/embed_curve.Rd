@@ -14,7 +14,7 @@ embed_curve(position, coordinates, weights = NULL, df = NULL, period = NULL)
 \item{coordinates}{A matrix or a data frame, with a row for each position.}
 
 \item{weights}{How much each row belongs. Only their ratios matter, and 0 leaves a row out. They
-multiply the weights of lineages.}
+multiply the weights of a fit or of lineages.}
 
 \item{df}{About how many bends the curve can follow. By default it grows with the rows, to 16.}
 

@@ -24,7 +24,7 @@ trends(
 each position. A sparse matrix is never made dense, and a \code{dgCMatrix} is read in place.}
 
 \item{weights}{How much each row belongs. Only their ratios matter, and 0 leaves a row out. They
-multiply the weights of lineages.}
+multiply the weights of a fit or of lineages.}
 
 \item{df}{Flexibility, from 2 (a straight line) to 100. By default it grows with the rows, to 12.}
 

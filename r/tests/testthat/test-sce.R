@@ -97,8 +97,8 @@ test_that("trends take the fit's weights and its period", {
   weights <- rep(1:2, 200)
   loop <- sce_pseudotime(blank, closed = TRUE, df = 9, weights = weights)
   found <- sce_get_trends(sce_trends(loop, weights = "time"))
-  expect_equal(found, trends(sce_get_fit(loop), genes, weights * cells$time))
-  expect_identical(found$period, sce_get_curve(loop)$length)
+  period <- sce_get_curve(loop)$length
+  expect_equal(found, trends(loop$midline_position, genes, weights * cells$time, period = period))
 })
 
 test_that("lineages have trends each", {

@@ -58,6 +58,14 @@ test_that("trends on a loop are periodic, for a fit and for placed rows", {
   expect_equal(sqrt(rowSums(vertices^2)), rep(3, nrow(vertices)), tolerance = 0.1)
 })
 
+test_that("a fit's weights count, and its dropped rows are left out", {
+  weights <- rep(0:1, 200)
+  fit <- fit_curve(replace(cells$x, 2, NA), weights, df = 3, missing = "drop")
+  weighted <- trends(fit, genes)
+  expect_identical(weighted, trends(fit$position, genes, weights))
+  expect_identical(nrow(drawn_points(plot_trend(fit, genes, weighted, 1))[[2]]), 199L)
+})
+
 test_that("lineages have trends each, under their weights", {
   each <- trends(result, genes)
   expect_identical(each$up, trends(result$position[, "up"], genes, result$weights[, "up"]))
