@@ -66,10 +66,11 @@ def grow(rng: np.random.Generator, leaves: int, columns: int) -> list[Branch]:
                 tips.append(len(branches))
                 direction = turned(heading, angle, across)
                 branches.append(arc(index, stem.start + stem.length, stem.points[-1], direction))
+        # Two branches that meet at a fork need be clear only towards the later one's end.
         clear = all(
-            cdist(b.points[-12:], a.points).min() > 0.35
+            cdist(b.points[-12 if b.parent in (j, a.parent) else 0 :], a.points).min() > 0.35
             for k, b in enumerate(branches)
-            for a in branches[:k]
+            for j, a in enumerate(branches[:k])
         )
         if clear:
             return branches

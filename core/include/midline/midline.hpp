@@ -9,5 +9,8 @@
 #include "midline/finding.hpp"
 #include "midline/fit.hpp"
 #include "midline/limits.hpp"
+#include "midline/lineages.hpp"
 #include "midline/matrix.hpp"
 #include "midline/observer.hpp"
+#include "midline/tree.hpp"
+#include "midline/trends.hpp"

@@ -13,7 +13,7 @@ namespace midline {
 struct Edge {
   std::size_t from;
   std::size_t to;
-  /// The share of resamples whose tree has this edge. NaN if none were drawn.
+  /// The share of resamples whose tree has this edge, in this direction. NaN if none were drawn.
   double support;
 };
 

@@ -133,7 +133,7 @@ std::optional<Finding> branching(const Subject& subject, const Field& field) {
   return Finding{"branching",
                  "The rows fork: they have a third arm, or a separate group to one side, which one "
                  "curve can only leave out or visit by doubling back.",
-                 "Fit each branch or group to its own rows.",
+                 "Fit lineages from a root, or fit each group to its own rows.",
                  {{"arm_length_in_scatters", typical.reach}},
                  std::move(typical.rows)};
 }

@@ -97,9 +97,11 @@ Allotment allot(const Terrain& terrain, const Bundle& bundle, const Workers& wor
     if (squared == best.squared_distance) best.cutoff = std::max(best.cutoff, share.cutoffs[i]);
   });
   result.blur = measure_blur(bundle, terrain, result, nearest);
+  // Rows are shared more freely than in the end. Each would otherwise pull its nearer curve towards
+  // it, and split a thick stem in two.
   each_row([&](Allotment::Share& share, std::size_t, double squared, Nearest& best) {
     share.memberships.push_back(
-        membership(squared - best.squared_distance, result.blur * best.cutoff));
+        membership(squared - best.squared_distance, 3 * result.blur * best.cutoff));
   });
   for (std::size_t a = 0; a < bundle.size(); ++a)
     hold_clusters(terrain.lineages[a], result.lineages[a]);

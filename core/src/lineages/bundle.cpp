@@ -16,10 +16,11 @@ constexpr std::array<double, 3> kAtStart = {1.0 / 6, 4.0 / 6, 1.0 / 6};
 }  // namespace
 
 Bundle::Bundle(std::span<const Stretch> stretches, const Matrix& forks, double step)
-    : rows_(stretches.size()) {
+    : rows_(stretches.size()), forks_(stretches.size()) {
   const auto shared = [&](std::size_t a, std::size_t b) {
-    return forks[a][b] < 0 ? 0
-                           : 4 + static_cast<std::size_t>(std::max(forks[a][b] / step - 0.5, 0.0));
+    return forks[a][b] == kApart
+               ? 0
+               : 4 + static_cast<std::size_t>(std::max(forks[a][b] / step - 0.5, 0.0));
   };
   std::vector<Spline> splines;
   std::size_t longest = 0;
@@ -27,7 +28,9 @@ Bundle::Bundle(std::span<const Stretch> stretches, const Matrix& forks, double s
     const auto& [path, from, to] = stretches[a];
     auto spans = static_cast<std::size_t>(std::max(std::ceil((to - from) / step), 2.0));
     for (std::size_t b = 0; b < stretches.size(); ++b) {
-      if (b != a && shared(a, b) > 0) spans = std::max(spans, shared(a, b) - 1);
+      if (b == a || shared(a, b) == 0) continue;
+      spans = std::max(spans, shared(a, b) - 1);
+      forks_[a].push_back(real(shared(a, b) - 3) * step);
     }
     splines.push_back(resample(path, spans, from, from + real(spans) * step));
     longest = std::max(longest, spans + 3);
@@ -67,13 +70,21 @@ Bundle Bundle::lifted(const Components& space) const {
   return result;
 }
 
-Smoother Bundle::smoother(std::size_t lineage, const Sums& sums, double bandwidth) const {
+Smoother Bundle::smoother(std::size_t lineage, const Sums& sums, Bandwidths bandwidths) const {
   const Shape& shape = shapes_[lineage];
+  std::vector<double> firmness(shape.spline.spans(), 1.0);
+  for (std::size_t span = 0; span < firmness.size(); ++span) {
+    const double position = shape.path().rough_position({span, 0});
+    for (const double fork : forks_[lineage]) {
+      if (position > fork && position < fork + 3 * bandwidths.at_forks)
+        firmness[span] = square(square(bandwidths.at_forks / bandwidths.usual));
+    }
+  }
   return {shape.spline, shape.length(), sums.powers,
-          sums.weight / shape.length() * square(square(bandwidth))};
+          sums.weight / shape.length() * square(square(bandwidths.usual)), std::move(firmness)};
 }
 
-void Bundle::smooth(std::span<const Sums> sums, double bandwidth, Point pin) {
+void Bundle::smooth(std::span<const Sums> sums, Bandwidths bandwidths, Point pin) {
   std::size_t reach = 0;
   for (const auto& rows : rows_) {
     for (std::size_t k = 3; k < rows.size(); ++k) reach = std::max(reach, rows[k] - rows[k - 3]);
@@ -83,7 +94,7 @@ void Bundle::smooth(std::span<const Sums> sums, double bandwidth, Point pin) {
   for (std::size_t lineage = 0; lineage < size(); ++lineage) {
     const Shape& shape = shapes_[lineage];
     const std::vector<std::size_t>& rows = rows_[lineage];
-    const Smoother alone = smoother(lineage, sums[lineage], bandwidth);
+    const Smoother alone = smoother(lineage, sums[lineage], bandwidths);
     const Banded own = alone.system(shape.spline, sums[lineage].powers);
     Matrix pull = in_basis(shape.spline, sums[lineage].moments);
     alone.add_penalty_pull(shape.spline, pull);

@@ -12,6 +12,12 @@
 
 namespace midline {
 
+/// The lengths over which lineages are smoothed. A fork is a real corner, so there it is shorter.
+struct Bandwidths {
+  double usual = 0;
+  double at_forks = 0;
+};
+
 /// Splines on the same knots that share their first coefficients. Each is as smooth as any spline,
 /// and two are exactly one curve until their fork.
 class Bundle {
@@ -23,9 +29,11 @@ class Bundle {
     double to;
   };
 
-  /// `forks` has, for each pair, how far from their start they part; or a negative number if they
-  /// leave it in different directions. Spans are `step` long, so a spline runs on a little past the
-  /// end of its stretch.
+  /// The fork of two lineages that leave their start in different directions.
+  static constexpr double kApart = -1;
+
+  /// `forks` has, for each pair, how far from their start they part. Spans are `step` long, so a
+  /// spline runs on a little past the end of its stretch.
   Bundle(std::span<const Stretch> stretches, const Matrix& forks, double step);
 
   [[nodiscard]] std::size_t size() const { return shapes_.size(); }
@@ -35,10 +43,11 @@ class Bundle {
   [[nodiscard]] Bundle lifted(const Components& space) const;
 
   /// The smoother of one lineage, were it alone.
-  [[nodiscard]] Smoother smoother(std::size_t lineage, const Sums& sums, double bandwidth) const;
-  /// One step of the smoother on the sum of the lineages' criteria, over this bandwidth. All are
+  [[nodiscard]] Smoother smoother(std::size_t lineage, const Sums& sums,
+                                  Bandwidths bandwidths) const;
+  /// One step of the smoother on the sum of the lineages' criteria. All are
   /// then made to start at `pin`, unless it is empty.
-  void smooth(std::span<const Sums> sums, double bandwidth, Point pin);
+  void smooth(std::span<const Sums> sums, Bandwidths bandwidths, Point pin);
 
  private:
   void reshape();
@@ -47,6 +56,8 @@ class Bundle {
   Matrix coefficients_;
   /// For each lineage, the rows of its coefficients.
   std::vector<std::vector<std::size_t>> rows_;
+  /// For each lineage, where others leave it.
+  std::vector<std::vector<double>> forks_;
   std::vector<Shape> shapes_;
 };
 

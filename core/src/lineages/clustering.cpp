@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <optional>
 #include <utility>
 
 #include "data/neighbours.hpp"
@@ -12,6 +11,9 @@
 
 namespace midline {
 namespace {
+
+/// Clusters that merely tile a thick cloud leave up to this much room between them.
+constexpr double kLeastClearance = 2.8;
 
 /// Scattered rows would make wide clusters of their own, which seem to join everything.
 Sample without_strays(const Sample& sample, const Workers& workers) {
@@ -88,8 +90,8 @@ std::vector<std::int32_t> label_rows(const Problem& problem, const Rows& rows,
 
 }  // namespace
 
-// Many small clusters trace every branch, and also grow twigs across a thick one. Those are removed
-// one at a time, and their rows go to the centres that remain.
+// Many small clusters trace every branch, and also grow twigs across a thick one. Those are cut,
+// and their rows go to the centres that remain.
 FoundClusters find_clusters(const Problem& problem, const Rows& rows) {
   Sample sample = first_rows(problem, 2 * kSearchRows);
   const Components space = search_space(sample, problem.workers);
@@ -97,28 +99,28 @@ FoundClusters find_clusters(const Problem& problem, const Rows& rows) {
   sample = without_strays(sample, problem.workers);
 
   Random random(problem.options.seed, 0);
-  const std::size_t count = cell(0.9 * std::sqrt(real(sample.size())), 49);
+  const std::size_t count = cell(0.7 * std::sqrt(real(sample.size())), 49);
   Matrix centres = refine_centres(sample.points, tempered(sample.weights),
                                   spread_centres(sample.points, {}, count, random), 30);
-  Topology tree;
-  std::size_t root = 0;
-  while (true) {
-    problem.workers.poll();
-    const std::vector<Group> groups = gather(sample, centres);
-    const Layout layout(groups);
-    root = commonest_centre(space.lift(centres), problem.roots);
-    tree = join(layout, {root});
-    const Route twig = spurious_twig(layout, groups, tree);
-    if (twig.empty()) break;
-    std::vector<std::size_t> kept;
-    for (std::size_t k = 0; k < centres.rows(); ++k) {
-      if (std::count(twig.begin(), twig.end(), k) == 0) kept.push_back(k);
-    }
-    centres = select_rows(centres, kept);
+  const std::vector<Group> groups = gather(sample, centres);
+  const Layout layout(groups);
+  Topology tree = link(layout, {commonest_centre(space.lift(centres), problem.roots)});
+  double deepest = 0;
+  for (const Route& route : tree.routes()) {
+    double depth = 0;
+    for (const std::size_t k : route) depth += layout.apart(k, tree.parent[k]);
+    deepest = std::max(deepest, depth);
   }
+  prune(tree, layout, [&](const Twig& twig) {
+    std::size_t size = 0;
+    for (const std::size_t k : twig.clusters) size += groups[k].size();
+    // A root that was named a little short of the end must not make a lineage of the rest.
+    const bool behind = twig.fork == tree.root && twig.length < 0.3 * deepest;
+    return twig.clearance < kLeastClearance || behind || size < 8;
+  });
 
   std::vector<std::size_t> order;
-  list_depth_first(tree, root, order);
+  list_depth_first(tree, tree.root, order);
   FoundClusters found{label_rows(problem, rows, space.lift(select_rows(centres, order))), {}};
   for (const std::size_t k : order) {
     const auto parent = std::find(order.begin(), order.end(), tree.parent[k]);

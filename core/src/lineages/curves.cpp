@@ -83,7 +83,8 @@ Growth with_df(const Terrain& terrain, double df, const Workers& workers) {
 
 Curve finished(const Growth& growth, std::size_t lineage, const Frame& frame) {
   const Path& path = growth.bundle()[lineage].path();
-  const double length = std::clamp(growth.end(lineage), 0.2 * path.length(), path.length());
+  const double length =
+      std::clamp(growth.landmarks().end(lineage), 0.2 * path.length(), path.length());
   const Place end = path.place(length);
   CurveData data{.points = {}, .centre = frame.centre, .scale = frame.scale, .cutoff = {}};
   for (std::size_t piece = 0; piece < end.piece; ++piece)

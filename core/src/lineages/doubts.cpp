@@ -48,8 +48,14 @@ void doubt_clusters(const Lineages& result, const LineageOptions& options,
 
 }  // namespace
 
-std::vector<std::string> doubts(const Lineages& result, const LineageOptions& options) {
+std::vector<std::string> doubts(const Lineages& result, const LineageOptions& options,
+                                std::span<const std::size_t> absorbed) {
   std::vector<std::string> sentences;
+  if (!absorbed.empty()) {
+    sentences.push_back("no lineage ends in " + listed(options.labels, absorbed) +
+                        ": no space parts " + (absorbed.size() == 1 ? "it" : "them") +
+                        " from the branch alongside. Name the ends, if you know them.");
+  }
   doubt_edges(result, options.labels, sentences);
   doubt_clusters(result, options, sentences);
   return sentences;

@@ -6,6 +6,7 @@
 #include "data/components.hpp"
 #include "lineages/allotment.hpp"
 #include "lineages/bundle.hpp"
+#include "lineages/landmarks.hpp"
 #include "lineages/terrain.hpp"
 
 namespace midline {
@@ -21,25 +22,21 @@ class Growth {
          const Workers& workers);
 
   void step(int count, const Workers& workers);
-  /// Sets the bandwidth at which the longest lineage has exactly `df`.
+  /// Sets the bandwidth at which the longest lineage has `df`, or as near as its rows allow.
   void meet_df(double df);
 
   [[nodiscard]] const Bundle& bundle() const { return bundle_; }
   [[nodiscard]] const Allotment& allotment() const { return allotment_; }
   [[nodiscard]] double bandwidth() const { return bandwidth_; }
-  /// Where a lineage passes the last row of its leaf.
-  [[nodiscard]] double end(std::size_t lineage) const;
+  [[nodiscard]] Landmarks landmarks() const { return {*terrain_, bundle_, allotment_}; }
   [[nodiscard]] double df(std::size_t lineage) const;
 
  private:
+  [[nodiscard]] Bandwidths bandwidths() const;
   [[nodiscard]] Sums sums(std::size_t lineage) const;
-  [[nodiscard]] double extent(std::size_t lineage, bool leaf) const;
-  [[nodiscard]] double centre_position(std::size_t lineage, std::size_t stage) const;
-  [[nodiscard]] double fork(std::size_t a, std::size_t b) const;
   void lay_again(const Workers& workers);
 
   const Terrain* terrain_;
-  /// The root's centre, where lineages leave it in opposite directions. Otherwise empty.
   std::vector<double> pin_;
   double bandwidth_ = 0;
   Bundle bundle_;

@@ -50,6 +50,16 @@ Matrix usual_spread(std::span<const Group> clusters, const std::vector<Matrix>& 
   return usual;
 }
 
+/// A little is added to the diagonal, so that clusters of one point each cover nothing.
+BandedFactor factorised(const Matrix& covariance) {
+  Banded full(covariance.rows(), covariance.rows() - 1);
+  for (std::size_t a = 0; a < covariance.rows(); ++a) {
+    for (std::size_t b = a; b < covariance.rows(); ++b) full(a, b) = covariance[a][b];
+    full(a, a) += 1e-100;
+  }
+  return BandedFactor(std::move(full));
+}
+
 }  // namespace
 
 Layout::Layout(std::span<const Group> clusters)
@@ -68,6 +78,8 @@ Layout::Layout(std::span<const Group> clusters)
     scale_by(covariances_[a].values(), 1 - borrowed);
     add_scaled(covariances_[a].values(), borrowed, usual.values());
     covariances_[a] = cross_product(turn, product(covariances_[a], turn));
+    factors_.push_back(factorised(covariances_[a]));
+    chance_.push_back(1 + 2.0 * real(usual.rows()) / real(clusters[a].size()));
 
     Matrix directions = centres_;
     for (std::size_t b = 0; b < size(); ++b) {
@@ -80,16 +92,40 @@ Layout::Layout(std::span<const Group> clusters)
   }
 }
 
-bool Layout::covers(Point point, double slack) const {
-  Matrix direction(1, point.size());
+double Layout::widest_gap(std::size_t a, std::size_t b) const {
+  Matrix both = covariances_[a];
+  add_scaled(both.values(), 1, covariances_[b].values());
+  std::vector<double> step(centres_[b].begin(), centres_[b].end());
+  add_scaled(step, -1, centres_[a]);
+  Matrix direction(1, step);
+  factorised(both).solve(direction);
+  normalise(direction.values());
+  const auto reach = [&](std::size_t k) {
+    const Matrix spread = product(covariances_[k], direction);
+    return std::sqrt(kEvenReach * std::max(0.0, dot(direction.values(), spread.values())));
+  };
+  return std::max(gap(a, b), dot(step, direction.values()) - (reach(a) + reach(b)));
+}
+
+std::vector<double> Layout::far_side(std::size_t cluster, std::size_t other) const {
+  std::vector<double> point(centres_[cluster].begin(), centres_[cluster].end());
+  const double beyond =
+      apart(cluster, other) > 0 ? reach_[cluster][other] / apart(cluster, other) : 0;
+  scale_by(point, 1 + beyond);
+  add_scaled(point, -beyond, centres_[other]);
+  return point;
+}
+
+double Layout::clearance(Point point) const {
+  double least = kInfinity;
   for (std::size_t k = 0; k < size(); ++k) {
-    assign(direction[0], point);
-    add_scaled(direction[0], -1, centres_[k]);
-    const double distance = normalise(direction[0]);
-    const double variance = dot(direction[0], product(direction, covariances_[k])[0]);
-    if (square(distance) <= square(slack) * kEvenReach * variance) return true;
+    Matrix offset(1, {point.begin(), point.end()});
+    add_scaled(offset.values(), -1, centres_[k]);
+    Matrix solved = offset;
+    factors_[k].solve(solved);
+    least = std::min(least, dot(offset.values(), solved.values()) / chance_[k]);
   }
-  return false;
+  return std::sqrt(least);
 }
 
 }  // namespace midline

@@ -6,6 +6,7 @@
 
 #include "lineages/groups.hpp"
 #include "midline/matrix.hpp"
+#include "smoothing/banded.hpp"
 #include "support/numeric.hpp"
 
 namespace midline {
@@ -26,12 +27,20 @@ class Layout {
   [[nodiscard]] double gap(std::size_t a, std::size_t b) const {
     return apart_[a][b] - (reach_[a][b] + reach_[b][a]);
   }
-  /// Whether a point lies within `slack` times some cluster's reach towards it.
-  [[nodiscard]] bool covers(Point point, double slack) const;
+  /// The same, or the gap across the direction that best tells the two apart if that is wider. Long
+  /// clusters may overlap along the line of their centres without coming near each other.
+  [[nodiscard]] double widest_gap(std::size_t a, std::size_t b) const;
+  /// The edge of a cluster that faces away from another.
+  [[nodiscard]] std::vector<double> far_side(std::size_t cluster, std::size_t other) const;
+  /// How many standard deviations a point lies from the nearest cluster, beyond those that chance
+  /// would add to so few rows.
+  [[nodiscard]] double clearance(Point point) const;
 
  private:
   Matrix centres_;
   std::vector<Matrix> covariances_;
+  std::vector<BandedFactor> factors_;
+  std::vector<double> chance_;
   Matrix apart_;
   Matrix reach_;  // from the row's cluster towards the column's
 };

@@ -55,13 +55,26 @@ Components components_of(const std::vector<Group>& groups, const Workers& worker
 }
 
 /// Clusters that lie on top of each other give a lineage no direction.
-void check_extent(const Layout& layout, const std::vector<Route>& routes) {
+void check_extent(const Layout& layout, const std::vector<Route>& routes, const Present& present,
+                  const LineageOptions& options) {
+  double widest = 0;
+  for (std::size_t k = 0; k < layout.size(); ++k) widest = std::max(widest, layout.apart(0, k));
   for (const Route& route : routes) {
-    require(route.size() == 1 ||
-                std::any_of(route.begin(), route.end(),
-                            [&](std::size_t k) { return layout.apart(route[0], k) > 1e-9; }),
-            "a cluster has the same centre as the root, so no curve leads to it. Merge the two.");
+    const auto away = [&](std::size_t k) { return layout.apart(route[0], k) > 1e-9 * widest; };
+    if (route.size() == 1 || std::any_of(route.begin(), route.end(), away)) continue;
+    throw InputError(quoted(options.labels.at(present.numbers[route.back()])) +
+                     " has the same centre as the root, so no curve leads to it. Merge the two.");
   }
+}
+
+/// The clusters that would be leaves, had they stood apart from the rest.
+std::vector<std::size_t> absorbed_leaves(const Topology& joined, const Layout& layout,
+                                         const Terminals& terminals, const Present& present) {
+  std::vector<std::size_t> found;
+  for (const Route& route : link(layout, terminals).routes()) {
+    if (!joined.children(route.back()).empty()) found.push_back(present.numbers[route.back()]);
+  }
+  return found;
 }
 
 FittedCurves single_curve(const Problem& problem, const Observer& observer) {
@@ -129,7 +142,7 @@ Lineages lineages(MatrixView points, const LineageOptions& options,
   const Layout layout(clusters);
   const Topology topology = found ? found->tree : join(layout, terminals);
   std::vector<Route> routes = topology.routes();
-  check_extent(layout, routes);
+  if (!found) check_extent(layout, routes, present, options);
   const Matrix support =
       edge_support(clusters, terminals, options.resamples, options.seed, problem.workers);
 
@@ -150,7 +163,8 @@ Lineages lineages(MatrixView points, const LineageOptions& options,
   if (found) {
     result.clusters = std::move(found->labels);
   } else {
-    result.warnings = doubts(result, options);
+    result.warnings =
+        doubts(result, options, absorbed_leaves(topology, layout, terminals, present));
   }
   return result;
 }

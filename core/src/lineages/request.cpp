@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <set>
+#include <utility>
 
 #include "support/require.hpp"
 #include "support/text.hpp"
@@ -10,10 +11,7 @@ namespace midline {
 namespace {
 
 std::string choices(const LineageOptions& options, std::span<const std::size_t> present) {
-  std::string list;
-  for (const std::size_t k : present)
-    list += (list.empty() ? "" : ", ") + quoted(options.labels[k]);
-  return "The labels are " + list + ".";
+  return "The labels are " + listed(options.labels, present) + ".";
 }
 
 std::size_t find_label(const std::string& label, const std::string& role,
@@ -45,6 +43,12 @@ std::size_t find_root(const LineageOptions& options, std::span<const std::size_t
 }
 
 }  // namespace
+
+std::string listed(const std::vector<std::string>& labels, std::span<const std::size_t> which) {
+  std::string list;
+  for (const std::size_t k : which) list += (list.empty() ? "" : ", ") + quoted(labels[k]);
+  return list;
+}
 
 void check_options(const LineageOptions& options, std::size_t rows) {
   require(options.resamples <= kMostResamples,

@@ -19,4 +19,7 @@ Terminals find_terminals(const LineageOptions& options, std::span<const std::siz
 
 inline std::string quoted(const std::string& label) { return '"' + label + '"'; }
 
+/// Some of the labels, quoted, with commas between.
+std::string listed(const std::vector<std::string>& labels, std::span<const std::size_t> which);
+
 }  // namespace midline

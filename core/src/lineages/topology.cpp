@@ -4,15 +4,17 @@
 #include <cmath>
 #include <utility>
 
+#include "lineages/twigs.hpp"
 #include "support/random.hpp"
 
 namespace midline {
 namespace {
 
+/// A twig of given clusters is a branch unless it is plainly not: they may be known cell types.
+constexpr double kLeastClearance = 2;
+
 /// Mostly the gap, so that long clusters join end to end. Where many overlap, the centres decide.
-double link_cost(const Layout& layout, std::size_t a, std::size_t b) {
-  return 0.75 * layout.gap(a, b) + 0.25 * layout.apart(a, b);
-}
+double link_cost(double gap, double apart) { return gap + 0.15 * apart; }
 
 /// Whether `child` leaves from where `parent` does, at `grandparent`, and not from beyond it. The
 /// shortest tree cannot tell: two branches that start together are nearer to each other than to
@@ -23,12 +25,30 @@ bool is_sibling(const Layout& layout, std::size_t grandparent, std::size_t paren
   const double first = layout.apart(grandparent, parent);
   const double second = layout.apart(parent, child);
   if (!(direct > 0)) return false;
-  // Among separate clumps: it is no farther from the grandparent, yet well to one side.
-  if (direct < 1.1 * first && second > 0.6 * first && layout.gap(parent, child) > 0) return true;
-  // Among touching clusters: the direct link is nearly closed, and the detour closes little more.
-  const double open = layout.gap(grandparent, child);
-  const double closed = open - layout.gap(grandparent, parent) - layout.gap(parent, child);
+  // It does if the direct link is nearly closed, and the detour closes little more.
+  const double open = layout.widest_gap(grandparent, child);
+  const double closed =
+      open - layout.widest_gap(grandparent, parent) - layout.widest_gap(parent, child);
   return open / direct + closed / (first + second) < 0.4;
+}
+
+/// Puts a cluster where it lengthens the tree least and adds no leaf: in an edge, or after a leaf.
+void splice(Topology& tree, const Layout& layout, const Terminals& terminals, std::size_t cluster) {
+  std::vector<double> before(layout.size(), kInfinity);
+  std::vector<double> after(layout.size(), kInfinity);
+  for (std::size_t k = 0; k < layout.size(); ++k) {
+    const std::size_t parent = tree.parent[k];
+    if (parent != k)
+      before[k] =
+          layout.apart(parent, cluster) + layout.apart(cluster, k) - layout.apart(parent, k);
+  }
+  for (const Route& route : tree.routes()) {
+    if (!terminals.is_end(route.back())) after[route.back()] = layout.apart(route.back(), cluster);
+  }
+  const std::size_t next = index_of_min(before);
+  const std::size_t leaf = index_of_min(after);
+  tree.parent[cluster] =
+      after[leaf] < before[next] ? leaf : std::exchange(tree.parent[next], cluster);
 }
 
 }  // namespace
@@ -49,9 +69,13 @@ std::vector<std::size_t> Topology::children(std::size_t cluster) const {
 }
 
 std::vector<Route> Topology::routes() const {
+  std::vector<bool> leaf(parent.size());
+  for (std::size_t k = 0; k < parent.size(); ++k) leaf[k] = parent[k] != k || k == root;
+  for (std::size_t k = 0; k < parent.size(); ++k)
+    leaf[parent[k]] = leaf[parent[k]] && parent[k] == k;
   std::vector<Route> found;
   for (std::size_t k = 0; k < parent.size(); ++k) {
-    if (children(k).empty()) found.push_back(route_to(k));
+    if (leaf[k]) found.push_back(route_to(k));
   }
   std::stable_sort(found.begin(), found.end(),
                    [](const Route& a, const Route& b) { return a.size() > b.size(); });
@@ -59,16 +83,18 @@ std::vector<Route> Topology::routes() const {
 }
 
 // Prim's algorithm from the root, with each new cluster moved up past its siblings.
-Topology join(const Layout& layout, const Terminals& terminals) {
-  Topology tree{std::vector<std::size_t>(layout.size(), terminals.root)};
+Topology link(const Layout& layout, const Terminals& terminals) {
+  Topology tree{terminals.root, std::vector<std::size_t>(layout.size(), terminals.root)};
   std::vector<double> cost(layout.size(), kInfinity);
   std::vector<std::size_t> outside(layout.size());
   std::iota(outside.begin(), outside.end(), 0);
   for (std::size_t added = terminals.root; std::erase(outside, added), !outside.empty();) {
-    const bool fertile = std::count(terminals.ends.begin(), terminals.ends.end(), added) == 0;
     for (const std::size_t k : outside) {
-      if (!fertile || !(link_cost(layout, added, k) < cost[k])) continue;
-      cost[k] = link_cost(layout, added, k);
+      const double apart = layout.apart(added, k);
+      if (terminals.is_end(added) || link_cost(layout.gap(added, k), apart) >= cost[k]) continue;
+      const double exact = link_cost(layout.widest_gap(added, k), apart);
+      if (exact >= cost[k]) continue;
+      cost[k] = exact;
       tree.parent[k] = added;
     }
     added = outside[index_of_min(select(cost, outside))];
@@ -76,6 +102,15 @@ Topology join(const Layout& layout, const Terminals& terminals) {
     while (parent != terminals.root && is_sibling(layout, tree.parent[parent], parent, added))
       parent = tree.parent[parent];
   }
+  return tree;
+}
+
+Topology join(const Layout& layout, const Terminals& terminals) {
+  Topology tree = link(layout, terminals);
+  const std::vector<std::size_t> cut = prune(tree, layout, [&](const Twig& twig) {
+    return twig.clearance < kLeastClearance && !terminals.is_end(twig.clusters.back());
+  });
+  for (const std::size_t cluster : cut) splice(tree, layout, terminals, cluster);
   return tree;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -16,7 +17,8 @@ using Route = std::vector<std::size_t>;
 
 /// A rooted tree over clusters.
 struct Topology {
-  /// The root is its own.
+  std::size_t root = 0;
+  /// The root is its own, and so is a cluster that is not in the tree.
   std::vector<std::size_t> parent;
 
   [[nodiscard]] Route route_to(std::size_t cluster) const;
@@ -30,8 +32,16 @@ struct Terminals {
   std::size_t root = 0;
   /// Clusters that may have no children. The root is not among them.
   std::vector<std::size_t> ends{};
+
+  [[nodiscard]] bool is_end(std::size_t cluster) const {
+    return std::ranges::count(ends, cluster) > 0;
+  }
 };
 
+/// The tree of shortest links, but for branches that start together.
+Topology link(const Layout& layout, const Terminals& terminals);
+
+/// The same, with clusters that merely lie beside a branch taken into it.
 Topology join(const Layout& layout, const Terminals& terminals);
 
 /// The share of resamples in which the row's cluster is the parent of the column's.

@@ -2,82 +2,104 @@
 
 #include <algorithm>
 #include <cmath>
+#include <optional>
 
 #include "starts/graph.hpp"
 
 namespace midline {
 namespace {
 
-Graph as_graph(const Layout& layout, const Topology& tree) {
-  Graph graph(layout.size());
-  for (std::size_t k = 0; k < graph.size(); ++k) {
-    const std::size_t parent = tree.parent[k];
-    if (parent == k) continue;
-    graph[k].push_back({parent, layout.apart(k, parent)});
-    graph[parent].push_back({k, layout.apart(k, parent)});
+/// The tree drawn through the clusters' centres, and on to the far side of each leaf.
+struct Skeleton {
+  Skeleton(const Topology& tree, const Layout& layout, const std::vector<Route>& routes)
+      : graph(layout.size()) {
+    for (std::size_t k = 0; k < layout.size(); ++k) nodes.append(layout.centre(k));
+    for (const Route& route : routes)
+      assign(nodes[route.back()], layout.far_side(route.back(), tree.parent[route.back()]));
+    for (std::size_t k = 0; k < layout.size(); ++k) {
+      const std::size_t parent = tree.parent[k];
+      if (parent == k) continue;
+      const double length = std::sqrt(squared_distance(nodes[k], nodes[parent]));
+      graph[k].push_back({parent, length});
+      graph[parent].push_back({k, length});
+    }
   }
-  return graph;
+
+  Matrix nodes;
+  Graph graph;
+};
+
+std::vector<double> part_way(Point from, Point to, double share) {
+  std::vector<double> point(from.size());
+  add_scaled(point, 1 - share, from);
+  add_scaled(point, share, to);
+  return point;
 }
 
 /// Of the points on the rest of the tree that are as far along it from the fork as the twig's tip
 /// is (or at a nearer end), the nearest to that tip.
-std::vector<double> counterpart(const Layout& layout, const Graph& graph, std::size_t fork,
-                                const Route& twig) {
-  const ShortestPaths from_fork = shortest_paths(graph, fork);
-  const double length = from_fork.distance[twig.back()];
-  const Point tip = layout.centre(twig.back());
-  std::vector<double> best;
-  for (std::size_t k = 0; k < graph.size(); ++k) {
+std::vector<double> counterpart(const Skeleton& skeleton, const ShortestPaths& from_fork,
+                                const Twig& twig) {
+  const Point tip = skeleton.nodes[twig.clusters.back()];
+  const Point fork = skeleton.nodes[twig.fork];
+  std::vector<double> best(fork.begin(), fork.end());
+  double least = kInfinity;
+  for (std::size_t k = 0; k < skeleton.graph.size(); ++k) {
     const std::size_t before = from_fork.previous[k];
     const double near = from_fork.distance[before];
     const double far = from_fork.distance[k];
-    if (k == fork || near >= length || (far < length && graph[k].size() > 1) ||
-        std::count(twig.begin(), twig.end(), k) > 0)
-      continue;
-    const double share = far > length ? (length - near) / (far - near) : 1;
-    std::vector<double> point(tip.size());
-    add_scaled(point, 1 - share, layout.centre(before));
-    add_scaled(point, share, layout.centre(k));
-    if (best.empty() || squared_distance(point, tip) < squared_distance(best, tip)) best = point;
+    const bool passes = near < twig.length && far >= twig.length && std::isfinite(far);
+    const bool ends_short = far < twig.length && skeleton.graph[k].size() == 1;
+    if (!(passes || ends_short) || std::ranges::count(twig.clusters, k) > 0) continue;
+    const std::vector<double> point = part_way(skeleton.nodes[before], skeleton.nodes[k],
+                                               passes ? (twig.length - near) / (far - near) : 1);
+    if (squared_distance(point, tip) >= least) continue;
+    least = squared_distance(point, tip);
+    best = point;
   }
   return best;
 }
 
+Twig last_branch(const Route& route, const Skeleton& skeleton, const Layout& layout) {
+  auto first = route.end() - 1;
+  while (first - 1 != route.begin() && skeleton.graph[*(first - 1)].size() == 2) --first;
+  Twig twig{*(first - 1), {first, route.end()}, 0, 0};
+  const ShortestPaths from_fork = shortest_paths(skeleton.graph, twig.fork);
+  twig.length = from_fork.distance[route.back()];
+
+  const Point tip = skeleton.nodes[route.back()];
+  const Point fork = skeleton.nodes[twig.fork];
+  const std::vector<double> other = counterpart(skeleton, from_fork, twig);
+  // Past a third of a turn, what lies between the two is the tree itself.
+  const double out = squared_distance(tip, fork);
+  const double back = squared_distance(other, fork);
+  if (squared_distance(tip, other) > out + back + 1.0 * std::sqrt(out * back)) {
+    twig.clearance = kInfinity;
+    return twig;
+  }
+  for (const double share : {0.3, 0.5, 0.7}) {
+    twig.clearance = std::max(twig.clearance, layout.clearance(part_way(tip, other, share)));
+  }
+  return twig;
+}
+
 }  // namespace
 
-Route spurious_twig(const Layout& layout, std::span<const Group> clusters, const Topology& tree) {
-  const std::vector<Route> routes = tree.routes();
-  if (routes.size() == 1) return {};
-  const Graph graph = as_graph(layout, tree);
-  const std::size_t root = routes[0][0];
-  const std::vector<double> depth = shortest_paths(graph, root).distance;
-
-  Route shortest;
-  double least = kInfinity;
-  for (const Route& route : routes) {
-    auto first = route.end() - 1;
-    while (tree.children(*(first - 1)).size() == 1) --first;
-    const std::size_t fork = *(first - 1);
-    const Route twig(first, route.end());
-    const double length = depth[twig.back()] - depth[fork];
-    if (length >= least) continue;
-
-    std::size_t rows = 0;
-    for (const std::size_t k : twig) rows += clusters[k].size();
-    // A root that was named a little short of the end must not make a lineage of the rest.
-    const bool stub = fork == root && length < 0.2 * depth[index_of_max(depth)];
-    std::vector<double> between = counterpart(layout, graph, fork, twig);
-    if (!between.empty()) {
-      add_scaled(between, 1, layout.centre(twig.back()));
-      scale_by(between, 0.5);
+std::vector<std::size_t> prune(Topology& tree, const Layout& layout,
+                               const std::function<bool(const Twig&)>& unwanted) {
+  std::vector<std::size_t> cut;
+  for (std::vector<Route> routes; (routes = tree.routes()).size() > 1;) {
+    const Skeleton skeleton(tree, layout, routes);
+    std::optional<Twig> shortest;
+    for (const Route& route : routes) {
+      Twig twig = last_branch(route, skeleton, layout);
+      if ((!shortest || twig.length < shortest->length) && unwanted(twig))
+        shortest = std::move(twig);
     }
-    const bool opposite = graph[fork].size() == 2;
-    if (rows < 8 || stub || between.empty() || (!opposite && layout.covers(between, 1.3))) {
-      shortest = twig;
-      least = length;
-    }
+    if (!shortest) break;
+    for (const std::size_t k : shortest->clusters) cut.push_back(tree.parent[k] = k);
   }
-  return shortest;
+  return cut;
 }
 
 }  // namespace midline

@@ -1,15 +1,29 @@
 #pragma once
 
-#include <span>
+#include <cstddef>
+#include <functional>
+#include <vector>
 
-#include "lineages/groups.hpp"
 #include "lineages/layout.hpp"
 #include "lineages/topology.hpp"
 
 namespace midline {
 
-/// The clusters of the shortest last branch that the rows do not bear out, or none. A branch is
-/// real when there is empty space between its tip and its nearest neighbour at the fork.
-Route spurious_twig(const Layout& layout, std::span<const Group> clusters, const Topology& tree);
+/// A last branch of a tree.
+struct Twig {
+  std::size_t fork;
+  /// From after the fork to the leaf.
+  Route clusters;
+  /// From the fork's centre to the leaf's far side.
+  double length;
+  /// The greatest Layout::clearance between its tip and the rest of the tree. Clusters that lie
+  /// side by side in one thick branch make twigs that have little.
+  double clearance;
+};
+
+/// Cuts off the shortest twig that is `unwanted`, until none is. Returns the clusters that it cut,
+/// each of which is then its own parent.
+std::vector<std::size_t> prune(Topology& tree, const Layout& layout,
+                               const std::function<bool(const Twig&)>& unwanted);
 
 }  // namespace midline

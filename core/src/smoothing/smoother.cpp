@@ -39,19 +39,6 @@ double weight_per_span(std::span<const double> powers) {
 constexpr double kLimpest = 1e-11;
 constexpr double kStiffest = 1e10;
 
-Banded normal_matrix(const Spline& basis, std::span<const double> powers, double stiffness) {
-  Banded matrix(basis.coefficients.rows(), 3, basis.closed);
-  for (std::size_t span = 0; span < basis.spans(); ++span) {
-    for (std::size_t a = 0; a < 4; ++a) {
-      for (std::size_t b = a; b < 4; ++b) {
-        matrix(span + a, span + b) +=
-            dot(kProducts[a][b], powers.subspan(span * 8, 7)) + stiffness * kBending[a][b];
-      }
-    }
-  }
-  return matrix;
-}
-
 }  // namespace
 
 double Leverage::at(Place place) const { return polynomial(by_span_[place.piece], place.tau); }
@@ -64,12 +51,13 @@ double Leverage::trace(std::span<const double> powers) const {
 }
 
 Smoother::Smoother(const Spline& basis, double length, std::span<const double> powers,
-                   double penalty)
+                   double penalty, std::vector<double> firmness)
     : spans_(basis.spans()),
       stiffness_(std::clamp(penalty / cube(length / real(spans_)),
                             (spans_ == 1 ? kStiffest : kLimpest) * weight_per_span(powers),
                             kStiffest * weight_per_span(powers))),
-      factor_(normal_matrix(basis, powers, stiffness_)) {}
+      firmness_(std::move(firmness)),
+      factor_(system(basis, powers)) {}
 
 double Smoother::penalty_for(double df, const Spline& basis, double length,
                              std::span<const double> powers) {
@@ -99,7 +87,16 @@ double Smoother::penalty_for(double df, const Spline& basis, double length,
 }
 
 Banded Smoother::system(const Spline& basis, std::span<const double> powers) const {
-  return normal_matrix(basis, powers, stiffness_);
+  Banded matrix(basis.coefficients.rows(), 3, basis.closed);
+  for (std::size_t span = 0; span < spans_; ++span) {
+    for (std::size_t a = 0; a < 4; ++a) {
+      for (std::size_t b = a; b < 4; ++b) {
+        matrix(span + a, span + b) +=
+            dot(kProducts[a][b], powers.subspan(span * 8, 7)) + stiffness(span) * kBending[a][b];
+      }
+    }
+  }
+  return matrix;
 }
 
 Leverage Smoother::leverage() const {
@@ -150,7 +147,7 @@ void Smoother::add_penalty_pull(const Spline& spline, Matrix& right) const {
   for (std::size_t span = 0; span < spans_; ++span) {
     for (std::size_t a = 0; a < 4; ++a) {
       for (std::size_t b = 0; b < 4; ++b) {
-        add_scaled(right[spline.row(span, a)], -stiffness_ * kBending[a][b],
+        add_scaled(right[spline.row(span, a)], -stiffness(span) * kBending[a][b],
                    spline.coefficients[spline.row(span, b)]);
       }
     }

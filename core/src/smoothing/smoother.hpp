@@ -42,7 +42,9 @@ class Smoother {
  public:
   /// The penalty is on squared second derivatives with respect to arc length, for a curve of this
   /// length and even speed. An infinite one, or a single span, leaves only straight lines.
-  Smoother(const Spline& basis, double length, std::span<const double> powers, double penalty);
+  /// `firmness` has the share of it that applies on each span, or is empty if all does.
+  Smoother(const Spline& basis, double length, std::span<const double> powers, double penalty,
+           std::vector<double> firmness = {});
 
   /// The penalty under which the trace is `df`, or as near to it as these rows allow.
   static double penalty_for(double df, const Spline& basis, double length,
@@ -63,8 +65,13 @@ class Smoother {
   void add_penalty_pull(const Spline& spline, Matrix& right) const;
 
  private:
+  [[nodiscard]] double stiffness(std::size_t span) const {
+    return firmness_.empty() ? stiffness_ : stiffness_ * firmness_[span];
+  }
+
   std::size_t spans_;
   double stiffness_;  // the penalty, for derivatives with respect to the knot number
+  std::vector<double> firmness_;
   BandedFactor factor_;
 };
 
