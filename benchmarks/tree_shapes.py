@@ -1,6 +1,6 @@
 """Random branching point clouds with a known tree, clustered in the ways that users' are."""
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import product
 
@@ -33,8 +33,8 @@ class TreeCase:
     depth: np.ndarray  # each row's true position
     on: np.ndarray  # rows x paths: whether the row is truly on it
 
-    def recovered(self, paths: list[list[int]]) -> bool:
-        return sorted(paths) == sorted(self.paths)
+    def recovered(self, paths: Sequence[Sequence[Hashable]]) -> bool:
+        return set(map(tuple, paths)) == set(map(tuple, self.paths))
 
 
 def turned(direction: np.ndarray, angle: float, across: np.ndarray) -> np.ndarray:

@@ -13,6 +13,7 @@ import sys
 import time
 import warnings
 from collections import Counter
+from collections.abc import Callable, Hashable
 from pathlib import Path
 
 import numpy as np
@@ -25,9 +26,9 @@ from tree_shapes import CLUSTERINGS, TreeCase, make, suite
 
 STEM = ["2C", "4C", "8C", "16C"]
 STAGES = ["oocyte", "zygote", "2cell", "4cell", "8cell", "morula", "blastocyst"]
-KNOWN = {
+KNOWN: dict[str, list[list[Hashable]]] = {
     "guo": [[*STEM, "32ICM", "64EPI"], [*STEM, "32ICM", "64PE"], [*STEM, "32TE", "64TE"]],
-    "yan": [STAGES],
+    "yan": [[*STAGES]],
     "slingshot_example": [[1, 2, 3, 4], [1, 2, 3, 5]],
 }
 ORDERS = {"guo": 0.91, "yan": 0.95, "slingshot_example": 0.98}
@@ -102,7 +103,7 @@ def real(name: str, folder: Path) -> bool:
 
 def speed() -> bool:
     case = make(np.random.default_rng(0), 5, 20, "segments", "light", 1_000_000)
-    calls = {
+    calls: dict[str, Callable[[], object]] = {
         "one curve": lambda: midline.fit(case.x),
         "given clusters": lambda: midline.lineages(case.x, case.clusters, root=0),
         "found clusters": lambda: midline.lineages(case.x, root=int(case.depth.argmin())),
