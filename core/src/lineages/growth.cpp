@@ -94,7 +94,7 @@ void Growth::lay_again(const Workers& workers) {
   }
   const double finest = std::min(bandwidths().at_forks, longest / 10);
   bundle_ = Bundle(stretches, marks.forks(from, finest, !pin_.empty()),
-                   std::clamp(finest, longest / 1000, longest / 32));
+                   std::clamp(finest, longest / 400, longest / 32));
   allotment_ = allot(*terrain_, bundle_, workers);
 }
 
