@@ -162,7 +162,7 @@ def test_trace_steps_and_picture_follow_the_iterations(capsys):
 
 
 def test_a_frame_is_matched_by_its_names():
-    frame = pd.DataFrame(X[:, :2], columns=["a", "b"])
+    frame = pd.DataFrame(X[:, :2], columns=["a", "b"], copy=True)
     fit = principal_curve(frame)
     np.testing.assert_allclose(fit.predict(frame[["b", "a"]]).s, fit.s, atol=1e-9)
     frame.loc[5, "b"] = np.nan
