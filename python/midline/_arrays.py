@@ -37,6 +37,14 @@ def is_dask(x: object) -> bool:
     return type(x).__module__.partition(".")[0] == "dask"
 
 
+def refuse_anndata(x: object) -> None:
+    if hasattr(type(x), "obsm"):
+        raise InputError(
+            "this takes arrays and data frames. For an AnnData, use midline.tl.pseudotime, "
+            "midline.tl.lineages, midline.tl.trends or midline.tl.project, and draw with midline.pl"
+        )
+
+
 def table(x: Data, what: str, wanted: Names | None = None) -> Table:
     """`x` as an n x d matrix. If it has named columns, `wanted` picks and orders them."""
     if is_dask(x):
@@ -143,6 +151,7 @@ def _matrix(x: Any, what: str) -> Points:
 
 
 def _array(values: Any, what: str) -> NDArray[Any]:
+    refuse_anndata(values)
     try:
         array: NDArray[Any] = np.asanyarray(values)
     except ValueError as error:

@@ -46,7 +46,10 @@ class Features(NamedTuple):
 def features_of(x: Any, names: Iterable[str] | None = None) -> Features:
     """A matrix with a column for each feature. `names` replaces those of a data frame."""
     if hasattr(type(x), "obsm"):
-        raise InputError("features is an AnnData. Pass its X or a layer, with names=its var_names")
+        raise InputError(
+            "features is an AnnData. Use midline.tl.trends, or pass its X or a layer, with "
+            "names=its var_names"
+        )
     labels = labels_of(x)
     if _is_sparse_frame(x):
         x = x.sparse.to_coo()

@@ -11,7 +11,15 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from midline import _clusters, _core, _options
-from midline._arrays import Data, Floats, is_dask, labels_of, quoted, require_columns
+from midline._arrays import (
+    Data,
+    Floats,
+    is_dask,
+    labels_of,
+    quoted,
+    refuse_anndata,
+    require_columns,
+)
 from midline._clusters import Clusters, Codes, Label
 from midline._curve import describe_columns, plural
 from midline._errors import FitWarning, InputError, naming
@@ -136,6 +144,7 @@ def lineages(
     Raises:
         InputError: The input cannot be used. This is a `ValueError`.
     """
+    refuse_anndata(x)
     if is_dask(x):
         raise InputError(
             "lineages needs x in memory. Pass x.compute() if that fits, or fit a sample of the "

@@ -95,10 +95,15 @@ def row_weights(weights: ArrayLike | None, rows: int) -> Floats | None:
     return None if weights is None else vector(weights, "weights", rows, "rows")
 
 
+def unwrapped(root: Any) -> Any:
+    """`np.where(mask)` gives its indices inside a tuple."""
+    return root[0] if isinstance(root, tuple) and len(root) == 1 else root
+
+
 def root_rows(root: ArrayLike, rows: int) -> list[int]:
     """An index, several, or a mask over the rows, as indices."""
     # A Dask mask is computed whole, at one byte a row.
-    indices = np.atleast_1d(np.asarray(root) if is_dask(root) else root)
+    indices = np.atleast_1d(np.asarray(root) if is_dask(root) else unwrapped(root))
     if indices.dtype == bool and indices.shape == (rows,):
         indices = np.flatnonzero(indices)
     if indices.size == 0:

@@ -26,12 +26,19 @@ class Branched(Protocol):
 
 
 class Positions(NamedTuple):
-    """`position` and `weights` have a column for each lineage, or one for a single curve."""
+    """`position` and `weights` have a column for each lineage, or one for a single curve.
+
+    `leaves` has the label of each lineage's leaf, where that is known.
+    """
 
     position: Floats
     weights: Floats | None
     period: float | None
     branched: bool
+    leaves: tuple[str, ...] | None = None
+
+    def leaf(self, index: int) -> str | None:
+        return None if self.leaves is None else self.leaves[index]
 
     def lineage(self, index: int) -> tuple[Floats, Floats | None]:
         weights = None if self.weights is None else np.ascontiguousarray(self.weights[:, index])
@@ -44,8 +51,13 @@ class Positions(NamedTuple):
             yield
         except InputError as error:
             if self.branched and ("a weight" in error.cause or "same position" in error.cause):
-                error.cause = f"on lineage {index + first}, {error.cause}"
+                error.cause = f"on {lineage_name(index + first, self.leaf(index))}, {error.cause}"
             raise
+
+
+def lineage_name(number: int, leaf: str | None) -> str:
+    """Python counts lineages from 0 and the commands from 1, so a leaf is the safer name."""
+    return f"lineage {number}" if leaf is None else f"lineage to {leaf}"
 
 
 def positions_of(
@@ -54,6 +66,7 @@ def positions_of(
     """`weights` multiply those of a fit or of lineages."""
     given: Any = source
     own: Any = None
+    leaves = None
     if isinstance(source, Projection):
         require_computed(source)
         given = source.position
@@ -62,6 +75,7 @@ def positions_of(
         if period is None and source.curve.closed:
             period = source.curve.length
     elif hasattr(type(source), "paths"):
+        leaves = tuple(str(path[-1]) for path in given.paths)
         given, own = given.position, given.weights
     position = floats(given, "a position")
     if position.ndim not in (1, 2) or position.shape[1:] == (0,):
@@ -78,4 +92,5 @@ def positions_of(
         else:
             more = vector(weights, "weights", len(position), "rows")[:, None]
         own = np.broadcast_to(more, position.shape) if own is None else own * more
-    return Positions(position, own, None if period is None else number(period, "period"), branched)
+    period = None if period is None else number(period, "period")
+    return Positions(position, own, period, branched, leaves)

@@ -61,6 +61,11 @@ class Tree:
         return [[self._labels[step] for step in path] for path in self._core.paths]
 
     @property
+    def leaves(self) -> list[str]:
+        """For each lineage, its leaf's label as text, which is its name in pictures."""
+        return [str(path[-1]) for path in self.paths]
+
+    @property
     def curves(self) -> list[Curve]:
         """For each lineage, its curve from the root. They coincide until they branch."""
         return [Curve(curve, self._columns) for curve in self._core.curves]

@@ -39,6 +39,7 @@ class Trends:
         df: The trends' degrees of freedom.
         period: The length of the loop, or None.
         rows_used: How many rows have a position and a weight.
+        leaf: The label of the lineage's leaf, as text. None if there is none, or it is unknown.
     """
 
     names: Names | None
@@ -55,6 +56,7 @@ class Trends:
     period: float | None
     rows_used: int
     _coefficients: Floats
+    leaf: str | None = None
 
     def __len__(self) -> int:
         return len(self.p_value)
@@ -91,10 +93,12 @@ class Trends:
 
     def __repr__(self) -> str:
         shape = "Periodic trends" if self.period is not None else "Trends"
+        where = "" if self.leaf is None else f" on the lineage to {self.leaf}"
         found = int((self.q_value <= DEFAULT_FDR).sum())
         lines = [
-            f"{shape} of {plural(len(self), 'feature')} over {plural(self.rows_used, 'row')}, "
-            f"df {self.df:.3g}: {found:,} change at a false discovery rate of {DEFAULT_FDR:.0%}"
+            f"{shape} of {plural(len(self), 'feature')} over {plural(self.rows_used, 'row')}"
+            f"{where}, df {self.df:.3g}: {found:,} change at a false discovery rate of "
+            f"{DEFAULT_FDR:.0%}"
         ]
         rows: list[tuple[str, ...]] = [("feature", "effect", "amplitude", "peak", "q_value")]
         for j in ranked([self], 5):
@@ -191,5 +195,7 @@ def trends_of(
             fields = _core.trends(
                 along, matrix, belonging, flexibility, rows.period, _options.thread_count(threads)
             )
-        found.append(Trends(names=features.names, period=rows.period, **fields))
+        found.append(
+            Trends(names=features.names, period=rows.period, leaf=rows.leaf(index), **fields)
+        )
     return found

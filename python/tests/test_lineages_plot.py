@@ -37,7 +37,7 @@ def test_the_curves_lie_over_their_clusters(result, ax):
     midline.plot.lineages(X, result, ax=ax)
     for drawn, curve in zip(strokes(ax), result.curves, strict=True):
         np.testing.assert_allclose(drawn, curve.vertices)
-    assert {"0: side", "1: top", "2: deep", *LABELS} <= set(texts(ax))
+    assert {"to side", "to top", "to deep", *LABELS} <= set(texts(ax))
     dots = ax.collections[0]
     label_at = {tuple(point): label for point, label in zip(X, LABELS, strict=True)}
     pairs = zip(dots.get_offsets().tolist(), dots.get_facecolors(), strict=True)

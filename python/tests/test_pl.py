@@ -1,10 +1,14 @@
 """`midline.pl`."""
 
+import sys
+from itertools import combinations
+
 import numpy as np
 import pytest
 from matplotlib import pyplot
 from matplotlib.colors import to_rgba
 from matplotlib.figure import Figure
+from matplotlib.text import Text
 from scipy.spatial import KDTree
 
 import midline
@@ -108,6 +112,66 @@ def test_a_subset_is_drawn(forked, ax, draw, kept):
     drawn = np.ravel(draw(part, show=False))[0]
     drawn.figure.draw_without_rendering()
     assert drawn.has_data() or drawn.child_axes
+
+
+def legend(ax):
+    return [text.get_text() for text in ax.get_legend().get_texts()]
+
+
+def test_lineages_go_by_their_leaves(forked, ax):
+    leaves = tl.get_tree(forked).leaves
+    assert sorted(leaves) == sorted([ARMS[3], ARMS[5]])
+    names = [f"to {leaf}" for leaf in leaves]
+    assert [text.get_text() for text in pl.lineages(forked, ax=ax).texts] == names
+    assert [panel.get_title() for panel in pl.heatmap(forked, show=False).child_axes] == names
+    [panel] = pl.trends(forked, "g2", lineage=1, show=False)
+    assert (legend(panel), panel.get_ylabel()) == ([f"lineage {names[1]}"], "expression")
+    assert f"lineage {names[1]}" in repr(tl.get_trends(forked, lineage=1))
+
+
+def test_names_of_tips_that_meet_do_not_overlap(forked, ax):
+    pl.lineages(forked[forked.obs["time"] < 0.3], ax=ax).figure.draw_without_rendering()
+    assert len(ax.texts) == 2
+    for first, second in combinations(map(Text.get_window_extent, ax.texts), 2):
+        assert not first.overlaps(second)
+
+
+def test_the_start_is_marked_only_where_the_drawn_curve_reaches_it(curved, forked, ax):
+    for draw, adata, mark in [(pl.pseudotime, curved, "start"), (pl.lineages, forked, "root")]:
+        late = (adata.obs["time"] > 0.6).to_numpy()
+        assert mark in legend(draw(adata[~late], show=False))
+        assert mark in legend(draw(adata[late], "pca", show=False))
+        assert mark not in legend(draw(adata[late], show=False))
+    stray = forked[late | (np.arange(forked.n_obs) == 0)]
+    assert "root" not in legend(pl.lineages(stray, ax=ax))
+
+
+def test_a_fit_is_not_drawn_on_coordinates_that_have_changed(curved, forked, ax):
+    for draw, fitted in [(pl.pseudotime, curved), (pl.lineages, forked)]:
+        adata = fitted.copy()
+        adata.obsm["X_pca"][:, 1] *= -1
+        with pytest.raises(InputError, match="coordinates have changed"):
+            draw(adata, "pca", ax=ax)
+        assert draw(adata, "umap", show=False).has_data()
+
+
+def test_size_cmap_and_title_are_as_in_scanpy(curved, ax):
+    pl.pseudotime(curved, color=["g1"], size=77, cmap="magma", title="$a^$", ax=ax)
+    ax.figure.draw_without_rendering()
+    assert (dots(ax).get_sizes(), dots(ax).colorbar.cmap.name) == ([77], "magma")
+    assert ax.get_title() == "$a^$"
+    panels = pl.trends(curved, ["g0", "g1"], size=5, title=["up", "down"], show=False)
+    assert [(p.get_title("left"), *dots(p).get_sizes()) for p in panels] == [("up", 5), ("down", 5)]
+
+
+@pytest.mark.parametrize("draw", [pl.lineages, pl.tree, pl.heatmap, pl.trends])
+def test_save_names_a_file_as_scanpy_does(forked, ax, draw, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.delitem(sys.modules, "scanpy", raising=False)
+    draw(forked[:, :2], title="all", save="_a.png", show=False)
+    assert (tmp_path / f"figures/midline_{draw.__name__}_a.png").read_bytes()[1:4] == b"PNG"
+    draw(forked[:, :2], save=tmp_path / "b.svg", show=False)
+    assert "<svg" in (tmp_path / "b.svg").read_text()
 
 
 def test_a_new_figure_is_shown_unless_it_is_asked_for(curved, ax, monkeypatch):

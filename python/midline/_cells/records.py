@@ -91,6 +91,7 @@ def find(uns: Mapping[str, Any], key: str | None, *kinds: str) -> tuple[str, Any
     """The key and the entry of a stored result. Without a key, it must be clear which is meant."""
     stored = entries(uns, *kinds)
     what = " or ".join(kind.removeprefix("midline-") for kind in kinds)
+    what += " are" if kinds[-1] == TRENDS else " is"
     if key is None:
         alike = len({entry["kind"] for entry in stored.values()}) == 1
         usual = [name for name in stored if alike and name in DEFAULT_KEYS.values()]
@@ -101,11 +102,11 @@ def find(uns: Mapping[str, Any], key: str | None, *kinds: str) -> tuple[str, Any
         return key, stored[key]
     if stored:
         raise InputError(
-            f"no {what} is stored under {quoted([str(key)])}. Choose from {quoted(list(stored))}"
+            f"no {what} stored under {quoted([str(key)])}. Choose from {quoted(list(stored))}"
         )
     tools = {CURVE: "pseudotime", TREE: "lineages", TRENDS: "trends", DIAGNOSIS: "diagnose"}
     run = " or ".join(f"midline.tl.{tools[kind]}" for kind in kinds)
-    raise InputError(f"no {what} is stored in uns. Run {run} first")
+    raise InputError(f"no {what} stored in uns. Run {run} first")
 
 
 def fit_in(entry: Mapping[str, Any]) -> Curve | Tree:

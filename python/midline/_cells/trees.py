@@ -23,7 +23,7 @@ def tree_record(
         "outlier": rows.outlier,
     }
     summary = {
-        "leaf": texts(path[-1] for path in tree.paths),
+        "leaf": texts(tree.leaves),
         "path": texts(" > ".join(map(str, path)) for path in tree.paths),
         "length": np.array([curve.length for curve in tree.curves]),
     }

@@ -68,6 +68,7 @@ def stored_trends(data: Any, key: str) -> Trends | dict[int, Trends]:
             fitted=np.empty(0),
             df=float(domain["df"]),
             period=domain.get("period"),
+            leaf=domain.get("leaf"),
             rows_used=int(domain["rows_used"]),
             _coefficients=np.asarray(value(data, "varm", key, coefficients))[tested].T.copy(),
         )
@@ -90,4 +91,4 @@ def tested_genes(data: Any, key: str) -> Any:
 
 
 def _domain(found: Trends) -> dict[str, Any]:
-    return {name: getattr(found, name) for name in ("grid", "df", "period", "rows_used")}
+    return {name: getattr(found, name) for name in ("grid", "df", "period", "rows_used", "leaf")}

@@ -11,6 +11,7 @@ from midline._curve import Curve
 from midline._errors import InputError
 from midline._files import is_stream
 from midline._loading import load_either
+from midline._misplaced import Pca
 from midline._tree import Tree
 from midline.cli.options import Reading, Running
 from midline.tables import ReadOptions, Selection, Table, read_table
@@ -35,13 +36,14 @@ def load_curve(path: Path) -> Curve:
         return Curve.load(path)
 
 
-def load_curve_or_tree(path: Path) -> Curve | Tree:
-    """From a saved file, or from an .h5ad file that holds one fit."""
+def load_reference(path: Path) -> tuple[Curve | Tree, Pca | None]:
+    """The fit in a saved file, or the only one in an .h5ad file, which also tells of its PCA."""
     with _reading(path):
         if is_stream(path) or not is_hdf5(path):
-            return load_either(path)
+            return load_either(path), None
     with read_table(path) as table:
-        return cast("AnnotatedTable", table).stored_fit()
+        cells = cast("AnnotatedTable", table)
+        return cells.stored_fit(), cells.pca()
 
 
 @contextmanager

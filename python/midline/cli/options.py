@@ -61,11 +61,17 @@ class Output:
         str | None,
         Option(metavar="COLUMN", help="Colour the picture by this, not by position or cluster."),
     ] = None
+    basis: Annotated[
+        str | None,
+        Option(metavar="KEY", help="Draw on this entry of an .h5ad file's obsm, such as umap."),
+    ] = None
     key_added: KeyAdded = None
 
     def __post_init__(self) -> None:
         if self.color is not None and self.plot is None:
             raise InputError("--color colours a picture, so it needs --plot.")
+        if self.basis is not None and self.plot is None:
+            raise InputError("--basis says where to draw, so it needs --plot.")
 
 
 @dataclass(frozen=True)

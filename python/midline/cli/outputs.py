@@ -38,7 +38,8 @@ class Destinations:
         self._out = None if str(output.out) in ("-", "/dev/stdout") else output.out
         self._plot, self._color, self._save, self._table = output.plot, output.color, save, table
         self._format = Format() if self._out is None else output_format(self._out)
-        self._key = output.key_added
+        self._key, self._basis = output.key_added, output.basis
+        self._embedding: picture.Embedding | None = None
         if self._key is not None and not self._format.h5ad:
             raise InputError("--key-added names the results in an .h5ad file, so -o must be one.")
         if self._plot is not None:
@@ -57,6 +58,8 @@ class Destinations:
             self._key = checked_key(table, self._key, kind)
         if self._color is not None:
             table.find(self._color)
+        if self._basis is not None:
+            self._embedding = picture.read_embedding(table, self._basis)
         lost = table.besides and not (self._format.h5ad and table.annotated)
         if lost and self._out is not None and _same(self._out, self._table):
             raise InputError(
@@ -93,7 +96,9 @@ class Destinations:
         if self._out is not None:
             writers[self._out] = write_rows
         if plot is not None:
-            writers[plot] = lambda path: picture.draw(selection, rows, self._color, path)
+            writers[plot] = lambda path: picture.draw(
+                selection, rows, self._color, self._embedding, path
+            )
         if self._save is not None:
             saved = rows.tree if isinstance(rows, Assignment) else rows.curve
             writers[self._save] = lambda path: path.write_text(saved.to_json(), "utf-8")

@@ -4,15 +4,21 @@ import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any, TypeAlias, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
 import midline
+from midline._arrays import Names, Points
 from midline._errors import InputError
 from midline.tables import Column, Selection, Table
 from midline.tables.table import quote
+
+if TYPE_CHECKING:
+    from midline.tables.h5ad import AnnotatedTable
+
+Embedding: TypeAlias = tuple[Points, Names]
 
 _SUFFIXES = (".png", ".svg", ".pdf", ".jpg", ".jpeg")
 
@@ -24,22 +30,33 @@ def check_format(path: Path) -> None:
         )
 
 
+def read_embedding(table: Table, basis: str) -> Embedding:
+    if not table.annotated:
+        raise InputError(f"--basis names an entry of obsm, but {table.source} is no .h5ad file.")
+    points, names = cast("AnnotatedTable", table).embedding(basis)
+    if not np.isfinite(points).all():
+        raise InputError(f"--basis {quote(basis)} lacks coordinates for some cells.")
+    return points, names
+
+
 def draw(
     selection: Selection,
     rows: midline.Projection | midline.Assignment,
     color: str | None,
+    embedding: Embedding | None,
     path: Path,
 ) -> None:
     from matplotlib.figure import Figure
 
     table = selection.table
     figure = Figure(figsize=(7.5, 5.5), layout="constrained")
-    ax, points, names = figure.add_subplot(), selection.points, selection.names
+    ax, points = figure.add_subplot(), selection.points
+    other, names = embedding or (None, selection.names)
     values = None if color is None else color_values(table, table.find(color))
     if isinstance(rows, midline.Assignment):
-        midline.plot.lineages(points, rows, color=values, columns=names, first=1, ax=ax)
+        midline.plot.lineages(points, rows, color=values, embedding=other, columns=names, ax=ax)
     else:
-        midline.plot.curve(points, rows, color=values, columns=names, ax=ax)
+        midline.plot.curve(points, rows, color=values, embedding=other, columns=names, ax=ax)
     if Path(table.source).is_file():
         ax.set_title(Path(table.source).name, loc="left", parse_math=False, usetex=False)
     if color is not None:

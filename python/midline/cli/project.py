@@ -1,12 +1,18 @@
 """`midline project`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, cast
 
 from typer import Argument
 
 from midline._errors import InputError
 from midline.cli.options import Coordinates, Output, Reading, Running, Scheduler, TablePath
+
+if TYPE_CHECKING:
+    from midline import Assignment, Projection
+    from midline._misplaced import Pca
+    from midline.tables import Selection
+    from midline.tables.h5ad import AnnotatedTable
 
 CurvePath = Annotated[
     Path,
@@ -31,12 +37,12 @@ def project(
     """
     from midline._tree import Assignment, Tree
     from midline.cli import summary
-    from midline.cli.inputs import in_file_terms, load_curve_or_tree, open_table
+    from midline.cli.inputs import in_file_terms, load_reference, open_table
     from midline.cli.large import gathered, open_any_size
     from midline.cli.outputs import Destinations
     from midline.tables import select_for_curve
 
-    saved = load_curve_or_tree(curve)
+    saved, pca = load_reference(curve)
     branched = isinstance(saved, Tree)
     if branched and (scheduler is not None or table.is_dir()):
         raise InputError("a tree needs the rows in memory, so it takes no Zarr or --scheduler.")
@@ -60,4 +66,21 @@ def project(
             )
         if not isinstance(result, Assignment):
             result = gathered(selection, result)
+        _warn_if_misplaced(selection, result, pca)
         summary.show(selection, result, destinations.write(selection, result), running.quiet)
+
+
+def _warn_if_misplaced(
+    selection: "Selection", result: "Projection | Assignment", reference: "Pca | None"
+) -> None:
+    from midline._misplaced import OWN_PCA, doubt_of_distance, doubt_of_pca
+
+    table, doubt = selection.table, ""
+    way_out = "They need the units and the scaling of the fitted rows, and any PCA must be the same"
+    cells = cast("AnnotatedTable", table)
+    if table.annotated and cells.place is not None and cells.place.use_rep == "X_pca":
+        way_out = OWN_PCA
+        if reference is not None:
+            doubt = doubt_of_pca(cells.pca(), reference, selection.points)
+    if doubt := doubt or doubt_of_distance(result, "rows"):
+        table.warnings.insert(0, f"{doubt}. {way_out}.")

@@ -34,6 +34,12 @@ def _rows(table: Table, root: str) -> list[int]:
             return rows
     if root.isdecimal():
         return [_numbered(table, root)]
+    for column in table.columns:
+        if not column.numeric and table.holding(column, root):
+            raise InputError(
+                f"--root: no row is named {quote(root)}. For the rows with that label, pass "
+                f"--root {shlex.quote(f'{column.name}={root}')}."
+            )
     if "," in root:
         return root_rows(table, [part.strip() for part in root.split(",")])
     raise InputError(

@@ -13,8 +13,10 @@ from midline._result import Fit
 from midline._tree import Assignment, describe_paths
 from midline.cli.terms import file_terms
 from midline.tables import Column, Selection, Table
+from midline.tables.roles import is_label
 
 _MOST_NAMES = 8
+_MOST_ROOTS = 3
 _MOST_WARNINGS = 8
 
 
@@ -70,10 +72,23 @@ def _facts(selection: Selection, rows: Projection | Assignment) -> dict[str, str
         "dropped": f"{plural(dropped, 'row')} with missing values" if dropped else "",
     }
     if isinstance(rows, Fit):
+        facts["root"] = _root(table, rows.options.get("root") or ())
         facts["explains"] = f"{rows.variance_explained:.1%} of the variance"
         facts["start"] = f"{rows.start}, the best of {len(rows.candidates)}"
         facts["status"] = rows.stop_reason
     return facts
+
+
+def _root(table: Table, rows: Sequence[int]) -> str:
+    """The rows by their numbers from 1, and their ids."""
+    if not rows:
+        return ""
+    shown = [f"{row + 1}" for row in rows[:_MOST_ROOTS]]
+    if (label := next(filter(is_label, table.columns), None)) is not None:
+        ids = table.text(label)
+        shown = [f"{number} ({ids[row]})" for number, row in zip(shown, rows, strict=False)]
+    more = f" and {len(rows) - len(shown):,} more" * (len(rows) > len(shown))
+    return f"row{'s' * (len(rows) > 1)} {', '.join(shown)}{more}"
 
 
 def _curve_facts(rows: Projection) -> dict[str, str]:

@@ -10,7 +10,8 @@ import numpy as np
 from midline._errors import InputError
 from midline._features import Features, features_of, indices_of
 from midline._positions import Positions, positions_of
-from midline.cli.inputs import load_curve
+from midline._tree import Tree
+from midline.cli.inputs import load_reference
 from midline.cli.trends import Along, Tested
 from midline.tables import Column, Table, select
 from midline.tables.roles import earlier_results, is_label, lineage_names, numbers_of, split_names
@@ -38,9 +39,25 @@ class Chosen(NamedTuple):
 
 
 def find_positions(table: Table, along: Along) -> Placed:
-    period = along.period
-    if along.curve is not None and (curve := load_curve(along.curve)).closed:
-        period = curve.length
+    saved = None if along.curve is None else load_reference(along.curve)[0]
+    if not isinstance(saved, Tree):
+        period = saved.length if saved is not None and saved.closed else along.period
+        return _positions(table, along, period)
+    placed = _positions(table, along, None)
+    rows, leaves = placed.rows, tuple(saved.leaves)
+    if (
+        not rows.branched
+        or rows.position.shape[1] != len(leaves)
+        or rows.leaves not in (None, leaves)
+    ):
+        raise InputError(
+            f"--curve has lineages to {listed(leaves)}, but the positions in {table.source} are "
+            "not on those. Give the tree that was saved with them."
+        )
+    return placed._replace(rows=rows._replace(leaves=leaves))
+
+
+def _positions(table: Table, along: Along, period: float | None) -> Placed:
     used = [] if along.weights is None else [table.find(along.weights)]
     weights = np.asarray(numbers_of(table, used[0])) if used else None
 

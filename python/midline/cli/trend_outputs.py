@@ -94,9 +94,10 @@ def summarise(
     for number, each in enumerate(found, 1):
         changing = each.top(None, fdr=DEFAULT_FDR)
         names = ", ".join(changing[:_MOST_NAMED]) + ", ..." * (len(changing) > _MOST_NAMED)
+        leaf = "" if each.leaf is None else f"to {each.leaf}: "
         facts[f"lineage {number}" if placed.rows.branched else "trends"] = (
-            f"{plural(each.rows_used, 'row')}, df {each.df:.1f}; {len(changing):,} with q up to "
-            f"{DEFAULT_FDR}{': ' * bool(names)}{names}"
+            f"{leaf}{plural(each.rows_used, 'row')}, df {each.df:.1f}; {len(changing):,} with q up "
+            f"to {DEFAULT_FDR}{': ' * bool(names)}{names}"
         )
     facts["note"] = "features that the curve was fitted to get p-values that are too small"
     facts["wrote"] = ", ".join(map(str, written))
@@ -111,6 +112,11 @@ def _write_table(placed: Placed, found: list[Trends], path: Path, form: Format) 
     parts = [each.table() for each in found]
     results = {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
     names = results.pop("feature")
+    if placed.rows.leaves is not None:
+        results = {
+            "leaf": np.repeat(np.array(placed.rows.leaves, object), len(found[0])),
+            **results,
+        }
     if placed.rows.branched:
         results = {"lineage": np.repeat(np.arange(len(found)) + 1, len(found[0])), **results}
     engine, column = placed.table.engine, Column(0, "feature")

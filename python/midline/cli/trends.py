@@ -30,7 +30,10 @@ class Along:
     ] = None
     curve: Annotated[
         Path | None,
-        Option(metavar="FILE", help="The saved curve. If it is a loop, it gives the period."),
+        Option(
+            metavar="FILE",
+            help="The saved curve or tree. A loop gives the period, and a tree the leaves' labels.",
+        ),
     ] = None
     df: Annotated[
         float | None,

@@ -10,18 +10,21 @@ from matplotlib.axes import Axes
 from matplotlib.colors import is_color_like
 
 from midline import plot
-from midline._arrays import quoted
+from midline._arrays import Points, quoted
 from midline._cells.curves import stored_rows
 from midline._cells.records import CURVE, TREE
 from midline._cells.representation import Representation, column_names, obsm_key
 from midline._cells.trees import stored_lineages
-from midline._curve import Curve
+from midline._curve import Projection
 from midline._errors import InputError
-from midline._tree import Tree
-from midline.pl._showing import finish
+from midline._tree import Assignment
+from midline.pl._showing import Save, entitle, finish, restyle
+from midline.plot._scene import sample
 from midline.plot._tree import cluster_colors
-from midline.tl._adata import require_order
+from midline.tl._adata import require_order, require_outside_raw
 from midline.tl._stored import find, fitted_space, get_lineages, lineage_numbers
+
+_CELLS_CHECKED = 200
 
 
 def pseudotime(
@@ -32,6 +35,10 @@ def pseudotime(
     color: Any = None,
     layer: str | None = None,
     dimensions: Sequence[int] = (0, 1),
+    size: float | None = None,
+    cmap: Any = None,
+    title: str | None = None,
+    save: Save = None,
     ax: Axes | None = None,
     show: bool | None = None,
 ) -> Axes | None:
@@ -46,12 +53,17 @@ def pseudotime(
             Categories take the colours that scanpy gave them.
         layer: Where a gene's values are, in place of X.
         dimensions: The two columns of `basis` to draw, from 0.
-        ax, show: As in scanpy.
+        size, cmap, title, ax, show: As in scanpy.
+        save: As in scanpy, True or the end of a name for figures/midline_pseudotime.pdf. A `Path`,
+            or text with a slash, is the file itself.
     """
     key, entry = find(adata, key, CURVE)
     rows = stored_rows(adata, key)
-    x, space = _space(adata, entry, rows.curve, basis, dimensions)
-    return finish(plot.curve(x, rows, **space, **_colors(adata, color, layer), ax=ax), show, ax)
+    x, space = _space(adata, entry, rows, basis, dimensions)
+    drawn = plot.curve(x, rows, **space, **_colors(adata, color, layer), ax=ax)
+    restyle(drawn, size, cmap)
+    entitle(drawn, title)
+    return finish(drawn, "pseudotime", save, show, ax)
 
 
 def lineages(
@@ -63,6 +75,10 @@ def lineages(
     lineage: int | str | None = None,
     layer: str | None = None,
     dimensions: Sequence[int] = (0, 1),
+    size: float | None = None,
+    cmap: Any = None,
+    title: str | None = None,
+    save: Save = None,
     ax: Axes | None = None,
     show: bool | None = None,
 ) -> Axes | None:
@@ -77,38 +93,51 @@ def lineages(
         numbers = lineage_numbers(rows.tree, lineage)
         if color is not None or len(numbers) > 1:
             raise InputError("lineage colours the cells, so pass one, and no color")
-        name = f"position on lineage {numbers[0]}"
+        name = f"position on the lineage to {rows.tree.leaves[numbers[0]]}"
         color = pd.Series(rows.position[:, numbers[0]], adata.obs_names, name=name)
-    x, space = _space(adata, entry, rows.tree, basis, dimensions)
-    return finish(plot.lineages(x, rows, **space, **_colors(adata, color, layer), ax=ax), show, ax)
+    x, space = _space(adata, entry, rows, basis, dimensions)
+    drawn = plot.lineages(x, rows, **space, **_colors(adata, color, layer), ax=ax)
+    restyle(drawn, size, cmap)
+    entitle(drawn, title)
+    return finish(drawn, "lineages", save, show, ax)
 
 
 def tree(
     adata: AnnData,
     key: str | None = None,
     *,
+    title: str | None = None,
+    save: Save = None,
     ax: Axes | None = None,
     show: bool | None = None,
     **options: Any,
 ) -> Axes | None:
     """Draw the stored tree of clusters, with its edges' support. `options` go to `plot.tree`."""
-    return finish(plot.tree(get_lineages(adata, key), ax=ax, **options), show, ax)
+    drawn = plot.tree(get_lineages(adata, key), ax=ax, **options)
+    entitle(drawn, title)
+    return finish(drawn, "tree", save, show, ax)
 
 
 def _space(
-    adata: AnnData, entry: Any, fit: Curve | Tree, basis: str | None, dimensions: Sequence[int]
+    adata: AnnData,
+    entry: Any,
+    rows: Projection | Assignment,
+    basis: str | None,
+    dimensions: Sequence[int],
 ) -> tuple[Any, dict[str, Any]]:
     """The `x` of `midline.plot`, and its arguments that say where to draw."""
+    fit = rows.curve if isinstance(rows, Projection) else rows.tree
     if basis is None and "X_umap" not in adata.obsm:
         basis = entry["params"]["use_rep"] or "X"
     use_rep = "X" if basis == "X" else obsm_key(adata, basis or "umap", "basis")
     names = column_names(adata, use_rep) if use_rep != "X" else ()
     fitted = use_rep == entry["params"]["use_rep"]
     if use_rep == "X" or (fitted and max(dimensions, default=0) < fit.dimensions > 1):
-        own = fitted_space(adata, entry, fit)
+        own = fitted_space(adata, entry, fit).read(adata)
+        _require_unchanged(own, rows)
         # Two genes say little of the rest, so those are drawn on their leading components.
         shown = None if use_rep == "X" and tuple(dimensions) == (0, 1) else dimensions
-        return own.read(adata), {"show": shown}
+        return own, {"show": shown}
     if len(dimensions) != 2 or not all(each in range(len(names)) for each in dimensions):
         raise InputError(
             f"dimensions must be two of the columns 0 to {len(names) - 1} of {quoted([use_rep])}"
@@ -117,7 +146,38 @@ def _space(
     return None, {"embedding": place.read(adata), "columns": place.names}
 
 
+def _require_unchanged(points: Points, rows: Projection | Assignment) -> None:
+    """Places some cells again. The margins allow for rounding, and for a classic curve."""
+    some = sample(len(points), _CELLS_CHECKED)
+    some = some[np.isfinite(rows.distance[some]) & np.isfinite(points[some]).all(axis=1)]
+    if not some.size:
+        return
+    now: Projection | Assignment
+    if isinstance(rows, Projection):
+        now, length, tool = rows.curve.project(points[some]), rows.curve.length, "pseudotime"
+        shift = now.position - rows.position[some]
+    else:
+        now, length, tool = rows.tree.project(points[some]), rows.curves[0].length, "lineages"
+        # On each cell's own lineage, since a mirror image may just swap the arms of a fork.
+        own = np.arange(len(some)), rows.weights[some].argmax(axis=1)
+        shift = now.position[own] - rows.position[some][own]
+    near = np.isclose(now.distance, rows.distance[some], rtol=0.1, atol=1e-3 * length)
+    if (near & (np.abs(shift) <= 0.02 * length)).mean() < 0.9:
+        raise InputError(
+            f"the coordinates have changed since the fit. Run midline.tl.{tool} again, or draw on "
+            "another basis"
+        )
+
+
 def _colors(adata: AnnData, color: Any, layer: str | None) -> dict[str, Any]:
+    if isinstance(color, list | tuple) and len(color) != adata.n_obs:
+        if len(color) == 1:
+            color = color[0]
+        elif color and all(isinstance(each, str) for each in color):
+            raise InputError(
+                f"color takes one column or gene at a time, not {quoted(color)}. For a panel each, "
+                "call this once for each, with its own ax. Labels need one for each cell"
+            )
     if not isinstance(color, str):
         require_order(color, adata.obs_names, "color", "obs_names")
         return {"color": color}
@@ -133,6 +193,7 @@ def _colors(adata: AnnData, color: Any, layer: str | None) -> dict[str, Any]:
     if (genes := np.flatnonzero(adata.var_names == color)).size:
         values = Representation("X", layer, genes[:1].tolist(), (color,)).read(adata)
         return {"color": pd.Series(values[:, 0], name=color)}
+    require_outside_raw(adata, [color])
     if not is_color_like(color):
         raise InputError(
             f"color {quoted([color])} is neither a gene, a colour nor a column of obs, which has "

@@ -12,7 +12,7 @@ from midline import plot
 from midline._arrays import quoted
 from midline._cells.trends import tested_genes
 from midline._errors import InputError
-from midline.pl._showing import finish
+from midline.pl._showing import Save, entitle, finish, restyle
 from midline.tl._stored import find_trends, get_trends
 from midline.tl._trends import Along, expression, gene_indices, positions
 
@@ -23,6 +23,8 @@ def heatmap(
     *,
     key: str | None = None,
     lineage: Any = None,
+    title: str | None = None,
+    save: Save = None,
     ax: Axes | None = None,
     show: bool | None = None,
     **options: Any,
@@ -34,12 +36,14 @@ def heatmap(
         genes: As in `midline.tl.trends`, among those that were tested. By default the clearest.
         key: The key of the trends or of their fit, if there are several.
         lineage: Only these lineages, each by its number from 0 or by its leaf's label.
-        ax, show: As in scanpy.
+        title, save, ax, show: As in `pseudotime`.
         options: `count`, `fdr` and `cmap`, as in `midline.plot.heatmap`.
     """
     key, _ = find_trends(adata, key)
     found, which = _trends(adata, key, lineage), _among_tested(adata, key, genes)
-    return finish(plot.heatmap(found, which, ax=ax, **options), show, ax)
+    drawn = plot.heatmap(found, which, ax=ax, **options)
+    entitle(drawn, title)
+    return finish(drawn, "heatmap", save, show, ax)
 
 
 def trends(
@@ -49,29 +53,40 @@ def trends(
     key: str | None = None,
     lineage: Any = None,
     ncols: int = 3,
+    size: float | None = None,
+    title: str | list[str] | None = None,
+    save: Save = None,
     ax: Any = None,
     show: bool | None = None,
 ) -> NDArray[Any] | None:
     """Draw a panel for each gene, with its cells and its trend: a line for each lineage.
 
-    `ax` is one Axes for each gene, and `ncols` the panels in each row of a new figure. The other
-    arguments are as in `heatmap`.
+    `ax` is one Axes for each gene, and `ncols` the panels in each row of a new figure. `size` is
+    the dots' area. `title` is one for the figure, or one for each gene. The other arguments
+    are as in `heatmap`.
     """
     key, entry = find_trends(adata, key)
     found, which = _trends(adata, key, lineage), _among_tested(adata, key, genes)
-    values = expression(adata, tested_genes(adata, key).tolist(), entry["params"].get("layer"))
+    layer = entry["params"].get("layer")
+    values = expression(adata, tested_genes(adata, key).tolist(), layer)
     cells = positions(adata, entry["source"])
     if isinstance(cells, Along):
         position, weights = cells.position, cells.weights
     else:
         position = np.transpose([each.position for each in cells.values()])
         weights = np.transpose(np.array([each.weights for each in cells.values()]))
-    panels = plot.trend(position, values, found, which, weights=weights, ncols=ncols, axes=ax)
-    return finish(panels, show, ax)
+    ylabel = "expression" if layer is None else f"expression ({layer})"
+    panels = plot.trend(
+        position, values, found, which, weights=weights, ncols=ncols, ylabel=ylabel, axes=ax
+    )
+    for panel in panels:
+        restyle(panel, size)
+    entitle(panels, title)
+    return finish(panels, "trends", save, show, ax)
 
 
 def _trends(adata: AnnData, key: str, lineage: Any) -> Any:
-    """Asked for in a list, one lineage keeps its number."""
+    """Asked for in a list, one lineage keeps its name."""
     several = lineage is None or is_list_like(lineage)
     return get_trends(adata, key, lineage=lineage if several else [lineage])
 

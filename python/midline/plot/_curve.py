@@ -140,6 +140,8 @@ def draw_curve(ax: Axes, view: Scene) -> list[tuple[str, Any]]:
     width, face = (1.8, "white") if crowd else (1.3, "none")
     line = view.line
     (stroke,) = ax.plot(*line.T, color=_style.INK, linewidth=width, path_effects=halo, zorder=3)
+    if not view.rooted:
+        return [("curve", stroke)]
     (start,) = ax.plot(*line[0], "o", color=_style.INK, mfc=face, mew=width, ms=8, zorder=4)
     return [("curve", stroke), ("start", start)]
 

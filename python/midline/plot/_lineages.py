@@ -18,20 +18,25 @@ from midline._tree import Assignment, Tree
 from midline.plot import _style
 from midline.plot._curve import MOST_DOTS, check_color, draw_by_color, draw_outliers, frame_plane
 from midline.plot._plane import choose_plane
-from midline.plot._scene import in_reach, sample
+from midline.plot._scene import in_reach, reaches_start, sample
 from midline.plot._style import Palette
+from midline.plot._tips import name_tips
 from midline.plot._tree import cluster_colors
 
 _MOST_IN_LEGEND = 20
 
 
 class _Space(NamedTuple):
-    """The rows and the curves' vertices, in the coordinates that are drawn."""
+    """The rows and the curves' vertices, in the coordinates that are drawn.
+
+    `rooted` says which of the lines begin at the root.
+    """
 
     points: Points
     names: Names | None
     scale: Floats
     lines: list[Floats]
+    rooted: list[bool]
 
 
 def lineages(
@@ -43,12 +48,11 @@ def lineages(
     embedding: Data | None = None,
     columns: Sequence[str] | None = None,
     show: Sequence[str | int] | None = None,
-    first: int = 0,
     ax: Axes | None = None,
 ) -> Axes:
     """Draw rows and their lineages, on the leading components if there are over two columns.
 
-    Each curve's end has its number and its leaf. Rows are sampled, and outliers drawn, as in
+    Each curve's end has its leaf's label. Rows are sampled, and outliers drawn, as in
     `curve`. A row with a missing coordinate is left out.
 
     Args:
@@ -61,7 +65,6 @@ def lineages(
             The curves are carried there by `midline.embed`.
         columns: Names for the columns that are drawn.
         show: Two columns to draw, by name or index, in place of the leading components.
-        first: The number of the first lineage. The command line counts from 1.
         ax: Where to draw. A new figure by default.
     """
     if not isinstance(result, Assignment | Tree):
@@ -88,7 +91,7 @@ def lineages(
 
     ax = ax or _style.new_axes()
     entries = _draw_rows(ax, xy[~outlier], rows[~outlier], result, color, palette)
-    entries += _draw_curves(ax, lines, result, first)
+    entries += _draw_curves(ax, lines, space.rooted, result.tree.leaves)
     if outlier.any():
         near = in_reach(xy[outlier], np.vstack([xy[~outlier], *lines]))
         entries.append(draw_outliers(ax, xy[outlier], near))
@@ -99,7 +102,8 @@ def _own(x: Any, result: Assignment) -> _Space:
     curves = result.curves
     points, names = matched(x, "x", curves[0])
     _require_rows(points, "x", result, ". To draw other rows, pass result.tree")
-    return _Space(points, names, curves[0].scale, [curve.vertices for curve in curves])
+    lines = [curve.vertices for curve in curves]
+    return _Space(points, names, curves[0].scale, lines, [True] * len(lines))
 
 
 def _embedded(embedding: Data, result: Assignment) -> _Space:
@@ -109,7 +113,8 @@ def _embedded(embedding: Data, result: Assignment) -> _Space:
     held = np.asarray(result.weights.any(axis=0))
     found = iter(midline.embed(result.position[:, held], points, weights=result.weights[:, held]))
     lines = [next(found) if each else np.empty((0, points.shape[1])) for each in held]
-    return _Space(points, names, np.ones(points.shape[1]), lines)
+    rooted = list(map(reaches_start, result.position.T, result.curves))
+    return _Space(points, names, np.ones(points.shape[1]), lines, rooted)
 
 
 def _require_rows(points: Points, what: str, result: Assignment, advice: str = "") -> None:
@@ -173,22 +178,20 @@ def _draw_clusters(
 
 
 def _draw_curves(
-    ax: Axes, lines: list[Floats], result: Assignment, first: int
+    ax: Axes, lines: list[Floats], rooted: list[bool], leaves: list[str]
 ) -> list[tuple[str, Any]]:
     # Every halo goes under every curve, or one would cut the others where they part.
     for line in lines:
         ax.plot(*line.T, color="white", linewidth=3.2, zorder=2.9)
     strokes = [ax.plot(*line.T, color=_style.INK, linewidth=1.8, zorder=3)[0] for line in lines]
-    for number, (line, path) in enumerate(zip(lines, result.paths, strict=True), first):
-        if not len(line):
-            continue
-        heading = line[-1] - line[-1 - max(len(line) // 10, 1)]
-        offset = 13 * heading / (np.hypot(*heading) or 1)
-        side = "left" if offset[0] > 7 else "right" if offset[0] < -7 else "center"
-        ax.plot(*line[-1], "o", color=_style.INK, ms=4, zorder=4)
-        _style.write(
-            ax, f"{number}: {path[-1]}", line[-1], offset, ha=side, fontsize="small", weight="bold"
+    drawn = [index for index, line in enumerate(lines) if len(line)]
+    for index in drawn:
+        ax.plot(*lines[index][-1], "o", color=_style.INK, ms=4, zorder=4)
+    name_tips(ax, [lines[index] for index in drawn], [f"to {leaves[index]}" for index in drawn])
+    entries: list[tuple[str, Any]] = [("lineage, to its leaf", strokes[0])]
+    if starts := [lines[index][0] for index in drawn if rooted[index]]:
+        (root,) = ax.plot(
+            *np.transpose(starts), "o", color=_style.INK, mfc="white", mew=1.8, ms=8, zorder=4
         )
-    style: dict[str, Any] = {"color": _style.INK, "mfc": "white", "mew": 1.8, "ms": 8, "zorder": 4}
-    (root,) = ax.plot(*np.vstack([line[:1] for line in lines]).T, "o", **style)
-    return [("lineage (number: leaf)", strokes[0]), ("root", root)]
+        entries.append(("root", root))
+    return entries

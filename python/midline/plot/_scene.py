@@ -14,6 +14,8 @@ from midline.plot._plane import Plane, choose_plane
 
 # Where the rows are the background to something else.
 FEWER_DOTS = 10_000
+# Shares of a curve's length, within which the first row and the first hundredth of them must lie.
+_FIRST_ROW, _FIRST_ROWS = 0.03, 0.15
 
 
 class Shown(NamedTuple):
@@ -27,7 +29,10 @@ class Shown(NamedTuple):
 
 
 class Scene(NamedTuple):
-    """Rows and their curve in a plane. `near` is False for outliers too far away to draw."""
+    """Rows and their curve in a plane. `near` is False for outliers too far away to draw.
+
+    `rooted` says whether `line` begins where the curve does.
+    """
 
     shown: Shown
     total: int
@@ -36,6 +41,7 @@ class Scene(NamedTuple):
     xy: Floats
     line: Floats
     near: NDArray[np.bool_]
+    rooted: bool = True
 
 
 def scene(
@@ -77,7 +83,18 @@ def embedded_scene(
     rows = rows[~np.isnan(source.position[rows])]
     drawn = floats(points[rows], "embedding")
     shown = Shown(rows, drawn, drawn, source.position[rows], source.outlier[rows])
-    return _in_plane(shown, len(points), names, vertices, np.ones(points.shape[1]), show)
+    view = _in_plane(shown, len(points), names, vertices, np.ones(points.shape[1]), show)
+    return view._replace(rooted=reaches_start(source.position, source.curve))
+
+
+def reaches_start(position: Floats, curve: Curve) -> bool:
+    """An embedded curve spans only its rows, and a few strays do not pull it to the start."""
+    placed = position[~np.isnan(position)]
+    return bool(
+        placed.size
+        and placed.min() <= _FIRST_ROW * curve.length
+        and np.quantile(placed, 0.01, method="lower") <= _FIRST_ROWS * curve.length
+    )
 
 
 def _in_plane(

@@ -15,7 +15,7 @@ from midline._curve import Projection
 from midline._errors import InputError
 from midline._features import Features, Which, features_of
 from midline._labels import require_same_rows
-from midline._positions import Branched, Positions, positions_of
+from midline._positions import Branched, Positions, lineage_name, positions_of
 from midline._trends import DEFAULT_FDR, Trends, label_of, ranked
 from midline.plot import _style
 from midline.plot._scene import FEWER_DOTS, sample
@@ -49,7 +49,7 @@ def heatmap(
             q-value up to `fdr`. If there is none, the title says so, and the best are drawn.
         count: None draws all that pass.
         cmap: A Matplotlib colour map.
-        first: The number of the first lineage. The command line counts from 1.
+        first: The number of the first lineage, for those whose leaf is unknown.
         ax: Where to draw. A new figure by default.
     """
     lineages = _by_number(trends)
@@ -89,6 +89,7 @@ def trend(
     *,
     weights: ArrayLike | None = None,
     ncols: int = 3,
+    ylabel: str = "value",
     first: int = 0,
     axes: Axes | Sequence[Axes] | NDArray[Any] | None = None,
 ) -> NDArray[Any]:
@@ -102,7 +103,8 @@ def trend(
         trends: What that returned.
         which: The features, by name or index. By default the six clearest.
         ncols: The panels in each row of a new figure.
-        first: The number of the first lineage. The command line counts from 1.
+        ylabel: What the features' values are.
+        first: The number of the first lineage, for those whose leaf is unknown.
         axes: One to draw on for each feature. A new figure by default.
     """
     require_same_rows(features, position=position, weights=weights)
@@ -133,10 +135,12 @@ def trend(
             lines += ax.plot(each.grid, each.fitted[:, index], color=color, linewidth=2)
         ax.set_title(label_of(every[0], index), loc="left", fontsize="medium", **_LITERAL)
         ax.set_title(_q_value(every, index), loc="right", fontsize="small")
-        _style.label_axes(ax, "position", "")
+        _style.label_axes(ax, "position", ylabel)
     if branched:
-        labels = [f"lineage {number + first}" for number in lineages]
-        panels[0].legend(lines, labels, fontsize="x-small", framealpha=0.7, loc="best")
+        labels = [lineage_name(number + first, each.leaf) for number, each in lineages.items()]
+        legend = panels[0].legend(lines, labels, fontsize="x-small", framealpha=0.7, loc="best")
+        for text in legend.get_texts():
+            text.set(**_LITERAL)
     return panels[: len(chosen)]
 
 
@@ -208,8 +212,9 @@ def _side_by_side(ax: Axes, lineages: Mapping[int, Trends], first: int) -> list[
     widths = lengths / lengths.sum() * (1 - gap * (len(lengths) - 1))
     lefts = np.cumsum(widths + gap) - widths - gap
     panels = [ax.inset_axes((left, 0, width, 1)) for left, width in zip(lefts, widths, strict=True)]
-    for panel, number in zip(panels, lineages, strict=True):
-        panel.set_title(f"lineage {number + first}", fontsize="medium")
+    for panel, (number, each) in zip(panels, lineages.items(), strict=True):
+        title = lineage_name(number + first, None) if each.leaf is None else f"to {each.leaf}"
+        panel.set_title(title, fontsize="medium", **_LITERAL)
         panel.locator_params(axis="x", nbins=4, prune="upper")
     return panels
 

@@ -34,9 +34,11 @@ from midline._cells.representation import (
     in_memory,
     match,
     matrix_in,
+    obsm_key,
 )
 from midline._curve import Curve
 from midline._errors import InputError
+from midline._misplaced import Pca, pca_of
 from midline._tree import Tree
 from midline.tables.engine import Engine, first_line
 from midline.tables.table import Column, Table, listed
@@ -51,6 +53,10 @@ class H5ad:
     def __init__(self, file: Any) -> None:
         self.file = file
         self.obsm, self.layers = _Matrices(file.get("obsm", {})), _Matrices(file.get("layers", {}))
+
+    @cached_property
+    def varm(self) -> Mapping[str, Any]:
+        return _Matrices(self.file.get("varm", {}))
 
     @cached_property
     def X(self) -> Any:
@@ -156,6 +162,17 @@ class AnnotatedTable(Table):
         with in_flags(self.source):
             names = column_names(self.data, "X", self.choice.layer)
             return in_memory(matrix_in(self.data, "X", self.choice.layer)), names
+
+    def embedding(self, basis: str) -> tuple[Points, Names]:
+        """The first two columns of an entry of obsm, and their names."""
+        with in_flags(self.source):
+            key = obsm_key(self.data, basis, "--basis")
+            names = column_names(self.data, key)[:2]
+            return Representation(key, None, range(len(names)), names).read(self.data), names
+
+    def pca(self) -> Pca:
+        with in_flags(self.source):
+            return pca_of(self.data)
 
     def default_root(self) -> list[int] | None:
         with in_flags(self.source):

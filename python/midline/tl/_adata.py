@@ -1,6 +1,6 @@
 """Checks an AnnData before the work, and stores a record in it afterwards."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
@@ -66,6 +66,18 @@ def require_order(values: Any, names: Any, what: str, axis: str) -> None:
         raise InputError(
             f"the index of {what} is not adata.{axis}. To match by name, pass "
             f"{what}.loc[adata.{axis}]; to take the values in order, pass {what}.to_numpy()"
+        )
+
+
+def require_outside_raw(adata: AnnData, genes: Iterable[Any]) -> None:
+    """scanpy looks in raw by default, so its users expect those genes to be found."""
+    if adata.raw is None:
+        return
+    raw = adata.raw.var_names
+    if only := [g for g in genes if isinstance(g, str) and g not in adata.var_names and g in raw]:
+        raise InputError(
+            f"only adata.raw has {quoted(only)}, and midline reads X or a layer. Pass "
+            "adata.raw.to_adata(), which keeps the fit"
         )
 
 

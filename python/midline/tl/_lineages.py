@@ -14,7 +14,7 @@ from midline._cells.representation import Choice, choose
 from midline._cells.trees import tree_record
 from midline._errors import InputError
 from midline.tl._adata import check_target, naming_cells, per_cell, store
-from midline.tl._roots import root_cells
+from midline.tl._roots import require_one_label, root_cells, warn_if_label
 
 _KEPT_OPTIONS = ("df", "standardize", "missing", "resamples", "seed")
 
@@ -61,6 +61,8 @@ def lineages(
         start = {"root": root}
     else:
         start = {"root_rows": _root_rows(adata, root, groupby, known)}
+        require_one_label(adata, root, groupby)
+        warn_if_label(adata, root, groupby)
     with naming_cells(adata):
         found = midline.lineages(
             place.read(adata), labels, ends=ends, columns=place.names, **start, **options

@@ -2,32 +2,31 @@
 
 import warnings
 from os import PathLike
-from typing import Any, TypeAlias
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeAlias, cast
 
-import numpy as np
 from anndata import AnnData
 
-from midline._arrays import Points
 from midline._cells.curves import curve_record
-from midline._cells.records import CURVE, DEFAULT_KEYS, TREE, fit_in
+from midline._cells.records import CURVE, DEFAULT_KEYS, TREE, find, fit_in
 from midline._cells.representation import Choice, match
 from midline._cells.trees import tree_record
 from midline._curve import Curve, Projection
 from midline._errors import FitWarning, InputError
+from midline._files import is_stream
 from midline._loading import load_either
+from midline._misplaced import OWN_PCA, Pca, doubt_of_distance, doubt_of_pca, pca_of
 from midline._options import DEFAULT_MISSING, Missing
 from midline._tree import Assignment, Tree
 from midline.tl._adata import check_target, naming_cells, store
-from midline.tl._stored import find, fitted_choice
+from midline.tl._stored import fitted_choice
+
+if TYPE_CHECKING:
+    from midline.tables.h5ad import AnnotatedTable
 
 Reference: TypeAlias = AnnData | Curve | Tree | Projection | Assignment | str | PathLike[str]
 
-_WAY_OUT = (
-    "New cells need the fit's own PCA, with its mean and its loadings: "
-    '(adata.X - reference.X.mean(axis=0)) @ reference.varm["PCs"]'
-)
-# Chance leaves a mean of about one standard deviation over the root of the number of cells.
-_CENTRED = 1e-5
+_WAY_OUT = f'{OWN_PCA}: (adata.X - reference.X.mean(axis=0)) @ reference.varm["PCs"]'
 
 
 def project(
@@ -50,8 +49,8 @@ def project(
     Args:
         adata: The new cells.
         reference: An AnnData with a stored fit, a `Curve` or a `Tree`, what `midline.fit` or
-            `midline.lineages` returned, or the path of a curve file or a tree file.
-        key: Which fit of an AnnData, if it has several.
+            `midline.lineages` returned, or the path of a curve file, a tree file or an .h5ad.
+        key: Which fit of an AnnData or an .h5ad, if it has several.
         use_rep, layer: Where the coordinates are, if not where the fit's were. Genes are matched
             by name.
         missing, threads: As in `midline.fit`.
@@ -59,9 +58,9 @@ def project(
             curve and "midline_lineages" for a tree.
         copy: Return a copy with the results, and leave `adata` as it is.
     """
-    choice = Choice(use_rep, layer=layer)
-    if isinstance(reference, AnnData):
-        key, entry = find(reference, key, CURVE, TREE)
+    choice, pca = Choice(use_rep, layer=layer), None
+    if (stored := _stored(reference, key)) is not None:
+        key, entry, pca = stored
         fit = fit_in(entry)
         choice = fitted_choice(entry) if choice == Choice() else choice
     elif key is not None:
@@ -77,15 +76,29 @@ def project(
     with naming_cells(adata):
         rows = fit.project(points, missing=missing, threads=threads)
     doubt = ""
-    if isinstance(reference, AnnData) and place.use_rep == "X_pca":
-        doubt = _doubt_of_pca(adata, reference, points)
-    if not doubt and 2 * rows.outlier.sum() > adata.n_obs:
-        doubt = f"{rows.outlier.mean():.0%} of the cells are far from the fit"
-    if doubt:
+    if pca is not None and place.use_rep == "X_pca":
+        doubt = doubt_of_pca(pca_of(adata), pca, points)
+    if doubt := doubt or doubt_of_distance(rows, "cells"):
         warnings.warn(f"{doubt}. {_WAY_OUT}", FitWarning, stacklevel=2)
     if isinstance(rows, Projection):
         return store(adata, curve_record(key_added, rows, place), copy)
     return store(adata, tree_record(key_added, rows, place), copy)
+
+
+def _stored(reference: Any, key: str | None) -> tuple[str, Any, Pca] | None:
+    """The key and the entry of the fit in an AnnData or in its file, whose matrices stay unread."""
+    if isinstance(reference, AnnData):
+        return *find(reference.uns, key, CURVE, TREE), pca_of(reference)
+    if not isinstance(reference, str | PathLike):
+        return None
+    from midline.tables import read_table
+    from midline.tables.typed import is_hdf5
+
+    if is_stream(path := Path(reference)) or not is_hdf5(path):
+        return None
+    with read_table(path) as table:
+        data = cast("AnnotatedTable", table).data
+        return *find(data.uns, key, CURVE, TREE), pca_of(data)
 
 
 def _curve_or_tree(reference: Any) -> Curve | Tree:
@@ -98,18 +111,3 @@ def _curve_or_tree(reference: Any) -> Curve | Tree:
     if not isinstance(reference, Curve | Tree):
         raise TypeError("reference must be an AnnData, a Curve, a Tree, a fit or a file's path")
     return reference
-
-
-def _doubt_of_pca(adata: AnnData, reference: AnnData, points: Points) -> str:
-    """Another PCA can put cells near the curve and in the wrong place, which nothing else shows."""
-    shared = adata.var_names.isin(reference.var_names) & reference.var_names.is_unique
-    if shared.any() and "PCs" in adata.varm and "PCs" in reference.varm:
-        rows = reference.var_names.get_indexer(adata.var_names[shared])
-        ours = np.asarray(adata.varm["PCs"])[shared, : points.shape[1]]
-        theirs = np.asarray(reference.varm["PCs"])[rows, : points.shape[1]]
-        if ours.shape != theirs.shape or not np.allclose(ours, theirs, atol=1e-6):
-            return 'the loadings in varm["PCs"] differ from those of the reference'
-    new = len(points) > 0 and not adata.obs_names.isin(reference.obs_names).all()
-    if new and (np.abs(points.mean(0, float)) < _CENTRED * points.std(0, float)).all():
-        return "the cells are centred on their own mean, as pp.pca and tl.ingest leave them"
-    return ""

@@ -12,7 +12,7 @@ from midline._cells.records import CURVE, DEFAULT_KEYS, DIAGNOSIS
 from midline._cells.representation import Choice, choose
 from midline._errors import FitWarning, InputError
 from midline.tl._adata import check_target, naming_cells, per_cell, require_anndata, store
-from midline.tl._roots import root_cells
+from midline.tl._roots import root_cells, warn_if_label
 from midline.tl._stored import fitted_space
 
 
@@ -39,7 +39,7 @@ def pseudotime(
         use_rep: The coordinates: a key of obsm, or "X". By default "X_pca", or without that X if
             it has at most 50 genes.
         root: Where the process begins: cell names, indices, a mask, or labels in a column of obs.
-            By default uns["iroot"], unless an end is pinned.
+            An integer is an index. By default uns["iroot"], unless an end is pinned.
         groupby: The column that has the root's label. Text that has one meaning needs none.
         n_pcs: Use only this many leading columns of `use_rep`.
         layer: Use this layer as the coordinates.
@@ -54,6 +54,7 @@ def pseudotime(
     place = choose(adata, Choice(use_rep, n_pcs, layer))
     pinned = any(options.get(pin) is not None for pin in ("pin_start", "pin_end"))
     rows = None if pinned and root is None else root_cells(adata, root, groupby)
+    warn_if_label(adata, root, groupby)
     weights = per_cell(adata, weights, "weights")
     with naming_cells(adata):
         fit = midline.fit(place.read(adata), weights, root=rows, columns=place.names, **options)

@@ -1,5 +1,7 @@
 """Finds the cells that `root` names."""
 
+import warnings
+from numbers import Integral
 from typing import Any
 
 import numpy as np
@@ -10,7 +12,7 @@ from numpy.typing import NDArray
 from midline import _clusters, _options
 from midline._arrays import quoted
 from midline._cells.records import entries, scanpy_root
-from midline._errors import InputError
+from midline._errors import FitWarning, InputError
 from midline.tl._adata import column, require_order
 
 Mask = NDArray[np.bool_]
@@ -25,8 +27,7 @@ def root_cells(adata: AnnData, root: Any, groupby: str | None = None) -> list[in
         if groupby is not None:
             raise InputError("groupby says which column has the root's label, so it needs root")
         return scanpy_root(adata.uns, adata.n_obs)
-    given = list(root) if isinstance(root, set | frozenset) else root
-    values = pd.Series(given if pd.api.types.is_list_like(given) else [given])
+    values = _values(root)
     if values.empty:
         raise InputError("root selects no cell")
     if groupby is not None:
@@ -46,6 +47,40 @@ def root_cells(adata: AnnData, root: Any, groupby: str | None = None) -> list[in
             "text needs groupby"
         )
     return _options.root_rows(mask, adata.n_obs)
+
+
+def warn_if_label(adata: AnnData, root: Any, groupby: str | None) -> None:
+    """An integer is a cell's index, but Leiden's labels look the same. For a checked `root`."""
+    if groupby is not None or not isinstance(root, Integral) or int(root) >= adata.n_obs:
+        return
+    for name, series in _label_columns(adata).items():
+        members = series.isin([str(root), root]).to_numpy()
+        if members.any() and not members[int(root)]:
+            warnings.warn(
+                f"root={root} was taken as the cell with that index, which is not in cluster "
+                f'"{root}" of {quoted([name])}. For the cluster, pass root="{root}", '
+                f"groupby={quoted([name])}. For the cell without this warning, pass root=[{root}]",
+                FitWarning,
+                stacklevel=3,
+            )
+            return
+
+
+def require_one_label(adata: AnnData, root: Any, groupby: str | None) -> None:
+    """Of several clusters a tree could begin in only one. For a checked `root`."""
+    values = _values(root).unique().tolist()
+    labels = any(isinstance(each, str) and each not in adata.obs_names for each in values)
+    if len(values) > 1 and (labels or groupby is not None):
+        raise InputError(
+            "the lineages begin in one cluster, but root has the labels "
+            f"{quoted([str(each) for each in values])}. Pass one, or a mask for the cluster that "
+            "holds most of its cells"
+        )
+
+
+def _values(root: Any) -> Any:
+    given = list(root) if isinstance(root, set | frozenset) else _options.unwrapped(root)
+    return pd.Series(given if pd.api.types.is_list_like(given) else [given])
 
 
 def _labelled(series: Any, wanted: list[Any]) -> Mask:

@@ -44,9 +44,13 @@ def get_trends(adata: AnnData, key: str | None = None, *, lineage: Any = None) -
         return found
     if not isinstance(found, dict):
         raise InputError(f'lineage chooses among lineages, and "{key}" is along a single curve')
-    numbers = lineage_numbers(get_tree(adata, entry["source"]), lineage)
+    tree = get_tree(adata, entry["source"])
+    numbers = lineage_numbers(tree, lineage)
     if absent := [number for number in numbers if number not in found]:
-        raise InputError(f"lineage {absent[0]} has no trends. Those that have are {list(found)}")
+        raise InputError(
+            f"the lineage to {tree.leaves[absent[0]]} has no trends. Those that have lead to "
+            f"{quoted([tree.leaves[number] for number in found], 30)}"
+        )
     return (
         {number: found[number] for number in numbers}
         if is_list_like(lineage)
@@ -65,7 +69,7 @@ def find_trends(adata: AnnData, key: str | None) -> tuple[str, Any]:
 
 def lineage_numbers(tree: Tree, lineage: Any) -> list[int]:
     """An integer is a lineage's number, from 0. Text is its leaf's label. None is all of them."""
-    leaves = [str(path[-1]) for path in tree.paths]
+    leaves = tree.leaves
     if lineage is None:
         return list(range(len(leaves)))
     numbers = []

@@ -1,6 +1,8 @@
 """The genes that change along a stored curve or lineage."""
 
 import warnings
+from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -17,6 +19,7 @@ from midline._cells.trees import stored_lineages
 from midline._cells.trends import trends_key, trends_record
 from midline._errors import FitWarning, InputError
 from midline._features import indices_of
+from midline._positions import lineage_name
 from midline.tl._adata import (
     check_target,
     column,
@@ -24,6 +27,7 @@ from midline.tl._adata import (
     per_cell,
     require_anndata,
     require_order,
+    require_outside_raw,
     store,
 )
 from midline.tl._stored import find, lineage_numbers
@@ -35,6 +39,7 @@ class Along(NamedTuple):
     position: Floats
     weights: Floats | None = None
     period: float | None = None
+    leaf: str | None = None
 
 
 def trends(
@@ -54,7 +59,8 @@ def trends(
     """Smooth each gene against position, and test it against a flat trend.
 
     Along a curve it writes var["midline_trends_q_value"] and the other columns of `midline.Trends`.
-    For lineages it writes a table for each: varm["midline_lineages_trends_0"] and so on.
+    For lineages it writes a table for each: varm["midline_lineages_trends_0"] and so on, in the
+    order of uns["midline_lineages"]["lineages"]. `get_trends` finds one by its leaf's label.
 
     The p-values of genes that helped to fit the curve are too small. Test the others, with `genes`.
 
@@ -70,6 +76,7 @@ def trends(
         copy: Return a copy with the results, and leave `adata` as it is.
     """
     require_anndata(adata)
+    _require_key(adata, key)
     if key is None or key not in adata.obs or key in entries(adata.uns):
         key = find(adata, key, CURVE, TREE)[0]
     key_added = trends_key(key) if key_added is None else key_added
@@ -94,23 +101,36 @@ def trends(
     curves = positions(adata, key, lineage)
     found: Any = along(curves) if isinstance(curves, Along) else {}
     for number, cells in () if isinstance(curves, Along) else curves.items():
+        name = lineage_name(number, cells.leaf)
         if lineage is None and np.isnan(cells.position).all():
-            warnings.warn(f"no cell is on lineage {number}, so it has no trends", FitWarning, 2)
+            warnings.warn(f"no cell is on {name}, so it has no trends", FitWarning, 2)
             continue
         try:
-            found[number] = along(cells)
+            found[number] = replace(along(cells), leaf=cells.leaf)
         except InputError as error:
-            error.cause = f"on lineage {number}, {error.cause}"
+            error.cause = f"on {name}, {error.cause}"
             raise
     return store(adata, trends_record(key_added, found, names, tested, key, layer), copy)
+
+
+def _require_key(adata: AnnData, key: Any) -> None:
+    """scanpy's pictures take genes in this place, and so do ours."""
+    if key is None or (isinstance(key, str) and (key in adata.obs or key in entries(adata.uns))):
+        return
+    if not isinstance(key, str) or key in adata.var_names or key in adata.var:
+        raise InputError(
+            "the second argument is key, the name of a fit or of a column of obs with positions. "
+            "Pass genes by keyword: midline.tl.trends(adata, genes=...)"
+        )
 
 
 def positions(adata: AnnData, key: str, lineage: Any = None) -> Along | dict[int, Along]:
     """From a stored fit, or else from a column of obs."""
     if key in entries(adata.uns, TREE):
         rows = stored_lineages(adata, key)
+        leaves = rows.tree.leaves
         return {
-            number: Along(rows.position[:, number], rows.weights[:, number])
+            number: Along(rows.position[:, number], rows.weights[:, number], leaf=leaves[number])
             for number in lineage_numbers(rows.tree, lineage)
         }
     if lineage is not None:
@@ -136,9 +156,12 @@ def gene_indices(adata: AnnData, genes: Any) -> list[int]:
         genes = adata.var[genes]
         if not pd.api.types.is_bool_dtype(genes):
             raise InputError(f'genes names var["{genes.name}"], which must be True or False')
+    if isinstance(genes, Iterator):
+        genes = list(genes)
     if pd.api.types.is_bool_dtype(genes):
         require_order(genes, adata.var_names, "genes", "var_names")
         genes = pd.Series(genes).fillna(False).to_numpy(bool)
+    require_outside_raw(adata, genes if pd.api.types.is_list_like(genes) else [genes])
     chosen = list(dict.fromkeys(indices_of(genes, tuple(adata.var_names), adata.n_vars)))
     if not chosen:
         raise InputError("genes selects no gene")
