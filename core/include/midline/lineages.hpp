@@ -20,7 +20,8 @@ struct LineageOptions {
   /// Each row's cluster, as an index into `labels`, or negative if it has none. When this is empty
   /// the clusters are found from the rows.
   std::span<const std::int32_t> clusters;
-  /// The clusters' distinct names. A cluster with no rows is passed over.
+  /// The clusters' distinct names. A cluster with no rows is passed over, and so is one that is
+  /// scattered among the others.
   std::vector<std::string> labels;
   /// Where the lineages begin: the label of a cluster, or else rows (from 0), which stand for the
   /// cluster that holds most of them.

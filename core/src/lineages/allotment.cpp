@@ -18,7 +18,7 @@ Tube own_tube(const Path& path, const Candidates& rows, const Placement& placed,
               const std::vector<Nearest>& nearest) {
   Placement own;
   for (const std::size_t i : placed.order) {
-    const bool in_leaf = i >= rows.begin[rows.begin.size() - 2] && i < rows.begin.back();
+    const bool in_leaf = i >= rows.begin[rows.begin.size() - 2];
     if (!in_leaf && placed.feet[i].squared_distance > nearest[rows.row[i]].squared_distance)
       continue;
     own.order.push_back(own.feet.size());

@@ -116,7 +116,8 @@ FoundClusters find_clusters(const Problem& problem, const Rows& rows) {
     for (const std::size_t k : twig.clusters) size += groups[k].size();
     // A root that was named a little short of the end must not make a lineage of the rest.
     const bool behind = twig.fork == tree.root && twig.length < 0.3 * deepest;
-    return twig.clearance < kLeastClearance || behind || size < 8;
+    return twig.clearance < kLeastClearance || behind ||
+           size < std::max<std::size_t>(8, sample.size() / groups.size() / 2);
   });
 
   std::vector<std::size_t> order;

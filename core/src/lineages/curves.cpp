@@ -101,8 +101,7 @@ Curve finished(const Growth& growth, std::size_t lineage, const Frame& frame) {
 
 std::vector<Group> reduced(std::span<const Group> groups, const Components& space) {
   std::vector<Group> result;
-  for (const Group& group : groups)
-    result.push_back({group.size() > 0 ? space.reduce(group.points) : Matrix(), group.weights});
+  for (const Group& group : groups) result.push_back({space.reduce(group.points), group.weights});
   return result;
 }
 

@@ -22,7 +22,7 @@ struct FittedCurves {
 std::vector<Group> reduced(std::span<const Group> groups, const Components& space);
 
 /// A curve for each route. The smoothness is chosen in `space`, unless `df` is given. The groups
-/// are in `frame`, and the last has the unlabelled rows.
+/// are in `frame`.
 FittedCurves fit_curves(std::span<const Group> groups, const std::vector<Route>& routes,
                         const Components& space, const Frame& frame, std::optional<double> df,
                         const Workers& workers);

@@ -7,9 +7,17 @@
 
 namespace midline {
 
-/// Sentences on edges with little support, on clusters that lie off their own lineages, and on the
-/// `absorbed` ones, which were nearly leaves. The clusters must be those of `options`.
+/// Clusters that did not get the place in the tree that their centres suggest.
+struct SetAside {
+  /// They are in no path.
+  std::vector<std::size_t> scattered;
+  /// They were nearly leaves.
+  std::vector<std::size_t> absorbed;
+};
+
+/// Sentences on those, on edges with little support, and on rows that lie off their lineages. The
+/// clusters must be those of `options`.
 std::vector<std::string> doubts(const Lineages& result, const LineageOptions& options,
-                                std::span<const std::size_t> absorbed);
+                                const SetAside& aside);
 
 }  // namespace midline

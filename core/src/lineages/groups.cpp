@@ -75,11 +75,11 @@ Group make_group(Matrix points, std::vector<double> copies) {
 std::vector<Group> draw_groups(const Rows& rows, const Frame& frame,
                                std::span<const std::int32_t> labels, std::size_t clusters,
                                std::uint64_t seed, const Workers& workers) {
-  std::vector<std::vector<Ticket>> tickets(clusters + 1);
+  std::vector<std::vector<Ticket>> tickets(clusters);
   std::size_t row = 0;
   for (const std::uint64_t hash : hashes(rows, scramble(seed), workers)) {
-    const std::size_t group = labels[row] < 0 ? clusters : static_cast<std::size_t>(labels[row]);
-    if (hash != kIncomplete) tickets[group].emplace_back(hash, row);
+    if (hash != kIncomplete && labels[row] >= 0)
+      tickets[static_cast<std::size_t>(labels[row])].emplace_back(hash, row);
     ++row;
   }
   const auto present = static_cast<std::size_t>(

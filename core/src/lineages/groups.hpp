@@ -25,8 +25,8 @@ struct Group {
 /// nor make it seem wide.
 Group make_group(Matrix points, std::vector<double> copies);
 
-/// About as many complete rows from each cluster, or all of a small one, in `frame`. The last of
-/// the `clusters` + 1 groups has the unlabelled rows. Row order plays no part.
+/// About as many complete rows from each cluster, or all of a small one, in `frame`. Row order
+/// plays no part.
 std::vector<Group> draw_groups(const Rows& rows, const Frame& frame,
                                std::span<const std::int32_t> labels, std::size_t clusters,
                                std::uint64_t seed, const Workers& workers);

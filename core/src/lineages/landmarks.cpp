@@ -6,31 +6,25 @@
 
 namespace midline {
 
-// Measured outwards. The cluster's own rows set a fence, and within it unlabelled rows count too.
+// Measured outwards, and leaving out strays.
 double Landmarks::extent(std::size_t lineage, bool leaf) const {
   const Candidates& rows = terrain.lineages[lineage];
   const Allotment::Share& share = allotment.lineages[lineage];
   const Path& path = bundle[lineage].path();
-  std::vector<double> tangent(path.dimensions());
-  const auto inliers = [&](std::size_t from, std::size_t to) {
-    std::vector<double> found;
-    for (std::size_t i = from; i < to; ++i) {
-      const Foot& foot = share.placed.feet[i];
-      path.tangent(foot.place, tangent);
-      const double past = dot(share.placed.residuals[i], tangent);
-      if (foot.squared_distance - square(past) <= square(share.cutoffs[i]))
-        found.push_back((leaf ? 1 : -1) * (share.placed.positions[i] + past));
-    }
-    return found;
-  };
   const std::size_t stage = leaf ? rows.begin.size() - 2 : 0;
-  std::vector<double> own = inliers(rows.begin[stage], rows.begin[stage + 1]);
-  double outermost = quantile(own, 0.5);
-  const double fence = outermost + 3 * (quantile(own, 0.85) - outermost);
-  for (const auto& positions : {own, inliers(rows.begin.back(), rows.weights.size())}) {
-    for (const double position : positions) {
-      if (position <= fence) outermost = std::max(outermost, position);
-    }
+  std::vector<double> tangent(path.dimensions());
+  std::vector<double> positions;
+  for (std::size_t i = rows.begin[stage]; i < rows.begin[stage + 1]; ++i) {
+    const Foot& foot = share.placed.feet[i];
+    path.tangent(foot.place, tangent);
+    const double past = dot(share.placed.residuals[i], tangent);
+    if (foot.squared_distance - square(past) <= square(share.cutoffs[i]))
+      positions.push_back((leaf ? 1 : -1) * (share.placed.positions[i] + past));
+  }
+  double outermost = quantile(positions, 0.5);
+  const double fence = outermost + 3 * (quantile(positions, 0.85) - outermost);
+  for (const double position : positions) {
+    if (position <= fence) outermost = std::max(outermost, position);
   }
   return outermost;
 }

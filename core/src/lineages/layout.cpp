@@ -79,7 +79,7 @@ Layout::Layout(std::span<const Group> clusters)
     add_scaled(covariances_[a].values(), borrowed, usual.values());
     covariances_[a] = cross_product(turn, product(covariances_[a], turn));
     factors_.push_back(factorised(covariances_[a]));
-    chance_.push_back(1 + 2.0 * real(usual.rows()) / real(clusters[a].size()));
+    columns_per_row_.push_back(real(usual.rows()) / real(clusters[a].size()));
 
     Matrix directions = centres_;
     for (std::size_t b = 0; b < size(); ++b) {
@@ -116,16 +116,19 @@ std::vector<double> Layout::far_side(std::size_t cluster, std::size_t other) con
   return point;
 }
 
-double Layout::clearance(Point point) const {
+double Layout::clearance(Point point, std::size_t source) const {
   double least = kInfinity;
   for (std::size_t k = 0; k < size(); ++k) {
     Matrix offset(1, {point.begin(), point.end()});
     add_scaled(offset.values(), -1, centres_[k]);
     Matrix solved = offset;
     factors_[k].solve(solved);
-    least = std::min(least, dot(offset.values(), solved.values()) / chance_[k]);
+    // Few rows make a covariance too narrow in some directions, unless it is mostly borrowed.
+    const double narrowing = 1 + 2 * std::min(columns_per_row_[k], 1 / columns_per_row_[k]);
+    least = std::min(least, dot(offset.values(), solved.values()) / narrowing);
   }
-  return std::sqrt(least);
+  // They also put a centre out of place.
+  return std::sqrt(std::max(0.0, least - columns_per_row_[source]));
 }
 
 }  // namespace midline

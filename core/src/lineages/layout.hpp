@@ -33,14 +33,14 @@ class Layout {
   /// The edge of a cluster that faces away from another.
   [[nodiscard]] std::vector<double> far_side(std::size_t cluster, std::size_t other) const;
   /// How many standard deviations a point lies from the nearest cluster, beyond those that chance
-  /// would add to so few rows.
-  [[nodiscard]] double clearance(Point point) const;
+  /// would give it. It was worked out from the centre of the cluster `source`.
+  [[nodiscard]] double clearance(Point point, std::size_t source) const;
 
  private:
   Matrix centres_;
   std::vector<Matrix> covariances_;
   std::vector<BandedFactor> factors_;
-  std::vector<double> chance_;
+  std::vector<double> columns_per_row_;
   Matrix apart_;
   Matrix reach_;  // from the row's cluster towards the column's
 };

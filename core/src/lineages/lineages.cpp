@@ -11,16 +11,16 @@
 #include "lineages/curves.hpp"
 #include "lineages/doubts.hpp"
 #include "lineages/request.hpp"
+#include "lineages/scattered.hpp"
 #include "support/require.hpp"
 
 namespace midline {
 namespace {
 
-/// The clusters that have rows, which are all that the tree and the curves know of.
+/// The clusters that make the tree.
 struct Present {
   /// Their numbers among all the clusters.
   std::vector<std::size_t> numbers;
-  /// Their rows, and then the unlabelled ones.
   std::vector<Group> groups;
   Matrix all_centres;
 };
@@ -37,9 +37,25 @@ Present sample_clusters(const Problem& problem, const Rows& rows,
     present.numbers.push_back(k);
     present.groups.push_back(std::move(groups[k]));
   }
-  present.groups.push_back(std::move(groups.back()));
   problem.frame.leave(present.all_centres.values());
   return present;
+}
+
+/// Removes the scattered clusters, unless the user named them, and returns their numbers.
+std::vector<std::size_t> set_aside_scattered(Present& present, const Terminals& named,
+                                             const Workers& workers) {
+  std::vector<std::uint8_t> scattered(present.groups.size());
+  workers.run(scattered.size(), [&](std::size_t k) {
+    scattered[k] = k != named.root && !named.is_end(k) && is_scattered(present.groups, k) ? 1 : 0;
+  });
+  Present kept{{}, {}, std::move(present.all_centres)};
+  std::vector<std::size_t> removed;
+  for (std::size_t k = 0; k < scattered.size(); ++k) {
+    (scattered[k] == 1 ? removed : kept.numbers).push_back(present.numbers[k]);
+    if (scattered[k] == 0) kept.groups.push_back(std::move(present.groups[k]));
+  }
+  present = std::move(kept);
+  return removed;
 }
 
 Components components_of(const std::vector<Group>& groups, const Workers& workers) {
@@ -134,11 +150,15 @@ Lineages lineages(MatrixView points, const LineageOptions& options,
             : sample_clusters(problem, source.local(), options.clusters, options.labels.size());
   require(!found || present.numbers.size() == found->tree.parent.size(),
           "too few rows are complete to find clusters. Fill in the missing values.");
+  SetAside aside;
+  if (!found) {
+    aside.scattered =
+        set_aside_scattered(present, find_terminals(options, present.numbers), problem.workers);
+  }
   const Terminals terminals = found ? Terminals{} : find_terminals(options, present.numbers);
 
   const Components space = components_of(present.groups, problem.workers);
-  const std::vector<Group> clusters =
-      reduced(std::span(present.groups).first(present.numbers.size()), space);
+  const std::vector<Group> clusters = reduced(present.groups, space);
   const Layout layout(clusters);
   const Topology topology = found ? found->tree : join(layout, terminals);
   std::vector<Route> routes = topology.routes();
@@ -163,8 +183,8 @@ Lineages lineages(MatrixView points, const LineageOptions& options,
   if (found) {
     result.clusters = std::move(found->labels);
   } else {
-    result.warnings =
-        doubts(result, options, absorbed_leaves(topology, layout, terminals, present));
+    aside.absorbed = absorbed_leaves(topology, layout, terminals, present);
+    result.warnings = doubts(result, options, aside);
   }
   return result;
 }

@@ -8,31 +8,26 @@ namespace midline {
 
 Terrain::Terrain(std::span<const Group> groups, std::vector<Route> from_root)
     : routes(std::move(from_root)) {
-  const std::size_t unlabelled = groups.size() - 1;
-  // A cluster weighs the root of its size, so that a rare stage holds the curve beside a common
-  // one.
-  std::vector<double> totals;
   std::vector<std::size_t> first;
-  for (const Group& group : groups.first(unlabelled)) {
+  for (const Group& group : groups) {
     centres.append(group.centre());
-    totals.push_back(std::sqrt(real(group.size())));
     first.push_back(std::exchange(rows, rows + group.size()));
   }
-  totals.push_back(sum(totals) / real(rows) * real(groups.back().size()));
-  first.push_back(std::exchange(rows, rows + groups.back().size()));
 
-  for (Route route : routes) {
-    route.push_back(unlabelled);
+  for (const Route& route : routes) {
     Candidates& own = lineages.emplace_back();
     for (const std::size_t k : route) {
       own.begin.push_back(own.row.size());
+      // A cluster weighs the root of its size, so that a rare stage holds the curve beside a common
+      // one.
       const double total = sum(groups[k].weights);
       for (std::size_t i = 0; i < groups[k].size(); ++i) {
         own.points.append(groups[k].points[i]);
-        own.weights.push_back(groups[k].weights[i] / total * totals[k]);
+        own.weights.push_back(groups[k].weights[i] / total * std::sqrt(real(groups[k].size())));
         own.row.push_back(first[k] + i);
       }
     }
+    own.begin.push_back(own.row.size());
   }
 }
 

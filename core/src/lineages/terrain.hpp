@@ -10,19 +10,19 @@
 
 namespace midline {
 
-/// The rows that may shape one lineage: those of its clusters in order, then the unlabelled ones.
+/// The rows that may shape one lineage: those of its clusters, in order.
 struct Candidates {
   Matrix points;
   std::vector<double> weights;
   /// Each row's number among the rows of all groups.
   std::vector<std::size_t> row;
-  /// Where each cluster's rows begin, and after them the unlabelled rows.
+  /// Where each cluster's rows begin, and then where the last one's end.
   std::vector<std::size_t> begin;
 };
 
 /// All that stays fixed while the lineages are fitted.
 struct Terrain {
-  /// The last group has the unlabelled rows. The routes must be those of a tree with an edge.
+  /// The routes must be those of a tree with an edge.
   Terrain(std::span<const Group> groups, std::vector<Route> from_root);
 
   /// Where on their routes two lineages have their last cluster in common.

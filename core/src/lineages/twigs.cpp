@@ -78,7 +78,8 @@ Twig last_branch(const Route& route, const Skeleton& skeleton, const Layout& lay
     return twig;
   }
   for (const double share : {0.3, 0.5, 0.7}) {
-    twig.clearance = std::max(twig.clearance, layout.clearance(part_way(tip, other, share)));
+    twig.clearance =
+        std::max(twig.clearance, layout.clearance(part_way(tip, other, share), route.back()));
   }
   return twig;
 }

@@ -131,6 +131,36 @@ TEST(Lineages, TakeAClusterBesideTheStemIntoItUnlessItIsAnEnd) {
   EXPECT_EQ(lineages(fork.points, options).tree.data().paths.back().back(), 9U);
 }
 
+TEST(Lineages, KeepTheirLeavesBesideAClusterOfOneRowInManyColumns) {
+  Fork fork(450, 10, 0.1, 0.7, 2);
+  fork.clusters[1] = 6;
+  const Tree tree = lineages(fork.points, fork.options()).tree;
+  EXPECT_EQ(tree.size(), 2U);
+}
+
+TEST(Lineages, TakeAScatteredClusterAsUnlabelled) {
+  Fork fork(450, 20, 0.05, 0.7, 2);
+  std::fill_n(fork.clusters.begin(), 12, -1);
+  const Lineages unlabelled = lineages(fork.points, fork.options());
+  std::fill_n(fork.clusters.begin(), 12, 6);
+  const Lineages found = lineages(fork.points, fork.options());
+  EXPECT_EQ(found.tree.data().paths, (Paths{{0, 1, 2, 3}, {0, 1, 4, 5}}));
+  EXPECT_THAT(found.warnings, testing::ElementsAre(HasSubstr("\"6\" are scattered")));
+  EXPECT_GT(samples::rank_agreement(found.rows.mean_position, unlabelled.rows.mean_position),
+            0.9999);
+}
+
+TEST(Lineages, AreNotDrawnToAnUnlabelledBranch) {
+  Fork fork(450, 2, 0.03, 0.7, 2);
+  std::ranges::replace_if(
+      fork.clusters, [](int k) { return k > 3; }, -1);
+  const Lineages found = lineages(fork.points, fork.options());
+  EXPECT_NEAR(found.tree.data().curves[0].length(), 2, 0.1);
+  for (std::size_t i = 2; i < fork.truth.size(); i += 3)
+    EXPECT_TRUE(fork.truth[i] < 1.3 || found.rows.outlier[i] == 1);
+  EXPECT_THAT(found.warnings, testing::ElementsAre(HasSubstr("unlabelled rows are outliers")));
+}
+
 // The last cluster is equally far from two others, so chance decides which it follows.
 TEST(Lineages, SplitTheSupportOfATie) {
   Random random(3, 0);
