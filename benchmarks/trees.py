@@ -126,7 +126,8 @@ def main() -> int:
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     parts = parser.add_subparsers(dest="part", required=True)
-    parts.add_parser("simulated").add_argument("--seeds", type=int, nargs="+", default=[1])
+    # One seed has 90 trees that count, which is too few to tell 97% from 95%.
+    parts.add_parser("simulated").add_argument("--seeds", type=int, nargs="+", default=range(1, 7))
     parts.add_parser("real").add_argument("folder", type=Path)
     parts.add_parser("speed")
     args = parser.parse_args()
