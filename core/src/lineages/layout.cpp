@@ -108,12 +108,9 @@ double Layout::widest_gap(std::size_t a, std::size_t b) const {
 }
 
 std::vector<double> Layout::far_side(std::size_t cluster, std::size_t other) const {
-  std::vector<double> point(centres_[cluster].begin(), centres_[cluster].end());
   const double beyond =
       apart(cluster, other) > 0 ? reach_[cluster][other] / apart(cluster, other) : 0;
-  scale_by(point, 1 + beyond);
-  add_scaled(point, -beyond, centres_[other]);
-  return point;
+  return part_way(centres_[cluster], centres_[other], -beyond);
 }
 
 double Layout::clearance(Point point, std::size_t source) const {

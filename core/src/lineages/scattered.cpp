@@ -7,11 +7,11 @@
 namespace midline {
 namespace {
 
-double variance_along(const Group& group, Point direction) {
-  const double centre = dot(group.centre(), direction);
+double variance_along(const Group& group, Point centre, Point direction) {
+  const double middle = dot(centre, direction);
   double total = 0;
   for (std::size_t i = 0; i < group.size(); ++i)
-    total += group.weights[i] * square(dot(group.points[i], direction) - centre);
+    total += group.weights[i] * square(dot(group.points[i], direction) - middle);
   return total / sum(group.weights);
 }
 
@@ -44,14 +44,16 @@ bool is_scattered(std::span<const Group> clusters, std::size_t which) {
     if (k != which) hosts.push_back(k);
     if (real(i + 1 - hosts.size()) > 0.45 * real(tried)) return false;
   }
+  const std::vector<double> centre = group.centre();
   double own = 0;
   double theirs = 0;
   for (const std::size_t k : hosts) {
-    std::vector<double> direction = clusters[k].centre();
-    add_scaled(direction, -1, group.centre());
+    const std::vector<double> their_centre = clusters[k].centre();
+    std::vector<double> direction = their_centre;
+    add_scaled(direction, -1, centre);
     normalise(direction);
-    own += variance_along(group, direction);
-    theirs += variance_along(clusters[k], direction);
+    own += variance_along(group, centre, direction);
+    theirs += variance_along(clusters[k], their_centre, direction);
   }
   return theirs > 0 && own > 3.0 * theirs;
 }

@@ -29,13 +29,6 @@ struct Skeleton {
   Graph graph;
 };
 
-std::vector<double> part_way(Point from, Point to, double share) {
-  std::vector<double> point(from.size());
-  add_scaled(point, 1 - share, from);
-  add_scaled(point, share, to);
-  return point;
-}
-
 /// Of the points on the rest of the tree that are as far along it from the fork as the twig's tip
 /// is (or at a nearer end), the nearest to that tip.
 std::vector<double> counterpart(const Skeleton& skeleton, const ShortestPaths& from_fork,
@@ -73,7 +66,7 @@ Twig last_branch(const Route& route, const Skeleton& skeleton, const Layout& lay
   // Past a third of a turn, what lies between the two is the tree itself.
   const double out = squared_distance(tip, fork);
   const double back = squared_distance(other, fork);
-  if (squared_distance(tip, other) > out + back + 1.0 * std::sqrt(out * back)) {
+  if (squared_distance(tip, other) > out + back + std::sqrt(out * back)) {
     twig.clearance = kInfinity;
     return twig;
   }
