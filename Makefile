@@ -78,7 +78,8 @@ test-python: dev
 	$(BIN)/pytest --quiet
 
 lint: dev lint-r
-	$(CLANG_FORMAT) --dry-run --Werror $(CPP)
+	@$(CLANG_FORMAT) --dry-run --Werror $(CPP)
+	.ci/layers
 	$(BIN)/ruff format --check
 	$(BIN)/ruff check
 	$(BIN)/mypy
@@ -87,7 +88,7 @@ lint: dev lint-r
 	@echo $(filter %.cpp,$(CPP)) | xargs -n 1 -P $(JOBS) $(CLANG_TIDY) --quiet -p build/lint
 
 format: dev
-	$(CLANG_FORMAT) -i $(CPP) $(R_GLUE) r/src/*.h
+	@$(CLANG_FORMAT) -i $(CPP) $(R_GLUE) r/src/*.h
 	$(BIN)/ruff format
 
 SANITIZED := -DCMAKE_BUILD_TYPE=Debug -DMIDLINE_TESTS=ON -DMIDLINE_SANITIZE=

@@ -67,7 +67,7 @@ def check_real(folder: Path) -> bool:
     met = True
     for name, wanted in (("guo", "branching"), ("gps_loop", "loop")):
         x = read(folder / f"{name}.csv")[0]
-        found = kinds(x, midline.fit(x))
+        found = kinds(x, midline.fit(x, closed=False))
         print(f"{name}, fitted as open: {', '.join(found)}")
         met &= wanted in found
     return met

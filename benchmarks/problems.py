@@ -52,7 +52,7 @@ def not_converged(rng: Generator) -> Problem:
 def start_sensitive(rng: Generator) -> Problem:
     """A coil fitted from the first component alone, or a ring that may be cut anywhere."""
     if rng.uniform() < 0.3:
-        return Problem(along("circle", rng), {})
+        return Problem(along("circle", rng), {"closed": False})
     return Problem(along(str(rng.choice(["spiral", "helix"])), rng), {"starts": ["pca"]})
 
 
@@ -89,7 +89,8 @@ def gap(rng: Generator) -> Problem:
 
 
 def loop(rng: Generator) -> Problem:
-    return Problem(along(str(rng.choice(["circle", "flower"])), rng, scale=rng.uniform(0.3, 1)), {})
+    x = along(str(rng.choice(["circle", "flower"])), rng, scale=rng.uniform(0.3, 1))
+    return Problem(x, {"closed": False})
 
 
 def branching(rng: Generator) -> Problem:

@@ -1,4 +1,4 @@
-"""How many known curves the default fit recovers. The exit status is 1 below 95%.
+"""How many known curves the default fit recovers. The exit status is 1 below 98%.
 
 python benchmarks/recovery.py --seeds 101 102 103
 python benchmarks/recovery.py --families
@@ -17,7 +17,7 @@ from families import FAMILIES
 from shapes import CONDITIONS, SHAPES, Case, suite
 from workloads import count
 
-TARGET = 0.95
+TARGET = 0.98
 
 
 def describe_miss(case: Case, fit: midline.Fit) -> str:

@@ -3,9 +3,9 @@
 #include <benchmark/benchmark.h>
 
 #include "../tests/samples.hpp"
-#include "geometry/curve_geometry.hpp"
 #include "geometry/projector.hpp"
 #include "midline/midline.hpp"
+#include "model/curve_geometry.hpp"
 
 namespace midline {
 namespace {

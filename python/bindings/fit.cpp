@@ -31,7 +31,7 @@ void bind_options(nb::module_& module) {
 
   nb::class_<FitOptions>(module, "FitOptions")
       .def(nb::init<>())
-      .def_rw("closed", &FitOptions::closed)
+      .def_rw("closed", &FitOptions::closed, nb::arg().none())
       .def_rw("df", &FitOptions::df)
       .def_rw("penalty", &FitOptions::penalty)
       .def_rw("loss", &FitOptions::loss)

@@ -64,7 +64,7 @@ class Curve:
     def project(self, points: _Points, missing: Missing, threads: int, /) -> Projection: ...
 
 class FitOptions:
-    closed: bool
+    closed: bool | None
     df: float | None
     penalty: float | None
     loss: Loss

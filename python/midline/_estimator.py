@@ -36,7 +36,7 @@ class PrincipalCurve(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEsti
     def __init__(
         self,
         *,
-        closed: bool = DEFAULTS.closed,
+        closed: bool | None = DEFAULTS.closed,
         df: float | None = None,
         penalty: float | None = None,
         loss: Loss = DEFAULT_LOSS,

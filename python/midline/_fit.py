@@ -25,7 +25,7 @@ def fit(
     x: Data,
     weights: ArrayLike | None = None,
     *,
-    closed: bool = DEFAULTS.closed,
+    closed: bool | None = DEFAULTS.closed,
     df: float | None = None,
     penalty: float | None = None,
     loss: Loss = DEFAULT_LOSS,
@@ -49,7 +49,7 @@ def fit(
             array or data frame is read chunk by chunk, and gives lazy per-row results.
         weights: One for each row. 0 acts as an absent row. They are relative, unless `penalty` is
             given: then 2 counts as a repeated row.
-        closed: Fit a loop.
+        closed: True fits a loop, and False a curve with two ends. None decides from the data.
         df: Flexibility as degrees of freedom; 2 is a straight line. It is chosen from the data
             when both this and `penalty` are None.
         penalty: The weight of roughness in the criterion, in units of length cubed.
@@ -85,7 +85,6 @@ def fit(
     rows, dimensions = points.shape
 
     options = _core.FitOptions()
-    options.closed = _options.flag(closed, "closed")
     options.loss = _options.choice(loss, "loss", _core.Loss)
     options.standardize = _options.flag(standardize, "standardize")
     options.missing = _options.choice(missing, "missing", _core.Missing)
@@ -93,6 +92,8 @@ def fit(
     options.tol = _options.number(tol, "tol")
     options.seed = _options.count(seed, "seed", bits=64)
     options.threads = _options.thread_count(threads)
+    if closed is not None:
+        options.closed = _options.flag(closed, "closed")
     if df is not None:
         options.df = _options.number(df, "df")
     if penalty is not None:

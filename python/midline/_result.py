@@ -109,6 +109,8 @@ class Fit(Projection):
             "status": self.stop_reason,
         }
         title = f"{'Closed' if curve.closed else 'Open'} principal curve, {self.loss} loss"
+        if self.options["closed"] is None:
+            facts["curve"] += f", {'closed' if curve.closed else 'left open'} to suit the data"
         rows = [*facts.items(), *(("warning", warning) for warning in self.warnings)]
         lines = [title, *(f"  {name:<11} {value}" for name, value in rows)]
         for finding in self.findings:

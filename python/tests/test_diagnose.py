@@ -122,7 +122,7 @@ def test_rows_that_changed_since_the_bootstrap_are_refused():
 
 def test_plots_draw_the_rivals_the_sweep_and_the_trace():
     x, _ = cloud("spiral")
-    fit = midline.fit(x, starts=["pca"])
+    fit = midline.fit(x, starts=["pca"], df=12)
     diagnosis = midline.diagnose(x, fit)
     rival = next(refit for refit in diagnosis.starts if refit.group != 0)
     lines = midline.plot.starts(x, diagnosis, ax=axes()).lines

@@ -134,7 +134,12 @@ describe_fit <- function(fit) {
   curve <- fit$curve
   facts <- c(
     data = describe_rows(fit),
-    curve = describe_extent(curve),
+    curve = toString(c(
+      describe_extent(curve),
+      if (is.null(fit$options$closed)) {
+        paste(if (curve$closed) "closed" else "left open", "to suit the data")
+      }
+    )),
     smoothness = sprintf("df %.3g, penalty %.3g", fit$df, fit$penalty),
     explained = sprintf("%.1f%% of the variance", 100 * fit$variance_explained),
     start = paste0(fit$start, ", the best of ", nrow(fit$candidates)),

@@ -10,7 +10,8 @@
 #' @param x A numeric matrix or data frame, with a row for each point.
 #' @param weights One for each row. 0 acts as an absent row, which still gets a position. They are
 #'   relative, unless `penalty` is given: then 2 counts as a repeated row.
-#' @param closed Fit a loop.
+#' @param closed `TRUE` fits a loop, and `FALSE` a curve with two ends. `NULL` decides from the
+#'   data.
 #' @param df Flexibility as degrees of freedom; 2 is a straight line. It is chosen from the data
 #'   when both this and `penalty` are `NULL`.
 #' @param penalty The weight of roughness in the criterion, in units of length cubed.
@@ -60,7 +61,7 @@
 #' tapply(fit$position, iris$Species, median)
 #' plot(fit, color = iris$Species)
 #' @export
-fit_curve <- function(x, weights = NULL, closed = FALSE, df = NULL, penalty = NULL,
+fit_curve <- function(x, weights = NULL, closed = NULL, df = NULL, penalty = NULL,
                       loss = "robust", starts = NULL, root = NULL, pin_start = NULL,
                       pin_end = NULL, standardize = FALSE, missing = "error", columns = NULL,
                       max_iter = 200, tol = 1e-5, seed = 0, threads = NULL, progress = NULL) {
@@ -68,7 +69,7 @@ fit_curve <- function(x, weights = NULL, closed = FALSE, df = NULL, penalty = NU
   columns <- column_names(x)
   options <- list(
     weights = as_weights(weights, nrow(x)),
-    closed = as_flag(closed, "closed"),
+    closed = unless_null(closed, as_flag, "closed"),
     df = unless_null(df, as_number, "df"),
     penalty = unless_null(penalty, as_number, "penalty"),
     loss = as_choice(loss, "loss", c("robust", "squared")),

@@ -7,7 +7,7 @@
 fit_curve(
   x,
   weights = NULL,
-  closed = FALSE,
+  closed = NULL,
   df = NULL,
   penalty = NULL,
   loss = "robust",
@@ -31,7 +31,8 @@ fit_curve(
 \item{weights}{One for each row. 0 acts as an absent row, which still gets a position. They are
 relative, unless \code{penalty} is given: then 2 counts as a repeated row.}
 
-\item{closed}{Fit a loop.}
+\item{closed}{\code{TRUE} fits a loop, and \code{FALSE} a curve with two ends. \code{NULL} decides from the
+data.}
 
 \item{df}{Flexibility as degrees of freedom; 2 is a straight line. It is chosen from the data
 when both this and \code{penalty} are \code{NULL}.}

@@ -55,7 +55,7 @@ Curve from_curve(const Rcpp::List& curve) {
 FitOptions fit_options(const Rcpp::List& given) {
   FitOptions options;
   options.weights = numbers(given["weights"]);
-  options.closed = given["closed"];
+  options.closed = optional<bool>(given["closed"]);
   options.df = optional<double>(given["df"]);
   options.penalty = optional<double>(given["penalty"]);
   options.loss = Rcpp::as<std::string>(given["loss"]) == "robust" ? Loss::kRobust : Loss::kSquared;

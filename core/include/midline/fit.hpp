@@ -27,7 +27,8 @@ using Start = std::variant<std::string, Matrix>;
 struct FitOptions {
   /// One for each row, or empty. They are relative unless `penalty` is given; 0 is an absent row.
   std::span<const double> weights;
-  bool closed = false;
+  /// Whether the curve is a loop. Decided from the data when empty.
+  std::optional<bool> closed;
   /// Flexibility as degrees of freedom: 2 is a straight line. Chosen from the data when both this
   /// and `penalty` are empty.
   std::optional<double> df;

@@ -11,7 +11,7 @@ inline constexpr std::size_t kVertices = 10'000'000;
 inline constexpr std::size_t kStarts = 1'000;
 inline constexpr int kIterations = 1'000'000;
 inline constexpr int kThreads = 4'096;
-inline constexpr double kDf = 1'000;
+inline constexpr double kDf = 20'000;
 /// The penalty is a length cubed, and must stay inside the range of a double. So no coordinate may
 /// exceed this, and the spread of the data may not fall below its reciprocal.
 inline constexpr double kMagnitude = 1e60;

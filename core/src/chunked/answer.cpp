@@ -3,7 +3,7 @@
 #include <utility>
 
 #include "chunked/wire.hpp"
-#include "fitting/objective.hpp"
+#include "solve/objective.hpp"
 
 namespace midline {
 namespace {

@@ -7,9 +7,9 @@
 #include <vector>
 
 #include "data/survey.hpp"
-#include "fitting/sums.hpp"
 #include "midline/chunked.hpp"
 #include "midline/error.hpp"
+#include "solve/sums.hpp"
 
 namespace midline {
 

@@ -4,8 +4,8 @@
 #include <span>
 #include <vector>
 
+#include "geometry/simd/kernels.hpp"
 #include "midline/classic.hpp"
-#include "simd/kernels.hpp"
 #include "support/workers.hpp"
 
 namespace midline::classic {

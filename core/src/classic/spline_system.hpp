@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "classic/spline_sums.hpp"
-#include "smoothing/banded.hpp"
+#include "support/banded.hpp"
 
 namespace midline::classic {
 

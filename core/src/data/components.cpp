@@ -164,12 +164,16 @@ Sample completed(Sample sample) {
     gaps.push_back(at);
     values[at] = 0;  // the column's median
   }
-  for (int round = 0; round < 10; ++round) {
+  // The first guesses are themselves noise, which would pass for components and then confirm
+  // themselves. So components are let in gradually, from the widest down.
+  constexpr int kRounds = 14;
+  for (int round = 0; round < kRounds; ++round) {
     const std::vector<double> weights = resistant_weights(sample);
     const Components space =
         principal_components(sample.points, weights, weighted_mean(sample.points, weights), 1);
     // Each component is shrunk by the share of it that is noise, or the gaps would never move.
-    const double noise = space.variances[space.variances.size() / 2];
+    const double noise = std::max(space.variances[space.variances.size() / 2],
+                                  0.25 * space.variances[0] * std::pow(0.6, round));
     Matrix scores = space.reduce(sample.points);
     for (std::size_t k = 0; k < scores.cols(); ++k) {
       const double signal =

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "simd/kernels.hpp"
+#include "geometry/simd/kernels.hpp"
 #include "support/numeric.hpp"
 
 namespace midline {

@@ -9,6 +9,46 @@
 #include "support/text.hpp"
 
 namespace midline {
+namespace {
+
+/// A value this many standard deviations of the others away is a slip, such as 9999 for "unknown".
+/// Of a million log-normal values, the largest is about 50 away and adds 0.1% to the deviation.
+constexpr double kWild = 12;
+/// More than this share of the rows are no slips, but a part of the data.
+constexpr double kMostWild = 0.01;
+/// Wild values are left out only where they would widen the column by this factor.
+constexpr double kHarmfulWidening = 1.5;
+
+/// A column's standard deviation, unless a few wild values make it. They would squeeze all the
+/// other rows into a sliver.
+double without_wild_values(double deviation, const Survey& survey, std::size_t column) {
+  const Matrix& points = survey.points;
+  std::vector<double> values;
+  std::vector<double> weights;
+  for (std::size_t i = 0; i < points.rows(); ++i) {
+    if (std::isnan(points[i][column])) continue;
+    values.push_back(points[i][column]);
+    weights.push_back(survey.stands_for(i, survey.threshold));
+  }
+  constexpr std::size_t kFewestValues = 10;
+  if (values.size() < kFewestValues) return deviation;
+  std::vector<double> scratch = values;
+  const double middle = quantile(scratch, 0.5);
+  for (std::size_t i = 0; i < values.size(); ++i) scratch[i] = std::abs(values[i] - middle);
+  const double suspects = std::max(kMostWild, 1.5 / real(values.size()));
+  const auto deviation_within = [&](double reach) {
+    Spread spread;
+    for (std::size_t i = 0; i < values.size(); ++i) {
+      if (std::abs(values[i] - middle) <= reach) spread.merge({weights[i], values[i], 0});
+    }
+    return std::sqrt(spread.squares / spread.weight);
+  };
+  const double bulk = quantile(scratch, 1 - suspects);
+  const double tame = deviation_within(std::max(bulk, kWild * deviation_within(bulk)));
+  return tame >= 1 / limits::kMagnitude && kHarmfulWidening * tame < deviation ? tame : deviation;
+}
+
+}  // namespace
 
 Sample Sample::subset(std::span<const std::size_t> kept) const {
   Sample result{select_rows(points, kept), select(weights, kept), select(copies, kept), {}};
@@ -38,7 +78,8 @@ Frame choose_frame(const Survey& survey, bool standardize) {
     frame.centre[j] = values.empty() ? column.mean : quantile(values, 0.5);
     const double deviation = std::sqrt(column.squares / column.weight);
     widest = std::max(widest, deviation);
-    if (standardize && deviation >= 1 / limits::kMagnitude) frame.scale[j] = deviation;
+    if (standardize && deviation >= 1 / limits::kMagnitude)
+      frame.scale[j] = without_wild_values(deviation, survey, j);
   }
   if (widest < 1 / limits::kMagnitude) {
     throw InputError("the magnitude of the data's spread is below the limit of " +
@@ -62,7 +103,7 @@ Sample take_sample(const Survey& survey, std::size_t count, const Frame& frame) 
   std::vector<double> radius(count);
   for (std::size_t i = 0; i < count; ++i) {
     const Draw& draw = survey.draws[i];
-    sample.weights[i] = std::max(draw.weight, draw.copies / threshold);
+    sample.weights[i] = survey.stands_for(i, threshold);
     sample.copies[i] = draw.copies;
     sample.source[i] = draw.row;
     for (std::size_t j = 0; j < mean.size(); ++j) {

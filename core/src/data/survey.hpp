@@ -46,6 +46,10 @@ struct Survey {
   double threshold = kInfinity;
 
   [[nodiscard]] bool drew_every_row() const { return threshold == kInfinity; }
+  /// The weight that a draw stands for, in the sample of those with keys below `limit`.
+  [[nodiscard]] double stands_for(std::size_t draw, double limit) const {
+    return std::max(draws[draw].weight, draws[draw].copies / limit);
+  }
 };
 
 struct SurveyPlan {

@@ -7,6 +7,21 @@
 #include "support/numeric.hpp"
 
 namespace midline {
+namespace {
+
+double length_between(const std::array<double, 5>& quartic, double from, double to) {
+  const double half = (to - from) / 2;
+  double total = 0;
+  for (std::size_t k = 0; k < kGaussNodes.size(); ++k) {
+    const double t = half * (kGaussNodes[k] + 1) + from;
+    const double squared =
+        quartic[0] + t * quartic[1] + t * t * (quartic[2] + t * quartic[3] + t * t * quartic[4]);
+    total += kGaussWeights[k] * std::sqrt(std::abs(squared));
+  }
+  return half * total;
+}
+
+}  // namespace
 
 Path::Path(std::vector<double> coefficients, std::size_t dimensions, bool closed)
     : coefficients_(std::move(coefficients)),
@@ -68,15 +83,19 @@ double Path::speed(Place place) const {
 double Path::length_within(Place place) const {
   const auto& quartic = squared_speed_[place.piece];
   if (quartic[2] == 0 && quartic[4] == 0) return (place.tau + 1) * std::sqrt(quartic[0]);
-  const double half = (place.tau + 1) / 2;
+  // The speed has a kink where a piece stops and turns back. One rule across that would not even
+  // rise with tau.
+  const bool may_stop =
+      std::abs(quartic[1]) + std::abs(quartic[2]) + std::abs(quartic[3]) + quartic[4] > quartic[0];
+  if (!may_stop) return length_between(quartic, -1, place.tau);
+  constexpr int kParts = 64;
   double total = 0;
-  for (std::size_t k = 0; k < kGaussNodes.size(); ++k) {
-    const double t = half * (kGaussNodes[k] + 1) - 1;
-    const double squared =
-        quartic[0] + t * quartic[1] + t * t * (quartic[2] + t * quartic[3] + t * t * quartic[4]);
-    total += kGaussWeights[k] * std::sqrt(std::abs(squared));
+  for (int part = 0; part < kParts; ++part) {
+    const double from = 2.0 * part / kParts - 1;
+    if (from < place.tau)
+      total += length_between(quartic, from, std::min(place.tau, from + 2.0 / kParts));
   }
-  return half * total;
+  return total;
 }
 
 double Path::position(Place place) const {

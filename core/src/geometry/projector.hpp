@@ -5,7 +5,7 @@
 #include <span>
 
 #include "geometry/segment_index.hpp"
-#include "simd/kernels.hpp"
+#include "geometry/simd/kernels.hpp"
 
 namespace midline {
 

@@ -10,6 +10,11 @@
 namespace midline {
 namespace {
 
+/// The outward push on a bend fades out between these products of curvature and bandwidth. Holding
+/// wider bends too, from 0.4 or 0.1, cut 2% more off the river of the corpus and lost sharp sines.
+constexpr double kHeldFrom = 0.7;
+constexpr double kHeldFully = 1.1;
+
 /// The acceleration at a place, split along and across the velocity.
 struct Motion {
   explicit Motion(std::size_t dimensions) : velocity(dimensions), across(dimensions) {}
@@ -66,10 +71,10 @@ double roughness(const Path& path) {
   return total;
 }
 
-double tight_turning(const Path& path, double width) {
+double turning(const Path& path) {
   double total = 0;
   integrate(path, [&](Place, const Motion& motion, double weight) {
-    total += weight * motion.curvature() * std::min(1.0, width * motion.curvature());
+    total += weight * motion.curvature();
   });
   return total;
 }
@@ -80,7 +85,7 @@ void add_roughness_gradient(const Path& path, double factor, std::span<double> g
                             std::span<const double> bandwidths) {
   const std::size_t d = path.dimensions();
   const double even_speed = path.length() / real(2 * path.pieces());
-  // A loop must turn this much, and all its rows hold it against swelling as a whole.
+  // A loop must turn this much.
   const double unavoidable = path.closed() ? 2 * std::numbers::pi / path.length() : 0;
   integrate(path, [&](Place place, const Motion& motion, double weight) {
     const auto [piece, tau] = place;
@@ -88,7 +93,10 @@ void add_roughness_gradient(const Path& path, double factor, std::span<double> g
     double tension = 3;
     double unresolved = 0;
     if (!bandwidths.empty()) {
-      tension -= 3.0 * ramp(bandwidths[piece] * (motion.curvature() - unavoidable), 0.7, 1.1);
+      const double tightness = bandwidths[piece] * (motion.curvature() - unavoidable);
+      tension -= 3 * ramp(tightness, kHeldFrom, kHeldFully);
+      // A few rows cannot hold a loop as a whole either.
+      if (path.closed() && bandwidths[piece] > 0) tension = std::min(tension, 2.0);
       // Near a cusp the true gradient has no bound, and the fixed-position one stands in.
       unresolved = std::max(ramp(even_speed * motion.curvature(), 0.6, 1.2),
                             ramp(even_speed / speed, 1.25, 1.6));

@@ -19,8 +19,8 @@ double roughness(const Path& path);
 void add_roughness_gradient(const Path& path, double factor, std::span<double> gradient,
                             std::span<const double> bandwidths = {});
 
-/// The total turning in radians, where a bend that is wider than `width` counts in proportion.
-double tight_turning(const Path& path, double width);
+/// The integral of curvature over arc length, in radians.
+double turning(const Path& path);
 
 double curvature(const Path& path, Place place);
 

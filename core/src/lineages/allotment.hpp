@@ -2,10 +2,10 @@
 
 #include <vector>
 
-#include "fitting/placement.hpp"
-#include "fitting/tube.hpp"
+#include "geometry/placement.hpp"
 #include "lineages/bundle.hpp"
 #include "lineages/terrain.hpp"
+#include "model/tube.hpp"
 
 namespace midline {
 

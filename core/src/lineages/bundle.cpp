@@ -4,8 +4,8 @@
 #include <cmath>
 #include <utility>
 
-#include "smoothing/banded.hpp"
-#include "smoothing/smoother.hpp"
+#include "solve/smoother.hpp"
+#include "support/banded.hpp"
 
 namespace midline {
 namespace {

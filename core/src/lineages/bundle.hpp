@@ -6,9 +6,9 @@
 #include <vector>
 
 #include "data/components.hpp"
-#include "fitting/sums.hpp"
-#include "fitting/update.hpp"
 #include "midline/matrix.hpp"
+#include "solve/sums.hpp"
+#include "solve/update.hpp"
 
 namespace midline {
 

@@ -4,10 +4,10 @@
 #include <cmath>
 #include <utility>
 
-#include "data/neighbours.hpp"
-#include "fitting/search.hpp"
+#include "graph/kmeans.hpp"
+#include "graph/neighbours.hpp"
 #include "lineages/twigs.hpp"
-#include "starts/kmeans.hpp"
+#include "search/search_sample.hpp"
 
 namespace midline {
 namespace {
@@ -106,7 +106,7 @@ FoundClusters find_clusters(const Problem& problem, const Rows& rows) {
   const Layout layout(groups);
   Topology tree = link(layout, {commonest_centre(space.lift(centres), problem.roots)});
   double deepest = 0;
-  for (const Route& route : tree.routes()) {
+  for (const ClusterPath& route : tree.routes()) {
     double depth = 0;
     for (const std::size_t k : route) depth += layout.apart(k, tree.parent[k]);
     deepest = std::max(deepest, depth);

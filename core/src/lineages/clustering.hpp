@@ -4,8 +4,8 @@
 #include <vector>
 
 #include "data/components.hpp"
-#include "fitting/problem.hpp"
 #include "lineages/topology.hpp"
+#include "search/problem.hpp"
 
 namespace midline {
 

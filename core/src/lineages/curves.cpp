@@ -4,8 +4,9 @@
 #include <cmath>
 #include <utility>
 
-#include "fitting/trial.hpp"
 #include "lineages/growth.hpp"
+#include "model/likelihood.hpp"
+#include "solve/estimate.hpp"
 
 namespace midline {
 namespace {
@@ -22,25 +23,32 @@ class Judge {
       }
       Sample sample{select_rows(rows.points, members), select(rows.weights, members),
                     std::vector<double>(members.size(), 1.0), members};
-      clouds_.push_back(make_cloud(std::move(sample), 0));
+      models_.emplace_back(sample);
+      points_.push_back(std::move(sample.points));
     }
   }
 
   /// Lower is better.
   [[nodiscard]] double score(const Growth& growth, const Workers& workers) const {
-    std::vector<double> scores(clouds_.size());
+    std::vector<double> scores(models_.size());
     workers.run(scores.size(), [&](std::size_t a) {
       const Shape& shape = growth.bundle()[a];
       const double df = 1 + shape.length() / (kBandwidthsPerDf * growth.bandwidth());
-      Trial trial("", shape, {Smoothness::Form::kNominalDf, df});
-      trial.judge(clouds_[a], {clouds_[a].points, clouds_[a].weights, Loss::kRobust, Pins{}});
-      scores[a] = trial.score * clouds_[a].evidence;
+      const Pins free;
+      const Likelihood& model = models_[a];
+      const Setting setting{points_[a], model.weights(), Loss::kRobust, free};
+      const Estimate estimate(shape, {Smoothness::Form::kNominalDf, df}, setting);
+      const std::vector<double> leverage = estimate.leverages(setting);
+      scores[a] = (model.negative_log(shape.path(), estimate.placed, estimate.cutoffs, leverage) +
+                   model.charge_per_df() * sum(leverage)) *
+                  model.effective_rows();
     });
     return sum(scores);
   }
 
  private:
-  std::vector<Cloud> clouds_;
+  std::vector<Matrix> points_;
+  std::vector<Likelihood> models_;
 };
 
 /// Each rung starts afresh from the centres, so that one which is too stiff spoils no other.
@@ -105,7 +113,7 @@ std::vector<Group> reduced(std::span<const Group> groups, const Components& spac
   return result;
 }
 
-FittedCurves fit_curves(std::span<const Group> groups, const std::vector<Route>& routes,
+FittedCurves fit_curves(std::span<const Group> groups, const std::vector<ClusterPath>& routes,
                         const Components& space, const Frame& frame, std::optional<double> df,
                         const Workers& workers) {
   const Terrain narrow(reduced(groups, space), routes);

@@ -23,7 +23,7 @@ std::vector<Group> reduced(std::span<const Group> groups, const Components& spac
 
 /// A curve for each route. The smoothness is chosen in `space`, unless `df` is given. The groups
 /// are in `frame`.
-FittedCurves fit_curves(std::span<const Group> groups, const std::vector<Route>& routes,
+FittedCurves fit_curves(std::span<const Group> groups, const std::vector<ClusterPath>& routes,
                         const Components& space, const Frame& frame, std::optional<double> df,
                         const Workers& workers);
 

@@ -4,9 +4,9 @@
 #include <cmath>
 #include <utility>
 
-#include "fitting/ends.hpp"
 #include "lineages/outline.hpp"
-#include "smoothing/smoother.hpp"
+#include "model/ends.hpp"
+#include "solve/smoother.hpp"
 
 namespace midline {
 namespace {

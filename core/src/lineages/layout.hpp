@@ -6,7 +6,7 @@
 
 #include "lineages/groups.hpp"
 #include "midline/matrix.hpp"
-#include "smoothing/banded.hpp"
+#include "support/banded.hpp"
 #include "support/numeric.hpp"
 
 namespace midline {

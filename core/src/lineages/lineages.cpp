@@ -5,13 +5,13 @@
 #include <set>
 #include <utility>
 
-#include "fitting/fit_curve.hpp"
-#include "fitting/problem.hpp"
+#include "fit_curve.hpp"
 #include "lineages/clustering.hpp"
 #include "lineages/curves.hpp"
 #include "lineages/doubts.hpp"
 #include "lineages/request.hpp"
 #include "lineages/scattered.hpp"
+#include "search/problem.hpp"
 #include "support/require.hpp"
 
 namespace midline {
@@ -71,11 +71,11 @@ Components components_of(const std::vector<Group>& groups, const Workers& worker
 }
 
 /// Clusters that lie on top of each other give a lineage no direction.
-void check_extent(const Layout& layout, const std::vector<Route>& routes, const Present& present,
-                  const LineageOptions& options) {
+void check_extent(const Layout& layout, const std::vector<ClusterPath>& routes,
+                  const Present& present, const LineageOptions& options) {
   double widest = 0;
   for (std::size_t k = 0; k < layout.size(); ++k) widest = std::max(widest, layout.apart(0, k));
-  for (const Route& route : routes) {
+  for (const ClusterPath& route : routes) {
     const auto away = [&](std::size_t k) { return layout.apart(route[0], k) > 1e-9 * widest; };
     if (route.size() == 1 || std::any_of(route.begin(), route.end(), away)) continue;
     throw InputError(quoted(options.labels.at(present.numbers[route.back()])) +
@@ -87,23 +87,23 @@ void check_extent(const Layout& layout, const std::vector<Route>& routes, const 
 std::vector<std::size_t> absorbed_leaves(const Topology& joined, const Layout& layout,
                                          const Terminals& terminals, const Present& present) {
   std::vector<std::size_t> found;
-  for (const Route& route : link(layout, terminals).routes()) {
+  for (const ClusterPath& route : link(layout, terminals).routes()) {
     if (!joined.children(route.back()).empty()) found.push_back(present.numbers[route.back()]);
   }
   return found;
 }
 
-FittedCurves single_curve(const Problem& problem, const Observer& observer) {
+FittedCurves single_curve(Problem problem, const Observer& observer) {
   const Fit fit = fit_curve(problem, observer);
   return {{fit.curve}, {fit.df}, 0};
 }
 
 /// The tree's edges in the order in which the routes meet them.
-std::vector<Edge> edges_of(const std::vector<Route>& routes, const Matrix& support,
+std::vector<Edge> edges_of(const std::vector<ClusterPath>& routes, const Matrix& support,
                            const std::vector<std::size_t>& numbers) {
   std::vector<Edge> edges;
   std::set<std::size_t> reached;
-  for (const Route& route : routes) {
+  for (const ClusterPath& route : routes) {
     for (std::size_t k = 1; k < route.size(); ++k) {
       if (reached.insert(route[k]).second)
         edges.push_back(
@@ -133,6 +133,7 @@ Lineages lineages(MatrixView points, const LineageOptions& options,
                   const std::function<void()>& poll) {
   check_options(options, points.rows());
   FitOptions common;
+  common.closed = false;
   common.df = options.df;
   common.root = options.root_rows;
   common.standardize = options.standardize;
@@ -161,7 +162,7 @@ Lineages lineages(MatrixView points, const LineageOptions& options,
   const std::vector<Group> clusters = reduced(present.groups, space);
   const Layout layout(clusters);
   const Topology topology = found ? found->tree : join(layout, terminals);
-  std::vector<Route> routes = topology.routes();
+  std::vector<ClusterPath> routes = topology.routes();
   if (!found) check_extent(layout, routes, present, options);
   const Matrix support =
       edge_support(clusters, terminals, options.resamples, options.seed, problem.workers);
@@ -171,7 +172,7 @@ Lineages lineages(MatrixView points, const LineageOptions& options,
           ? single_curve(problem, observer)
           : fit_curves(present.groups, routes, space, problem.frame, options.df, problem.workers);
   std::vector<Edge> edges = edges_of(routes, support, present.numbers);
-  for (Route& route : routes) {
+  for (ClusterPath& route : routes) {
     for (std::size_t& cluster : route) cluster = present.numbers[cluster];
   }
   Lineages result{

@@ -11,7 +11,7 @@ namespace {
 std::vector<double> common_heading(const Terrain& terrain) {
   std::map<std::size_t, std::vector<double>> headings;
   std::vector<double> mean(terrain.centres.cols());
-  for (const Route& route : terrain.routes) {
+  for (const ClusterPath& route : terrain.routes) {
     const Point next = terrain.centres[route[1]];
     const auto [entry, fresh] = headings.try_emplace(route[1], next.begin(), next.end());
     if (!fresh) continue;
@@ -37,14 +37,14 @@ std::vector<double> root_pin(const Terrain& terrain) {
 Bundle through_centres(const Terrain& terrain) {
   const std::vector<double> heading = common_heading(terrain);
   double lead = kInfinity;
-  for (const Route& route : terrain.routes) {
+  for (const ClusterPath& route : terrain.routes) {
     lead = std::min(
         lead, std::sqrt(squared_distance(terrain.centres[route[0]], terrain.centres[route[1]])));
   }
   std::vector<Path> paths;
   std::vector<std::vector<double>> positions;
-  for (const Route& route : terrain.routes) {
-    Matrix vertices = select_rows(terrain.centres, Route{route[0]});
+  for (const ClusterPath& route : terrain.routes) {
+    Matrix vertices = select_rows(terrain.centres, ClusterPath{route[0]});
     if (!heading.empty()) add_scaled(vertices[0], -0.3 * lead, heading);
     std::vector<double>& along = positions.emplace_back();
     for (const std::size_t cluster : route) {

@@ -6,7 +6,7 @@
 
 namespace midline {
 
-Terrain::Terrain(std::span<const Group> groups, std::vector<Route> from_root)
+Terrain::Terrain(std::span<const Group> groups, std::vector<ClusterPath> from_root)
     : routes(std::move(from_root)) {
   std::vector<std::size_t> first;
   for (const Group& group : groups) {
@@ -14,7 +14,7 @@ Terrain::Terrain(std::span<const Group> groups, std::vector<Route> from_root)
     first.push_back(std::exchange(rows, rows + group.size()));
   }
 
-  for (const Route& route : routes) {
+  for (const ClusterPath& route : routes) {
     Candidates& own = lineages.emplace_back();
     for (const std::size_t k : route) {
       own.begin.push_back(own.row.size());

@@ -23,12 +23,12 @@ struct Candidates {
 /// All that stays fixed while the lineages are fitted.
 struct Terrain {
   /// The routes must be those of a tree with an edge.
-  Terrain(std::span<const Group> groups, std::vector<Route> from_root);
+  Terrain(std::span<const Group> groups, std::vector<ClusterPath> from_root);
 
   /// Where on their routes two lineages have their last cluster in common.
   [[nodiscard]] std::size_t parting(std::size_t a, std::size_t b) const;
 
-  std::vector<Route> routes;
+  std::vector<ClusterPath> routes;
   Matrix centres;
   std::vector<Candidates> lineages;
   std::size_t rows = 0;

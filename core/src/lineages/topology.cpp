@@ -42,7 +42,7 @@ void splice(Topology& tree, const Layout& layout, const Terminals& terminals, st
       before[k] =
           layout.apart(parent, cluster) + layout.apart(cluster, k) - layout.apart(parent, k);
   }
-  for (const Route& route : tree.routes()) {
+  for (const ClusterPath& route : tree.routes()) {
     if (!terminals.is_end(route.back())) after[route.back()] = layout.apart(route.back(), cluster);
   }
   const std::size_t next = index_of_min(before);
@@ -53,8 +53,8 @@ void splice(Topology& tree, const Layout& layout, const Terminals& terminals, st
 
 }  // namespace
 
-Route Topology::route_to(std::size_t cluster) const {
-  Route route = {cluster};
+ClusterPath Topology::route_to(std::size_t cluster) const {
+  ClusterPath route = {cluster};
   while (parent[route.back()] != route.back()) route.push_back(parent[route.back()]);
   std::reverse(route.begin(), route.end());
   return route;
@@ -68,17 +68,17 @@ std::vector<std::size_t> Topology::children(std::size_t cluster) const {
   return found;
 }
 
-std::vector<Route> Topology::routes() const {
+std::vector<ClusterPath> Topology::routes() const {
   std::vector<bool> leaf(parent.size());
   for (std::size_t k = 0; k < parent.size(); ++k) leaf[k] = parent[k] != k || k == root;
   for (std::size_t k = 0; k < parent.size(); ++k)
     leaf[parent[k]] = leaf[parent[k]] && parent[k] == k;
-  std::vector<Route> found;
+  std::vector<ClusterPath> found;
   for (std::size_t k = 0; k < parent.size(); ++k) {
     if (leaf[k]) found.push_back(route_to(k));
   }
   std::stable_sort(found.begin(), found.end(),
-                   [](const Route& a, const Route& b) { return a.size() > b.size(); });
+                   [](const ClusterPath& a, const ClusterPath& b) { return a.size() > b.size(); });
   return found;
 }
 

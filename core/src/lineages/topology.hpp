@@ -13,7 +13,7 @@
 namespace midline {
 
 /// Clusters in order from the root.
-using Route = std::vector<std::size_t>;
+using ClusterPath = std::vector<std::size_t>;
 
 /// A rooted tree over clusters.
 struct Topology {
@@ -21,10 +21,10 @@ struct Topology {
   /// The root is its own, and so is a cluster that is not in the tree.
   std::vector<std::size_t> parent;
 
-  [[nodiscard]] Route route_to(std::size_t cluster) const;
+  [[nodiscard]] ClusterPath route_to(std::size_t cluster) const;
   [[nodiscard]] std::vector<std::size_t> children(std::size_t cluster) const;
   /// The route to each leaf: those with more clusters first, then by leaf.
-  [[nodiscard]] std::vector<Route> routes() const;
+  [[nodiscard]] std::vector<ClusterPath> routes() const;
 };
 
 /// What the tree must obey.

@@ -7,9 +7,9 @@
 #include <utility>
 
 #include "data/blocks.hpp"
-#include "geometry/curve_geometry.hpp"
 #include "geometry/projector.hpp"
 #include "lineages/membership.hpp"
+#include "model/curve_geometry.hpp"
 #include "support/require.hpp"
 
 namespace midline {

@@ -4,17 +4,17 @@
 #include <cmath>
 #include <optional>
 
-#include "starts/graph.hpp"
+#include "graph/graph.hpp"
 
 namespace midline {
 namespace {
 
 /// The tree drawn through the clusters' centres, and on to the far side of each leaf.
 struct Skeleton {
-  Skeleton(const Topology& tree, const Layout& layout, const std::vector<Route>& routes)
+  Skeleton(const Topology& tree, const Layout& layout, const std::vector<ClusterPath>& routes)
       : graph(layout.size()) {
     for (std::size_t k = 0; k < layout.size(); ++k) nodes.append(layout.centre(k));
-    for (const Route& route : routes)
+    for (const ClusterPath& route : routes)
       assign(nodes[route.back()], layout.far_side(route.back(), tree.parent[route.back()]));
     for (std::size_t k = 0; k < layout.size(); ++k) {
       const std::size_t parent = tree.parent[k];
@@ -53,7 +53,7 @@ std::vector<double> counterpart(const Skeleton& skeleton, const ShortestPaths& f
   return best;
 }
 
-Twig last_branch(const Route& route, const Skeleton& skeleton, const Layout& layout) {
+Twig last_branch(const ClusterPath& route, const Skeleton& skeleton, const Layout& layout) {
   auto first = route.end() - 1;
   while (first - 1 != route.begin() && skeleton.graph[*(first - 1)].size() == 2) --first;
   Twig twig{*(first - 1), {first, route.end()}, 0, 0};
@@ -82,10 +82,10 @@ Twig last_branch(const Route& route, const Skeleton& skeleton, const Layout& lay
 std::vector<std::size_t> prune(Topology& tree, const Layout& layout,
                                const std::function<bool(const Twig&)>& unwanted) {
   std::vector<std::size_t> cut;
-  for (std::vector<Route> routes; (routes = tree.routes()).size() > 1;) {
+  for (std::vector<ClusterPath> routes; (routes = tree.routes()).size() > 1;) {
     const Skeleton skeleton(tree, layout, routes);
     std::optional<Twig> shortest;
-    for (const Route& route : routes) {
+    for (const ClusterPath& route : routes) {
       Twig twig = last_branch(route, skeleton, layout);
       if ((!shortest || twig.length < shortest->length) && unwanted(twig))
         shortest = std::move(twig);

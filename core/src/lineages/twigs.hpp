@@ -13,7 +13,7 @@ namespace midline {
 struct Twig {
   std::size_t fork;
   /// From after the fork to the leaf.
-  Route clusters;
+  ClusterPath clusters;
   /// From the fork's centre to the leaf's far side.
   double length;
   /// The greatest Layout::clearance between its tip and the rest of the tree. Clusters that lie

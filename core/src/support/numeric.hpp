@@ -50,6 +50,12 @@ inline void add_scaled(std::span<double> to, double factor, Point from) {
   for (std::size_t j = 0; j < to.size(); ++j) to[j] += factor * from[j];
 }
 
+inline std::vector<double> difference(Point a, Point b) {
+  std::vector<double> result(a.begin(), a.end());
+  add_scaled(result, -1, b);
+  return result;
+}
+
 inline void scale_by(std::span<double> values, double factor) {
   for (double& value : values) value *= factor;
 }

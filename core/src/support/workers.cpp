@@ -77,16 +77,17 @@ void Workers::run(std::size_t count, const std::function<void(std::size_t)>& tas
   if (failure) std::rethrow_exception(failure);
 }
 
-Chunks::Chunks(std::size_t rows, std::size_t cols) : rows_(rows) {
+Chunks::Chunks(std::size_t rows, std::size_t cols, std::size_t fewest_rows) : rows_(rows) {
   // A chunk must repay starting a thread, and its own copy of the sums (which grows with the
   // columns). On huge inputs it must stay short enough for Ctrl-C to be felt.
   constexpr std::size_t kFewestValues = 16384;
   constexpr std::size_t kFewestRows = 512;
   constexpr std::size_t kUsualCount = 64;
   constexpr std::size_t kMostValues = 1U << 23U;
-  const std::size_t worthwhile = std::min(rows * (cols + 4) / kFewestValues, rows / kFewestRows);
+  const std::size_t most = rows / std::max(kFewestRows, fewest_rows);
+  const std::size_t worthwhile = std::min(rows * (cols + 4) / kFewestValues, most);
   count_ = std::max(std::clamp<std::size_t>(worthwhile, 1, kUsualCount),
-                    std::min(rows * (cols + 4) / kMostValues, rows / kFewestRows));
+                    std::min(rows * (cols + 4) / kMostValues, most));
 }
 
 }  // namespace midline

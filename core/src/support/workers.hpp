@@ -2,6 +2,10 @@
 
 #include <cstddef>
 #include <functional>
+#include <optional>
+#include <type_traits>
+#include <utility>
+#include <vector>
 
 namespace midline {
 
@@ -17,6 +21,18 @@ class Workers {
   /// its tasks. The exception of the lowest failing index is rethrown.
   void run(std::size_t count, const std::function<void(std::size_t)>& task) const;
 
+  /// The results of `task` for each index below `count`, in order.
+  template <typename Task>
+  [[nodiscard]] auto map(std::size_t count, const Task& task) const {
+    using Result = std::invoke_result_t<Task, std::size_t>;
+    std::vector<std::optional<Result>> slots(count);
+    run(count, [&](std::size_t index) { slots[index].emplace(task(index)); });
+    std::vector<Result> results;
+    results.reserve(count);
+    for (std::optional<Result>& slot : slots) results.push_back(std::move(*slot));
+    return results;
+  }
+
   void poll() const {
     if (poll_) poll_();
   }
@@ -30,7 +46,8 @@ class Workers {
 /// index order have the same bits with any number of threads.
 class Chunks {
  public:
-  Chunks(std::size_t rows, std::size_t cols);
+  /// Each chunk gets at least `fewest_rows`, if there are as many.
+  Chunks(std::size_t rows, std::size_t cols, std::size_t fewest_rows = 0);
 
   [[nodiscard]] std::size_t count() const { return count_; }
   [[nodiscard]] std::size_t begin(std::size_t chunk) const { return rows_ * chunk / count_; }

@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "smoothing/smoother.hpp"
+#include "solve/smoother.hpp"
 #include "trends/column.hpp"
 #include "trends/rows.hpp"
 

@@ -1,7 +1,7 @@
 #include <gtest/gtest.h>
 
-#include "../samples.hpp"
 #include "midline/midline.hpp"
+#include "samples.hpp"
 
 namespace midline {
 namespace {

@@ -1,9 +1,9 @@
 #include <gtest/gtest.h>
 
-#include "../samples.hpp"
 #include "data/components.hpp"
-#include "data/neighbours.hpp"
 #include "data/sample.hpp"
+#include "graph/neighbours.hpp"
+#include "samples.hpp"
 
 namespace midline {
 namespace {

@@ -1,9 +1,9 @@
 #include <gtest/gtest.h>
 
-#include "../samples.hpp"
 #include "geometry/roughness.hpp"
+#include "geometry/spline.hpp"
 #include "midline/midline.hpp"
-#include "smoothing/spline.hpp"
+#include "samples.hpp"
 
 namespace midline {
 namespace {
@@ -76,6 +76,13 @@ TEST(Roughness, GradientMatchesFiniteDifferences) {
     EXPECT_NEAR(gradient[k], (nudged(1e-6) - nudged(-1e-6)) / 2e-6,
                 1e-5 * (1 + std::abs(gradient[k])));
   }
+}
+
+TEST(Path, MeasuresAPieceThatTurnsBack) {
+  const Path path({0.09, -0.6, 1, 0}, 1, false);  // (tau - 0.3)^2
+  EXPECT_NEAR(path.length(), square(1.3) + square(0.7), 1e-5);
+  for (const double tau : {0.2, 0.35, 0.5})
+    EXPECT_NEAR(path.place(path.position({0, tau})).tau, tau, 1e-9);
 }
 
 }  // namespace

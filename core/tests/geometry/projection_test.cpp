@@ -1,8 +1,8 @@
 #include <gtest/gtest.h>
 
-#include "../samples.hpp"
 #include "geometry/sextic.hpp"
 #include "midline/midline.hpp"
+#include "samples.hpp"
 
 namespace midline {
 namespace {

@@ -5,8 +5,8 @@
 
 #include <cstring>
 
-#include "../samples.hpp"
 #include "midline/error.hpp"
+#include "samples.hpp"
 
 namespace midline {
 namespace {

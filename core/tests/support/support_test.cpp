@@ -4,7 +4,7 @@
 #include <stdexcept>
 #include <thread>
 
-#include "../samples.hpp"
+#include "samples.hpp"
 #include "support/special.hpp"
 #include "support/workers.hpp"
 

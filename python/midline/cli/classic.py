@@ -119,6 +119,7 @@ def _check(
         unused = {"--df": fitting.df, "--spar": classic.spar, "--weights": fitting.weights}
     if smoother == Smoother.periodic_lowess:
         unused["--stretch"] = classic.stretch
+        unused["--open"] = fitting.closed is False or None
     elif fitting.closed:
         unused["--closed"] = True
     for flag, value in unused.items():

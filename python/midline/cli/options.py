@@ -98,7 +98,10 @@ class Coordinates:
 class Fitting:
     """The options of `midline.fit`. None leaves its default."""
 
-    closed: Annotated[bool, Option("--closed", help="Fit a loop.")] = False
+    closed: Annotated[
+        bool | None,
+        Option("--closed/--open", help="Fit a loop, or a curve with ends. Default: from the data."),
+    ] = None
     standardize: Annotated[
         bool, Option("--standardize", help="Divide each column by its standard deviation.")
     ] = False

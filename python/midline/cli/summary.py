@@ -93,7 +93,8 @@ def _root(table: Table, rows: Sequence[int]) -> str:
 
 def _curve_facts(rows: Projection) -> dict[str, str]:
     curve = rows.curve
-    text = f"{'closed' if curve.closed else 'open'}, length {curve.length:.6g}"
+    chosen = " to suit the data" * (isinstance(rows, Fit) and rows.options["closed"] is None)
+    text = f"{'closed' if curve.closed else 'open'}{chosen}, length {curve.length:.6g}"
     if (curve.scale != 1).any():
         text += " (standardised)"
     if isinstance(rows, Fit):

@@ -37,7 +37,7 @@ test_that("a saved fit is checked under its own weights and options", {
   checks <- diagnose(ring(), readRDS(path))
   expect_identical(checks, diagnose(weighted))
   expect_equal(checks$starts$residual[1], sum(weights * weighted$distance^2), tolerance = 1e-6)
-  expect_true("loop" %in% diagnose(fit_curve(ring()))$findings$kind)
+  expect_true("loop" %in% diagnose(fit_curve(ring(), closed = FALSE))$findings$kind)
   expect_true("not_converged" %in% diagnose(fit_curve(x, max_iter = 1, tol = 0))$findings$kind)
 })
 

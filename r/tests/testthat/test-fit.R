@@ -59,6 +59,11 @@ test_that("a row of no weight, or a dropped one, does not move the curve", {
   expect_false(anyNA(fit_curve(x, missing = "partial", df = 5)$position))
 })
 
+test_that("the data decide whether a curve is closed, unless the user insists", {
+  expect_output(print(fit_curve(ring())), "closed to suit the data")
+  expect_false(fit_curve(ring(), closed = FALSE)$curve$closed)
+})
+
 test_that("a closed fit goes round a ring", {
   loop <- fit_curve(ring(), closed = TRUE)
   expect_equal(loop$curve$length, 2 * pi, tolerance = 0.03)

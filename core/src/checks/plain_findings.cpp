@@ -1,0 +1,153 @@
+#include "checks/plain_findings.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <optional>
+#include <utility>
+
+#include "geometry/comparison.hpp"
+#include "model/loss.hpp"
+#include "model/positions.hpp"
+#include "support/text.hpp"
+
+namespace midline {
+namespace {
+
+std::optional<Finding> not_converged(Stop stop, const FitOptions& options) {
+  if (stop == Stop::kConverged) return std::nullopt;
+  const bool limit = stop == Stop::kMaxIterations;
+  return Finding{
+      "not_converged",
+      limit ? "The descent was still moving the curve when it reached its limit of iterations."
+            : "The descent stalled: the rows do not hold a curve this smooth in place.",
+      limit ? "Raise max_iter."
+            : "Let the smoothness be chosen from the data, or ask for a higher df.",
+      {{"max_iter", options.max_iter}, {"tol", options.tol}}};
+}
+
+std::optional<Finding> loop(const Path& path, const Tube& tube) {
+  if (path.closed()) return std::nullopt;
+  const Matrix ends = mouth(path);
+  const double apart = std::sqrt(squared_distance(ends[0], ends[1]));
+  const double near =
+      std::clamp(std::min(tube.gap[0], tube.gap[1]), 0.01 * path.length(), 0.1 * path.length());
+  if (apart > near) return std::nullopt;
+  return Finding{"loop",
+                 "The two ends of the curve meet, so the rows may form a loop, and where it was "
+                 "cut is arbitrary.",
+                 "Fit a closed curve.",
+                 {{"distance_between_ends", apart}, {"length", path.length()}}};
+}
+
+/// A gap is an empty stretch far longer than the rows on both sides of it would leave by chance.
+std::optional<Finding> gap(const Problem& problem, const Path& path, const Placement& placed,
+                           const std::vector<std::size_t>& rows) {
+  std::vector<double> at = select(placed.positions, rows);
+  const std::size_t n = rows.size();
+  const std::size_t beside = std::min<std::size_t>(20, n / 3);
+  if (beside < 3) return std::nullopt;
+  for (std::size_t k = 0; path.closed() && k <= 2 * beside; ++k)
+    at.push_back(at[k] + path.length());
+
+  double longest = 0.01 * path.length();
+  std::size_t found = 0;
+  for (std::size_t k = 3; k + 2 < at.size(); ++k) {
+    const double step = at[k] - at[k - 1];
+    if (step <= longest) continue;
+    const std::size_t before = std::min(beside, k - 1);
+    const std::size_t after = std::min(beside, at.size() - 1 - k);
+    const double usual = std::max((at[k - 1] - at[k - 1 - before]) / real(before),
+                                  (at[k + after] - at[k]) / real(after));
+    if (step < 2 * chance_gap(usual, n)) continue;
+    longest = step;
+    found = k;
+  }
+  if (found == 0) return std::nullopt;
+  return Finding{
+      "gap",
+      "No row lies along " + percent(longest / path.length()) + " of the curve, after position " +
+          brief(std::fmod(at[found - 1], path.length())) + ", so its route there is a guess.",
+      "Check that the rows on the two sides belong to one process, and join in this order.",
+      {{"from", std::fmod(at[found - 1], path.length())},
+       {"to", std::fmod(at[found], path.length())},
+       {"share_of_length", longest / path.length()}},
+      {problem.drawn.source[rows[(found - 1) % n]], problem.drawn.source[rows[found % n]]}};
+}
+
+/// Judged on the inliers, since one wild value is an outlier and not a matter of units.
+std::optional<Finding> unequal_scales(const Problem& problem,
+                                      const std::vector<std::size_t>& inliers) {
+  const Sample& drawn = problem.drawn;
+  std::vector<Spread> columns(drawn.points.cols());
+  for (std::size_t k = 0; k < inliers.size(); k += inliers.size() / kSearchRows + 1) {
+    for (std::size_t j = 0; j < columns.size(); ++j) {
+      if (!std::isnan(drawn.points[inliers[k]][j]))
+        columns[j].merge({drawn.weights[inliers[k]], drawn.points[inliers[k]][j], 0});
+    }
+  }
+  std::vector<double> variances;
+  variances.reserve(columns.size());
+  for (const Spread& column : columns)
+    variances.push_back(column.weight > 0 ? column.squares / column.weight : 0);
+  const std::size_t widest = index_of_max(variances);
+  const double most = std::exchange(variances[widest], 0);
+  const double rest = sum(variances);
+  if (problem.options.standardize || rest == 0 || most < 49 * rest) return std::nullopt;
+  const double ratio = std::sqrt(most / variances[index_of_max(variances)]);
+  return Finding{
+      "unequal_scales",
+      "One column is " + brief(ratio) +
+          " times as wide as any other, so it all but decides the distances.",
+      "Leave it out if it is an identifier. If the columns have different units, standardize them.",
+      {{"share_of_variance", most / (most + rest)}, {"ratio_of_deviations", ratio}},
+      {},
+      widest};
+}
+
+}  // namespace
+
+std::vector<Finding> plain_findings(const Problem& problem, const Path& path,
+                                    const Placement& placed, const Tube& tube, Stop stop) {
+  std::vector<std::size_t> inliers;
+  for (const std::size_t i : placed.order) {
+    if (placed.feet[i].squared_distance <= square(tube.at(path, placed.feet[i].place)))
+      inliers.push_back(i);
+  }
+  std::vector<Finding> findings;
+  for (const auto& finding :
+       {not_converged(stop, problem.options), loop(path, tube), gap(problem, path, placed, inliers),
+        unequal_scales(problem, inliers)}) {
+    if (finding) findings.push_back(*finding);
+  }
+  return findings;
+}
+
+void add_outliers(std::vector<Finding>& findings, const Curve& curve, const Projection& rows,
+                  std::span<const double> weights, bool sampled) {
+  std::vector<std::size_t> flagged;
+  double farthest = 0;
+  for (std::size_t i = 0; i < rows.outlier.size(); ++i) {
+    if (rows.outlier[i] == 0 || (!weights.empty() && weights[i] == 0)) continue;
+    flagged.push_back(i);
+    farthest =
+        std::max(farthest, rows.distance[i] /
+                               interpolate(curve.data().cutoff, rows.position[i] / curve.length()));
+  }
+  const double share = real(flagged.size()) / real(rows.outlier.size());
+  if (square(farthest) < kLossLevelsOff && (flagged.size() < 3 || share < 0.005)) return;
+  Finding finding{
+      "outliers",
+      (sampled ? "About " + brief(100 * share) + "% of the rows lie"
+               : counted(flagged.size(), "row") + (flagged.size() == 1 ? " lies" : " lie")) +
+          " far from the curve, where a position means little.",
+      "Look at the flagged rows. They may be errors, or a part of the data that one curve does not "
+      "describe.",
+      {{"share", share}, {"farthest_in_cutoffs", farthest}}};
+  if (!sampled) {
+    finding.evidence.emplace_back("count", real(flagged.size()));
+    finding.rows = std::move(flagged);
+  }
+  findings.push_back(std::move(finding));
+}
+
+}  // namespace midline

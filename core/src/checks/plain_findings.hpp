@@ -1,0 +1,27 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "geometry/placement.hpp"
+#include "midline/finding.hpp"
+#include "model/tube.hpp"
+#include "search/problem.hpp"
+
+namespace midline {
+
+/// The findings that need only the pool's placement on the curve: not_converged, loop, gap and
+/// unequal_scales.
+std::vector<Finding> plain_findings(const Problem& problem, const Path& path,
+                                    const Placement& placed, const Tube& tube, Stop stop);
+
+/// tied_projections, where it is so common that a glance at a few rows shows it. It lists no rows.
+std::optional<Finding> many_ties(const Sample& pool, const Path& path, const Placement& placed);
+
+/// Adds the finding `outliers`, if there are more of them or farther ones than noise would give.
+/// If `rows` are only a sample, it gives their share and lists none.
+void add_outliers(std::vector<Finding>& findings, const Curve& curve, const Projection& rows,
+                  std::span<const double> weights, bool sampled = false);
+
+}  // namespace midline

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <vector>
+
+#include "search/route.hpp"
+
+// The score rewards a curve for modelling the cloud's density. On a thin filament that is the right
+// curve. In a thick cloud it is a tour, which gains so much that no charge would stop it. So the
+// score decides only among routes that the rows resolve.
+
+namespace midline {
+
+/// Whether so many rows lie between its strands that a route only tours the cloud.
+bool is_crowded(const Route& route);
+
+/// The routes that tour neither the cloud nor its parallel strands, the best first. If all do, the
+/// best is still given.
+std::vector<std::size_t> contenders(const std::vector<Route>& routes, const SearchSample& sample);
+
+/// How much `route` thins the cloud beside the best of the stiff ones. Infinite if there are none.
+double thinning(const Route& route, const std::vector<Route>& routes, const SearchSample& sample);
+
+/// Whether `other` is the same route at another smoothness: it neither reorders nor crowds the
+/// rows.
+bool keeps_order(const Route& route, const Route& other);
+
+/// The best route, if several starts have reached it and it leaves nothing to explain. No further
+/// start could then do better.
+std::optional<std::size_t> settled_route(const std::vector<Route>& routes,
+                                         const SearchSample& sample);
+
+/// The best contender, if it thins the cloud enough to overrule the stiff routes.
+std::optional<std::size_t> decisive_route(const std::vector<Route>& routes,
+                                          const SearchSample& sample);
+
+/// The stiff route whose order agrees best with those of the others, the likelier ones counting for
+/// more. Where the rows do not decide, that is the choice with the least expected error.
+std::size_t most_central(const std::vector<Route>& routes, const SearchSample& sample);
+
+}  // namespace midline

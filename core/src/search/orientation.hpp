@@ -1,0 +1,18 @@
+#pragma once
+
+#include "geometry/path.hpp"
+#include "midline/matrix.hpp"
+#include "search/problem.hpp"
+
+namespace midline {
+
+/// `path` in the data's units, running in the promised direction and, on a loop, from the
+/// promised origin. `start` names the start that it grew from.
+Curve finished_curve(const Path& path, const Problem& problem, const std::string& start);
+
+bool runs_backwards(const Path& path, const Problem& problem, const std::string& start);
+
+/// The mean position of the roots, as a share of the length.
+double root_share(const Path& path, const Matrix& roots);
+
+}  // namespace midline
