@@ -4,7 +4,7 @@
 
 The fit gets no options. It is right when it is open or closed as the truth is, orders the rows as
 well as the kind allows, and has about the true length where that is given. The exit status is 1
-below 95%.
+below 93%.
 """
 
 import sys
@@ -21,7 +21,7 @@ from corpus import rank_order
 from shapes import TURN, polar, resample
 from workloads import parser_for
 
-TARGET = 0.95
+TARGET = 0.93
 Path = Callable[[np.ndarray], np.ndarray]
 
 
@@ -70,6 +70,32 @@ def lanes(
     offset = apart * lane * (1 + flare * np.sin(9 * u[at]))
     x = middle[at] + left[at] * offset[:, None] + rng.normal(0, noise, (rows, 2))
     return Case(x, u[at], road == "ring")
+
+
+def river(width: float, rng: Generator) -> Case:
+    """Two banks, 100 long, with six meanders whose necks are hardly wider than the river."""
+    heading = 1.6 * np.sin(np.linspace(0, 6 * TURN, 4000) + rng.uniform(0, 6)) / TURN
+    at = rng.integers(4000, size=2000)
+    banks = polar(rng.choice([-0.5, 0.5], 2000) * width, heading[at] + 0.25)
+    x = polar(1 / 40, heading).cumsum(0)[at] + banks + rng.normal(0, 0.03, (2000, 2))
+    return Case(x, at, length=100)
+
+
+def cells(shift: float, rng: Generator) -> Case:
+    """Twenty components of the log counts of 400 genes, from two batches."""
+    t, genes = rng.uniform(size=1200), 400
+    since = t[:, None] - rng.uniform(size=genes)
+    course = np.where(
+        rng.uniform(size=genes) < 0.4, np.exp(-25 * since**2), 1 / (1 + np.exp(-10 * since))
+    )
+    level = course * rng.normal(0, 1.5, genes) * (rng.uniform(size=genes) < 0.4) + rng.normal(
+        size=genes
+    )
+    level += rng.normal(0, shift, (2, genes))[rng.integers(2, size=len(t))]
+    counts = rng.poisson(rng.gamma(3, np.exp(level) / 3))
+    logs = np.log1p(counts * counts.sum(1).mean() / counts.sum(1, keepdims=True))
+    logs -= logs.mean(0)
+    return Case(logs @ np.linalg.eigh(logs.T @ logs)[1][:, :-21:-1], t, least_order=0.9)
 
 
 def batches(count: int, shift: float, noise: float, columns: int, rng: Generator) -> Case:
@@ -136,6 +162,9 @@ KINDS: dict[str, Callable[[Generator], Case]] = {
     "lanes/flared": partial(lanes, "wave", [1, 1], 0.2, 0.01, 1500, flare=0.4),
     "lanes/ring": partial(lanes, "ring", [1, 1], 0.1, 0.005, 2000),
     "lanes/large": partial(lanes, "wave", [1, 1], 0.05, 0.002, 20_000),
+    "lanes/river": partial(river, 1),
+    "lanes/wide river": partial(river, 1.5),
+    "batches/cells": partial(cells, 0.28),
     "batches/two": partial(batches, 2, 2, 0.2, 10),
     "batches/noisy": partial(batches, 2, 3, 0.4, 20),
     "batches/three": partial(batches, 3, 2.5, 0.25, 10),

@@ -18,6 +18,8 @@ pytestmark = pytest.mark.filterwarnings("ignore::midline.FitWarning")
         "lanes/three waves",
         "lanes/unequal",
         "lanes/ring",
+        "lanes/wide river",
+        "batches/cells",
         "batches/two",
         "batches/four",
         "tube/bent",
@@ -83,3 +85,30 @@ def test_max_iter_bounds_the_whole_descent_under_a_given_df():
     assert whole.converged
     assert whole.iterations == len(whole.trace) - 1 > 1
     assert (cut.iterations, cut.converged) == (1, False)
+
+
+@pytest.mark.parametrize("penalty", [100, 1e4])
+def test_a_great_penalty_does_not_shrink_a_loop_to_a_point(penalty):
+    for seed in range(4):
+        x, _ = cloud("circle", seed)
+        assert midline.fit(x, penalty=penalty).curve.length > 6
+
+
+def test_a_slight_penalty_keeps_the_route():
+    x, truth = cloud("spiral")
+    assert rho(midline.fit(x, penalty=1e-5).position, truth) > 0.99
+
+
+def test_standardize_ignores_a_code_for_unknown_in_one_row_of_twenty():
+    x, _ = cloud("horseshoe")
+    x[::20, 1] = 9999
+    scale = midline.fit(x, standardize=True).curve.scale
+    assert scale[1] == pytest.approx(x[x[:, 1] < 9999, 1].std(), rel=0.01)
+
+
+def test_rows_that_lack_the_leading_columns_do_not_draw_out_the_ends():
+    rng = np.random.default_rng(0)
+    t, x = rng.uniform(-1, 1, 1200), rng.normal(0, 0.7, (1200, 20))
+    x[:, :2] += 4 * np.c_[t, t * t]
+    holed = midline.fit(np.where(rng.uniform(size=x.shape) < 0.3, np.nan, x), missing="partial")
+    assert holed.curve.length == pytest.approx(midline.fit(x).curve.length, rel=0.2)

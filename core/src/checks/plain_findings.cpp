@@ -19,9 +19,8 @@ std::optional<Finding> not_converged(Stop stop, const FitOptions& options) {
   return Finding{
       "not_converged",
       limit ? "The descent was still moving the curve when it reached its limit of iterations."
-            : "The descent stalled: the rows do not hold a curve this smooth in place.",
-      limit ? "Raise max_iter."
-            : "Let the smoothness be chosen from the data, or ask for a higher df.",
+            : "The descent stalled: the rows do not hold the curve in place at this smoothness.",
+      limit ? "Raise max_iter." : "Let the smoothness be chosen from the data.",
       {{"max_iter", options.max_iter}, {"tol", options.tol}}};
 }
 

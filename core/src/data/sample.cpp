@@ -1,6 +1,7 @@
 #include "data/sample.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <functional>
 
@@ -11,11 +12,14 @@
 namespace midline {
 namespace {
 
-/// A value this many standard deviations of the others away is a slip, such as 9999 for "unknown".
-/// Of a million log-normal values, the largest is about 50 away and adds 0.1% to the deviation.
-constexpr double kWild = 12;
-/// More than this share of the rows are no slips, but a part of the data.
-constexpr double kMostWild = 0.01;
+/// Up to a `share` of the values are slips, such as 9999 for "unknown", if they lie this many
+/// standard `deviations` of the others away. Of a million log-normal values, the largest is about
+/// 50 away and adds 0.1% to the deviation.
+struct Wild {
+  double share;
+  double deviations;
+};
+constexpr std::array kWild = {Wild{0.01, 12}, Wild{0.1, 100}};
 /// Wild values are left out only where they would widen the column by this factor.
 constexpr double kHarmfulWidening = 1.5;
 
@@ -35,7 +39,6 @@ double without_wild_values(double deviation, const Survey& survey, std::size_t c
   std::vector<double> scratch = values;
   const double middle = quantile(scratch, 0.5);
   for (std::size_t i = 0; i < values.size(); ++i) scratch[i] = std::abs(values[i] - middle);
-  const double suspects = std::max(kMostWild, 1.5 / real(values.size()));
   const auto deviation_within = [&](double reach) {
     Spread spread;
     for (std::size_t i = 0; i < values.size(); ++i) {
@@ -43,9 +46,12 @@ double without_wild_values(double deviation, const Survey& survey, std::size_t c
     }
     return std::sqrt(spread.squares / spread.weight);
   };
-  const double bulk = quantile(scratch, 1 - suspects);
-  const double tame = deviation_within(std::max(bulk, kWild * deviation_within(bulk)));
-  return tame >= 1 / limits::kMagnitude && kHarmfulWidening * tame < deviation ? tame : deviation;
+  for (const Wild& wild : kWild) {
+    const double bulk = quantile(scratch, 1 - std::max(wild.share, 1.5 / real(values.size())));
+    const double tame = deviation_within(std::max(bulk, wild.deviations * deviation_within(bulk)));
+    if (tame >= 1 / limits::kMagnitude && kHarmfulWidening * tame < deviation) return tame;
+  }
+  return deviation;
 }
 
 }  // namespace

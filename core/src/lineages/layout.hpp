@@ -11,14 +11,6 @@
 
 namespace midline {
 
-/// The point at this share of the way between two others, which may lie beyond them.
-inline std::vector<double> part_way(Point from, Point to, double share) {
-  std::vector<double> point(from.size());
-  add_scaled(point, 1 - share, from);
-  add_scaled(point, share, to);
-  return point;
-}
-
 /// Where clusters lie and how far they spread. A direction in which they are all wide, such as the
 /// cell cycle's, counts for less in these coordinates. None is ever singular.
 class Layout {

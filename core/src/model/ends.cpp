@@ -54,8 +54,13 @@ void EndRule::count_slowly(const Foot& foot, std::span<double> residual, double 
   if (at_an_end(path_, foot.place)) {
     const std::size_t end = foot.place.tau > 0 ? 1 : 0;
     const double past = dot(residual, outwards_[end]);
+    // A row that lacks the coordinates in which the curve is heading would follow it anywhere.
+    double unseen = 0;
+    for (std::size_t j = 0; j < residual.size(); ++j)
+      unseen += residual[j] == 0 ? square(outwards_[end][j]) : 0;
     add_scaled(residual, -past, outwards_[end]);
-    if (foot.squared_distance - past * past <= square(cutoff + kFlare * past))
+    const bool seen = unseen < 0.5 || past < 1e-9 * path_.length();
+    if (seen && foot.squared_distance - past * past <= square(cutoff + kFlare * past))
       record(end, past, counts);
   } else if (foot.squared_distance <= cutoff * cutoff) {
     const double position = path_.rough_position(foot.place);

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "search/choice.hpp"
+#include "search/fold.hpp"
 #include "search/ladder.hpp"
 #include "search/polylines.hpp"
 #include "search/reconnect.hpp"
@@ -161,6 +162,21 @@ std::vector<Route> with_variations(std::vector<Route> routes, const Context& con
     } else if (round > 0) {
       break;
     }
+  }
+  return routes;
+}
+
+std::vector<Route> with_middle(std::vector<Route> routes, const Context& context) {
+  const Route& best = routes[contenders(routes, context.sample)[0]];
+  if (!context.problem.tries("perturbed")) return routes;
+  const std::optional<Matrix> middle = folded(best, context.sample);
+  if (!middle) return routes;
+  const Recipe start{"perturbed-folded", false,
+                     [&] { return joined_to_pins(*middle, context.sample.pins); }};
+  const Smoothness like{Smoothness::Form::kNominalDf, 2 + best.estimate.smoothness.value / 4};
+  for (Route& route : with_starts({}, {start}, context, like)) {
+    route.between_strands = true;
+    routes.push_back(std::move(route));
   }
   return routes;
 }

@@ -30,6 +30,9 @@ std::vector<Route> with_finer_starts(std::vector<Route> routes, const Context& c
 /// this, as it would only improve tours.
 std::vector<Route> with_variations(std::vector<Route> routes, const Context& context);
 
+/// The middle of the best route, if that is a tour of two strands.
+std::vector<Route> with_middle(std::vector<Route> routes, const Context& context);
+
 /// Each open contender again, held as stiff as the stiff starts, so that their orders can be
 /// compared at equal freedom.
 std::vector<Route> with_stiffened(std::vector<Route> routes, const Context& context);

@@ -33,6 +33,9 @@ constexpr double kSameRoute = 0.98;
 constexpr double kTiedScores = 0.05;
 constexpr double kChargePerRadian = 10;
 
+/// Rounding the corner of a narrow V costs up to this much of the score.
+constexpr double kCostOfACorner = 0.3;
+
 /// A stiff route's vote falls by a factor of e for this much more cost, which is its score plus the
 /// two charges. From 0.15 to 0.35, and with either charge left out, the mean order of subsampled
 /// time courses stays within 0.01.
@@ -104,8 +107,13 @@ bool is_crowded(const Route& route) { return route.crowding.share > kMostCrowdin
 std::vector<std::size_t> contenders(const std::vector<Route>& routes, const SearchSample& sample) {
   std::vector<std::size_t> kept = by_score(routes);
   const std::size_t best = kept[0];
+  if (routes.back().between_strands) return {routes.size() - 1};
   std::erase_if(kept, [&](std::size_t k) { return !routes[k].stiff && is_crowded(routes[k]); });
   if (kept.empty()) return {best};
+  const auto miscut = [&](std::size_t k) { return routes[k].miscut; };
+  const auto rival = std::ranges::find_if_not(kept, miscut);
+  if (rival != kept.end() && routes[*rival].score < routes[kept[0]].score + kCostOfACorner)
+    std::erase_if(kept, miscut);
   drop_strand_tours(kept, routes, sample);
   prefer_straightest(kept, routes, sample);
   return kept;
@@ -148,6 +156,7 @@ std::optional<std::size_t> settled_route(const std::vector<Route>& routes,
 std::optional<std::size_t> decisive_route(const std::vector<Route>& routes,
                                           const SearchSample& sample) {
   const std::vector<std::size_t> kept = contenders(routes, sample);
+  if (routes[kept[0]].between_strands) return kept[0];
   // The same route at another smoothness may show more plainly that it is thin.
   for (const std::size_t k : kept) {
     const Route& route = routes[k];

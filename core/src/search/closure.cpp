@@ -19,6 +19,8 @@ constexpr double kWidestGap = 0.12;
 /// The way between the ends has rows where it is within this many deviations of the curve. At 2,
 /// it crosses from coil to coil of a noisy spiral.
 constexpr double kTubeInDeviations = 1.5;
+/// Chance leaves one ring in eight with a longer gap than `chance_gap`.
+constexpr double kOverChance = 1.25;
 /// A gap may be this many times the next longest, where rows are recorded unevenly.
 constexpr double kOverNextGap = 1.6;
 
@@ -47,7 +49,8 @@ double usual_gap(std::span<const double> steps) {
   if (steps.empty()) return 0;
   const std::size_t beside = std::min<std::size_t>(10, (steps.size() + 1) / 2);
   const double spacing = (sum(steps.first(beside)) + sum(steps.last(beside))) / real(2 * beside);
-  return std::max(chance_gap(spacing, steps.size()), kOverNextGap * std::ranges::max(steps));
+  return std::max(kOverChance * chance_gap(spacing, steps.size()),
+                  kOverNextGap * std::ranges::max(steps));
 }
 
 bool is_unbroken(const Route& loop) {

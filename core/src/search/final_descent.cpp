@@ -26,8 +26,9 @@ Estimate on_drawn_rows(const Finalist& best, const Problem& problem, Progress& p
   const std::vector<double> weights = tempered(problem.drawn.weights);
   const Setting setting{problem.drawn.points, weights,         problem.options.loss,
                         problem.pins,         problem.workers, problem.observed};
-  Estimate estimate = stepped(
-      {facing_forwards(best.shape, problem, best.name), best.smoothness, setting}, setting, 2);
+  Estimate estimate(facing_forwards(best.shape, problem, best.name), best.smoothness, setting);
+  // Under a given penalty, checked steps do this.
+  if (!problem.options.penalty) estimate = stepped(estimate, setting, 2);
   progress.catch_up(best.name, estimate);
   return estimate;
 }

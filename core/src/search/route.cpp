@@ -4,6 +4,8 @@
 #include <cmath>
 #include <utility>
 
+#include "model/positions.hpp"
+
 namespace midline {
 namespace {
 
@@ -11,6 +13,18 @@ namespace {
 /// see, nor grow with the number of bends. It is cubic so that the true tips of a sine, at 0.02 to
 /// 0.04, cost almost nothing. Without it the corpus's time courses lose 0.02 at two components.
 constexpr double kCrowdingThatCostsOne = 0.08;
+
+/// Such a route scores well on a narrow V, whose corner it need not turn.
+bool is_miscut(const Estimate& estimate) {
+  const Path& path = estimate.path();
+  const std::vector<double> steps =
+      steps_between(select(estimate.placed.positions, estimate.placed.order));
+  if (path.closed() || steps.empty()) return false;
+  const double mouth =
+      std::sqrt(squared_distance(path.extended_point(0), path.extended_point(path.length())));
+  return std::ranges::max(steps) >
+         2 * std::max(mouth, chance_gap(path.length() / real(steps.size()), steps.size()));
+}
 
 }  // namespace
 
@@ -24,7 +38,9 @@ Route judged(std::string name, Estimate estimate, const SearchSample& sample) {
   const Crowding crowding = measure_crowding(estimate, sample, leverage);
   const double score =
       misfit + likelihood.charge_per_df() * df + cube(crowding.share / kCrowdingThatCostsOne);
-  return {std::move(name), std::move(estimate), df, misfit, score, crowding, std::move(order)};
+  const bool miscut = is_miscut(estimate);
+  return {std::move(name), std::move(estimate), df,    misfit, score,
+          crowding,        std::move(order),    miscut};
 }
 
 std::vector<std::size_t> by_score(const std::vector<Route>& routes) {

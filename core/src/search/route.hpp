@@ -20,10 +20,14 @@ struct Route {
   double score;
   Crowding crowding;
   Order order;
+  /// Whether it is open where its ends meet, and instead crosses a wider gap elsewhere.
+  bool miscut;
   /// Whether other amounts of smoothing were tried on it.
   bool tuned = false;
   /// Whether it was held to so few degrees of freedom that it cannot tour the cloud.
   bool stiff = false;
+  /// Whether it was drawn midway between two strands, which the longer routes only tour.
+  bool between_strands = false;
 
   [[nodiscard]] const Path& path() const { return estimate.path(); }
   [[nodiscard]] double length() const { return path().length(); }

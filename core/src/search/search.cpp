@@ -19,6 +19,7 @@ Choice choose_route(std::vector<Route> routes, const Starts& starts, const Conte
   routes = with_starts(std::move(routes), starts.further, context);
   require(!routes.empty(), "no start has any length among these rows. Try other starts.");
   routes = with_variations(with_finer_starts(std::move(routes), context), context);
+  routes = with_middle(std::move(routes), context);
   if (const auto decisive = decisive_route(routes, sample))
     return {std::move(routes), *decisive, true};
   routes = with_stiffened(std::move(routes), context);

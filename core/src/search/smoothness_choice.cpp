@@ -56,9 +56,12 @@ std::vector<std::size_t> worth_refitting(const Search& found, const Problem& pro
   constexpr double kNoLonger = 1.05;
   constexpr double kAlike = 0.95;
   std::vector<std::size_t> kept = {found.chosen};
+  const Estimate& own = found.route().estimate;
+  const bool stiffer = problem.smoothness->penalty(own.shape, own.sums) > own.penalty();
   for (const std::size_t k : contenders(found.candidates, found.sample)) {
     const Route& route = found.candidates[k];
-    if (kept.size() < kMostRoutes && route.length() < kNoLonger * found.route().length() &&
+    if (stiffer && kept.size() < kMostRoutes &&
+        route.length() < kNoLonger * found.route().length() &&
         std::none_of(kept.begin(), kept.end(), [&](std::size_t other) {
           return k == other || agreement(route, found.candidates[other]) > kAlike;
         }))
@@ -78,9 +81,16 @@ std::vector<Finalist> with_given_smoothness(const Search& found, const Problem& 
   const Setting setting = found.sample.setting();
   std::vector<Route> routes = problem.workers.map(kept.size(), [&](std::size_t k) {
     const Route& route = found.candidates[kept[k]];
-    const Estimate eased = resmoothed(route.estimate, bearable(*problem.smoothness, route.estimate),
-                                      setting, Update::Kind::kSmooth);
+    const Smoothness amount = bearable(*problem.smoothness, route.estimate);
+    // Under a great penalty these unchecked steps would shrink a loop to a point, so they stop at
+    // the stiffest that it can bear, and leave the rest to the descent.
+    const Smoothness stiffest = bearable({Smoothness::Form::kDf, 0}, route.estimate);
+    const bool shrinks = route.closed() && amount.form == Smoothness::Form::kPenalty &&
+                         amount.value > stiffest.penalty(route.estimate.shape, route.estimate.sums);
+    const Estimate eased =
+        resmoothed(route.estimate, shrinks ? stiffest : amount, setting, Update::Kind::kSmooth);
     Route refit = judged(route.name, stepped(eased, setting, 8), found.sample);
+    refit.estimate.smoothness = amount;
     refit.tuned = true;
     return refit;
   });

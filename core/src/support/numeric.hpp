@@ -56,6 +56,14 @@ inline std::vector<double> difference(Point a, Point b) {
   return result;
 }
 
+/// The point at this share of the way between two others, which may lie beyond them.
+inline std::vector<double> part_way(Point from, Point to, double share) {
+  std::vector<double> point(from.size());
+  add_scaled(point, 1 - share, from);
+  add_scaled(point, share, to);
+  return point;
+}
+
 inline void scale_by(std::span<double> values, double factor) {
   for (double& value : values) value *= factor;
 }
