@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "midline/finding.hpp"
 #include "midline/tree.hpp"
 
 namespace midline {
@@ -23,10 +24,13 @@ struct LineageOptions {
   /// The clusters' distinct names. A cluster with no rows is passed over, and so is one that is
   /// scattered among the others.
   std::vector<std::string> labels;
-  /// Where the lineages begin: the label of a cluster, or else rows (from 0), which stand for the
-  /// cluster that holds most of them.
+  /// Where the lineages begin: the label of a cluster, or else rows (from 0). Rows that lie
+  /// together stand for the cluster that holds most of them, and rows in several places for one in
+  /// each.
   std::optional<std::string> root_label;
   std::vector<std::size_t> root_rows;
+  /// The labels of more roots, beside `root_label`. Each root has a tree of its own.
+  std::vector<std::string> other_roots;
   /// The labels of clusters that must be leaves. Others may be leaves too.
   std::vector<std::string> ends;
   /// The flexibility of the longest lineage; all are smoothed over the same length. Chosen from the
@@ -34,7 +38,8 @@ struct LineageOptions {
   std::optional<double> df;
   /// Divide each column by its standard deviation first.
   bool standardize = false;
-  /// Rows with missing values shape neither the tree nor the curves. This says how they are placed.
+  /// These two are as for a single curve.
+  std::span<const double> weights;
   Missing missing = Missing::kError;
   /// How many resamples measure the support of the edges.
   std::size_t resamples = kDefaultResamples;
@@ -48,20 +53,28 @@ struct Lineages {
   Tree tree;
   /// The same as `tree.project(points)`.
   Assignment rows{};
-  /// Each row's cluster where they were found, and otherwise empty. They are numbered from 0, the
-  /// root. A dropped row has -1.
+  /// Each row's cluster where they were found or a label was split, and otherwise empty. Found ones
+  /// are numbered from 0, a root. A row with none has -1.
   std::vector<std::int32_t> clusters{};
+  /// The name of each cluster. A label that lies in several places gives way to its parts, such as
+  /// "day 3 (1)" and "day 3 (2)". Found clusters are named by their numbers.
+  std::vector<std::string> labels{};
+  /// For each cluster, its label's index among those that were given. Empty for found clusters.
+  std::vector<std::size_t> sources{};
   /// A row for each cluster, in the data's units. NaN for one with no rows.
   Matrix centres{};
   /// Edges that some resamples have and the tree lacks, the best supported first.
   std::vector<Edge> rivals{};
   /// The degrees of freedom of each lineage.
   std::vector<double> df{};
-  /// Sentences for the user, such as that an edge has little support.
+  /// Whether the descent of every tree met its tolerance.
+  bool converged = true;
+  std::vector<Finding> findings{};
+  /// The message and the advice of each finding.
   std::vector<std::string> warnings{};
 };
 
-/// Joins the clusters in a tree, and fits a smooth curve from the root to each leaf. Throws
+/// Joins the clusters in a tree for each root, and fits a smooth curve to each leaf. Throws
 /// InputError for input that cannot be used. `poll` is called often on the calling thread; throw
 /// from it to cancel.
 Lineages lineages(MatrixView points, const LineageOptions& options,

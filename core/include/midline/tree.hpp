@@ -19,7 +19,7 @@ struct Edge {
 
 /// Everything that defines a set of lineages: what a saved file holds.
 struct TreeData {
-  /// For each lineage, its clusters from the root to its leaf.
+  /// For each lineage, its clusters from its root to its leaf. There may be several roots.
   std::vector<std::vector<std::size_t>> paths;
   /// For each lineage, an open curve with cutoffs. All have one centre and scale.
   std::vector<Curve> curves;
@@ -27,6 +27,9 @@ struct TreeData {
   std::vector<Edge> edges;
   /// The standard deviation of rows towards another lineage, as a share of their own one's cutoff.
   double blur = 0;
+  /// Points in the clusters that no rows join to a root, in the curves' centred and scaled
+  /// coordinates. A row that is nearer to one of them than to every curve is on no lineage.
+  Matrix islands{};
 };
 
 /// Where rows lie on a tree. The matrices have a column for each lineage.
