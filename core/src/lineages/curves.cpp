@@ -107,12 +107,6 @@ Curve finished(const Growth& growth, std::size_t lineage, const Frame& frame) {
 
 }  // namespace
 
-std::vector<Group> reduced(std::span<const Group> groups, const Components& space) {
-  std::vector<Group> result;
-  for (const Group& group : groups) result.push_back({space.reduce(group.points), group.weights});
-  return result;
-}
-
 FittedCurves fit_curves(std::span<const Group> groups, const std::vector<ClusterPath>& routes,
                         const Components& space, const Frame& frame, std::optional<double> df,
                         const Workers& workers) {

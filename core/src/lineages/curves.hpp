@@ -6,7 +6,7 @@
 
 #include "data/components.hpp"
 #include "data/frame.hpp"
-#include "lineages/groups.hpp"
+#include "data/groups.hpp"
 #include "lineages/topology.hpp"
 #include "midline/curve.hpp"
 
@@ -17,9 +17,6 @@ struct FittedCurves {
   std::vector<double> df;
   double blur = 0;
 };
-
-/// The same groups in the coordinates of `space`.
-std::vector<Group> reduced(std::span<const Group> groups, const Components& space);
 
 /// A curve for each route. The smoothness is chosen in `space`, unless `df` is given. The groups
 /// are in `frame`.

@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "lineages/groups.hpp"
+#include "data/groups.hpp"
 #include "midline/matrix.hpp"
 #include "support/banded.hpp"
 #include "support/numeric.hpp"

@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <span>
 
-#include "lineages/groups.hpp"
+#include "data/groups.hpp"
 
 namespace midline {
 

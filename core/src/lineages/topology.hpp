@@ -6,7 +6,7 @@
 #include <span>
 #include <vector>
 
-#include "lineages/groups.hpp"
+#include "data/groups.hpp"
 #include "lineages/layout.hpp"
 #include "support/workers.hpp"
 

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "data/blocks.hpp"
+#include "data/components.hpp"
 #include "midline/matrix.hpp"
 #include "support/workers.hpp"
 
@@ -13,9 +14,13 @@ namespace midline {
 
 /// Distinct rows that stand for a cluster.
 struct Group {
+  /// None has a missing value.
   Matrix points;
-  /// How often each occurs, but less for those that stray far from the rest.
+  /// The weight of each with its copies, where a usual row has 1, but less for those that stray
+  /// far from the rest. None is 0.
   std::vector<double> weights;
+  /// Where values are missing, the rows as they were drawn. Otherwise empty.
+  Sample observed{};
 
   [[nodiscard]] std::size_t size() const { return points.rows(); }
   [[nodiscard]] std::vector<double> centre() const;
@@ -25,10 +30,13 @@ struct Group {
 /// nor make it seem wide.
 Group make_group(Matrix points, std::vector<double> copies);
 
-/// About as many complete rows from each cluster, or all of a small one, in `frame`. Row order
-/// plays no part.
+/// About as many rows from each cluster, or all of a small one, in `frame`, with chances in
+/// proportion to weight. Row order plays no part. Rows that are dropped or weigh 0 are absent.
 std::vector<Group> draw_groups(const Rows& rows, const Frame& frame,
                                std::span<const std::int32_t> labels, std::size_t clusters,
                                std::uint64_t seed, const Workers& workers);
+
+/// The same groups in the coordinates of `space`.
+std::vector<Group> reduced(std::span<const Group> groups, const Components& space);
 
 }  // namespace midline
