@@ -87,7 +87,8 @@ void bind_results(nb::module_& module) {
       .def_ro("advice", &Finding::advice)
       .def_ro("evidence", &Finding::evidence)
       .def_ro("rows", &Finding::rows)
-      .def_ro("column", &Finding::column);
+      .def_ro("column", &Finding::column)
+      .def_ro("clusters", &Finding::clusters);
 
   nb::class_<Fit>(module, "Fit")
       .def_ro("curve", &Fit::curve, nb::rv_policy::copy)

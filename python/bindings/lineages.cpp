@@ -30,11 +30,12 @@ auto columns(Matrix Owner::*field) {
 }
 
 void construct(Tree* self, std::vector<std::vector<std::size_t>> paths, std::vector<Curve> curves,
-               std::vector<Edge> edges, double blur) {
+               std::vector<Edge> edges, double blur, const Points& islands) {
   new (self) Tree({.paths = std::move(paths),
                    .curves = std::move(curves),
                    .edges = std::move(edges),
-                   .blur = blur});
+                   .blur = blur,
+                   .islands = view(islands).copy()});
 }
 
 Assignment project(const Tree& tree, const Points& points, Missing missing, int threads) {
@@ -44,8 +45,9 @@ Assignment project(const Tree& tree, const Points& points, Missing missing, int 
 }
 
 Lineages run_lineages(const Points& points, const std::optional<Codes>& clusters,
-                      LineageOptions options) {
+                      const std::optional<Values>& weights, LineageOptions options) {
   const MatrixView matrix = view(points);
+  options.weights = span(weights);
   if (clusters) options.clusters = {clusters->data(), clusters->size()};
   const auto poll = signal_poll();
   return without_gil([&] { return lineages(matrix, options, poll); });
@@ -66,11 +68,13 @@ void bind_tree(nb::module_& module) {
       .def_prop_ro("outlier", column<bool>(&Assignment::outlier));
 
   nb::class_<Tree>(module, "Tree")
-      .def("__init__", construct, "paths"_a, "curves"_a, "edges"_a, "blur"_a)
+      .def("__init__", construct, "paths"_a, "curves"_a, "edges"_a, "blur"_a, "islands"_a)
       .def_prop_ro("paths", [](const Tree& tree) { return tree.data().paths; })
       .def_prop_ro("curves", [](const Tree& tree) { return tree.data().curves; })
       .def_prop_ro("edges", [](const Tree& tree) { return tree.data().edges; })
       .def_prop_ro("blur", [](const Tree& tree) { return tree.data().blur; })
+      .def_prop_ro("file_version", &Tree::file_version)
+      .def("islands", [](const Tree& tree) { return to_array(tree.data().islands); })
       .def("shared_length", &Tree::shared_length)
       .def("project", project);
 }
@@ -85,6 +89,7 @@ void bind_lineages(nb::module_& module) {
       .def_rw("labels", &LineageOptions::labels)
       .def_rw("root_label", &LineageOptions::root_label)
       .def_rw("root_rows", &LineageOptions::root_rows)
+      .def_rw("other_roots", &LineageOptions::other_roots)
       .def_rw("ends", &LineageOptions::ends)
       .def_rw("df", &LineageOptions::df)
       .def_rw("standardize", &LineageOptions::standardize)
@@ -98,13 +103,18 @@ void bind_lineages(nb::module_& module) {
       .def_ro("tree", &Lineages::tree, nb::rv_policy::copy)
       .def_ro("rows", &Lineages::rows)
       .def_prop_ro("clusters", column<std::int32_t>(&Lineages::clusters))
+      .def_ro("labels", &Lineages::labels)
+      .def_ro("sources", &Lineages::sources)
       .def_prop_ro("centres", columns(&Lineages::centres))
       .def_ro("rivals", &Lineages::rivals)
       .def_ro("df", &Lineages::df)
+      .def_ro("converged", &Lineages::converged)
+      .def_ro("findings", &Lineages::findings)
       .def_ro("warnings", &Lineages::warnings);
 
   module.attr("most_clusters") = kMostClusters;
-  module.def("lineages", run_lineages, "points"_a, "clusters"_a.none(), "options"_a);
+  module.def("lineages", run_lineages, "points"_a, "clusters"_a.none(), "weights"_a.none(),
+             "options"_a);
 }
 
 }  // namespace midline::python

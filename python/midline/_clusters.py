@@ -48,6 +48,18 @@ def encode(clusters: Any, rows: int) -> Clusters:
     return Clusters(ordered, np.array([code.get(each, -1) for each in plain], np.int32)[inverse])
 
 
+def as_fitted(found: _core.Lineages, given: Clusters | None) -> Clusters:
+    """The clusters of a result. A label that was not split keeps the user's own value."""
+    if given is None:
+        return Clusters(tuple(range(len(found.centres))), found.clusters)
+    sources = (given.labels[source] for source in found.sources)
+    labels = tuple(
+        source if str(source) == name else name
+        for source, name in zip(sources, found.labels, strict=True)
+    )
+    return Clusters(labels, found.clusters if len(found.clusters) else given.codes)
+
+
 def as_label(value: Any) -> Label | None:
     """A plain Python value, or None for a mark of no cluster."""
     if isinstance(value, np.datetime64 | np.timedelta64):

@@ -106,6 +106,7 @@ class Finding:
     evidence: list[tuple[str, float]]
     rows: list[int]
     column: int | None
+    clusters: list[int]
 
 class Fit:
     curve: Curve
@@ -216,13 +217,16 @@ class Tree:
     curves: list[Curve]
     edges: list[Edge]
     blur: float
+    file_version: int
     def __init__(
         self,
         paths: Sequence[Sequence[int]],
         curves: Sequence[Curve],
         edges: Sequence[Edge],
         blur: float,
+        islands: _Points,
     ) -> None: ...
+    def islands(self) -> _Floats: ...
     def shared_length(self, first: int, second: int, /) -> float: ...
     def project(self, points: _Points, missing: Missing, threads: int, /) -> Assignment: ...
 
@@ -230,6 +234,7 @@ class LineageOptions:
     labels: list[str]
     root_label: str | None
     root_rows: list[int]
+    other_roots: list[str]
     ends: list[str]
     df: float | None
     standardize: bool
@@ -242,15 +247,22 @@ class Lineages:
     tree: Tree
     rows: Assignment
     clusters: NDArray[np.int32]
+    labels: list[str]
+    sources: list[int]
     centres: _Floats
     rivals: list[Edge]
     df: list[float]
+    converged: bool
+    findings: list[Finding]
     warnings: list[str]
 
 most_clusters: int
 
 def lineages(
-    points: _Points, clusters: NDArray[np.int32] | None, options: LineageOptions
+    points: _Points,
+    clusters: NDArray[np.int32] | None,
+    weights: _Floats | None,
+    options: LineageOptions,
 ) -> Lineages: ...
 
 class SmoothSpline:

@@ -3,8 +3,6 @@
 import math
 from typing import Any, NamedTuple
 
-import numpy as np
-
 from midline import _core, _saved
 from midline._arrays import Names, column_names
 from midline._errors import InputError
@@ -55,14 +53,11 @@ def fields_of(core: _core.Curve) -> dict[str, Any]:
 
 def curve_in(fields: dict[str, Any]) -> _core.Curve:
     centre = _saved.numbers(fields.get("centre"), '"centre"')
-    rows = _saved.items(fields.get("points"), '"points"')
-    points = [_saved.numbers(row, 'each of "points"') for row in rows]
-    if any(len(row) != len(centre) for row in points):
-        raise InputError(f'each of "points" must have {len(centre)} values, as "centre" has')
+    points = _saved.points(fields, "points", len(centre))
     return _core.Curve(
         degree=_saved.one_of(fields, "degree", (1, 3)),
         closed=_saved.one_of(fields, "closed", (True, False)),
-        points=np.array(points, dtype=np.float64).reshape(len(points), len(centre)),
+        points=points,
         centre=centre,
         scale=_saved.numbers(fields.get("scale"), '"scale"'),
         cutoff=_saved.numbers(fields.get("cutoff"), '"cutoff"'),

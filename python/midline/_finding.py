@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from midline import _core
 from midline._arrays import Names
+from midline._clusters import Label
 from midline._curve import plural
 
 _MOST_ROWS = 5
@@ -23,12 +24,14 @@ class Finding:
     Attributes:
         kind: "not_converged", "start_sensitive", "smoothing_sensitive", "tied_projections",
             "single_point_bend", "outliers", "gap", "loop", "branching", "no_curve" or
-            "unequal_scales".
+            "unequal_scales". Lineages also have "disconnected", "split_cluster", "weak_edge",
+            "scattered_cluster" and "mixed_cluster".
         message: What was found, as a sentence.
         advice: What to try.
         evidence: The measurements behind it, by name.
         rows: The indices of the rows involved. Empty when it concerns the fit as a whole.
         column: The index of the column involved, or None.
+        clusters: For lineages, the labels of the clusters involved.
     """
 
     kind: str
@@ -37,6 +40,7 @@ class Finding:
     evidence: dict[str, float]
     rows: NDArray[np.intp]
     column: int | None
+    clusters: tuple[Label, ...] = ()
 
     def __repr__(self) -> str:
         return f"<Finding {self.kind}: {self.message}>"
@@ -58,11 +62,26 @@ class Terms(NamedTuple):
         return ", ".join(parts) + (f" and {plural(more, 'more row')}" if more > 0 else "")
 
 
-def from_core(findings: Sequence[_core.Finding]) -> tuple[Finding, ...]:
+def from_core(
+    findings: Sequence[_core.Finding], labels: Sequence[Label] = ()
+) -> tuple[Finding, ...]:
     return tuple(
-        Finding(f.kind, f.message, f.advice, dict(f.evidence), np.array(f.rows, np.intp), f.column)
+        Finding(
+            f.kind,
+            f.message,
+            f.advice,
+            evidence=dict(f.evidence),
+            rows=np.array(f.rows, np.intp),
+            column=f.column,
+            clusters=tuple(labels[cluster] for cluster in f.clusters),
+        )
         for f in findings
     )
+
+
+def besides(warnings: Sequence[str], findings: Sequence[Finding]) -> list[str]:
+    """The warnings that repeat no finding, so that a summary says each thing once."""
+    return [text for text in warnings if not any(each.message in text for each in findings)]
 
 
 def evidence(finding: Finding) -> dict[str, str]:

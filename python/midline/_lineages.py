@@ -1,7 +1,7 @@
 """Fitting branching lineages."""
 
 import warnings
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from os import PathLike
@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from midline import _clusters, _core, _options
+from midline import _clusters, _core, _finding, _options, _roots
 from midline._arrays import (
     Data,
     Floats,
@@ -20,9 +20,10 @@ from midline._arrays import (
     refuse_anndata,
     require_columns,
 )
-from midline._clusters import Clusters, Codes, Label
+from midline._clusters import Codes, Label
 from midline._curve import describe_columns, plural
 from midline._errors import FitWarning, InputError, naming
+from midline._finding import Finding, Terms
 from midline._fit import named_points
 from midline._labels import require_same_rows
 from midline._options import DEFAULT_MISSING, Missing
@@ -35,11 +36,13 @@ from midline._tree import (
     describe_rows,
     describe_support,
     labelled,
+    off_the_tree,
     tabulate,
 )
 
 _DEFAULTS = _core.LineageOptions()
 _RIVALS_LISTED = 3
+_LABELS_LISTED = 8
 _ROWS_COMPARED = 1000
 
 
@@ -54,7 +57,10 @@ class Lineages(Assignment):
         centres: A row for each of `labels`, in the data's units.
         rivals: Edges that some resamples have and the tree lacks, the best supported first.
         df: The degrees of freedom of each lineage.
-        warnings: Sentences about anything that deserves doubt.
+        warnings: Sentences about anything that deserves doubt, the findings among them.
+        findings: The reasons to doubt the tree. Each names its clusters by their labels.
+        converged: Whether the descent of every tree met its stopping rule.
+        row_weights: The `weights` that it was fitted with, or None.
     """
 
     codes: Codes
@@ -62,10 +68,17 @@ class Lineages(Assignment):
     rivals: list[Edge]
     df: Floats
     warnings: tuple[str, ...]
+    # A pickle from midline 0.1 lacks these, and takes the defaults.
+    findings: tuple[Finding, ...] = ()
+    converged: bool = True
+    row_weights: Floats | None = None
 
     @property
     def labels(self) -> list[Label]:
-        """The clusters' labels, in order. Those that were found are numbered from 0, the root."""
+        """The clusters' labels, in order. Those that were found are numbered from 0, a root.
+
+        A label that lies in several places gives way to its parts, such as "day3 (1)".
+        """
         return self.tree.labels
 
     @cached_property
@@ -99,18 +112,23 @@ class Lineages(Assignment):
             ("clusters", describe_clusters(self)),
             *describe_paths(tree, self.weights),
             *describe_edges(self),
-            *(("warning", warning) for warning in self.warnings),
+            ("status", describe_status(self)),
+            *(("warning", text) for text in _finding.besides(self.warnings, self.findings)),
         ]
-        return tabulate(f"{plural(len(self.paths), 'lineage')} from {self.paths[0][0]}", facts)
+        lines = [tabulate(f"{plural(len(self.paths), 'lineage')} from {_few(tree.roots)}", facts)]
+        for finding in self.findings:
+            lines += _finding.brief(finding, Terms(tree.columns), f"  {'finding':<11} ")
+        return "\n".join(lines)
 
 
 def lineages(
     x: Data,
     clusters: Iterable[Label] | ArrayLike | None = None,
-    root: Label | ArrayLike | None = None,
+    root: Label | Iterable[Label] | ArrayLike | None = None,
     *,
     ends: Iterable[Label] | Label | None = None,
     root_rows: ArrayLike | None = None,
+    weights: ArrayLike | None = None,
     df: float | None = None,
     standardize: bool = _DEFAULTS.standardize,
     missing: Missing = DEFAULT_MISSING,
@@ -119,23 +137,28 @@ def lineages(
     seed: int = _DEFAULTS.seed,
     threads: int | None = None,
 ) -> Lineages:
-    """Join clusters in a tree, and fit a smooth curve from the root to each leaf.
+    """Join clusters in a tree for each root, and fit a smooth curve from there to each leaf.
+
+    Clusters that no rows join to a root stay off the tree, and their rows have NaN positions.
 
     Args:
         x: An n x d array or data frame. float32 and float64 arrays are read in place.
         clusters: A label for each row, or the name of the column of `x` that has them. A row with
             None, NaN, pandas.NA, "" or -1 is unlabelled. By default the clusters are found.
-        root: The label of the cluster where the lineages begin; 1 also finds "1" or 1.0. When the
-            clusters are to be found, it names rows, as `root_rows` does.
+        root: The label of the cluster where the lineages begin; 1 also finds "1" or 1.0. A list
+            gives a tree for each. When the clusters are to be found, it names rows, as `root_rows`
+            does.
         ends: The labels of clusters that must be leaves. Others may be leaves too.
-        root_rows: In place of `root`: a row index, several, or a mask. They stand for the cluster
-            that holds most of them.
+        root_rows: In place of `root`: a row index, several, or a mask. Rows that lie together stand
+            for the cluster that holds most of them, and rows in several places for a root in each.
+        weights: One for each row. They are relative, and 0 acts as an absent row, which is still
+            placed.
         df: The flexibility of the longest lineage; all are smoothed over the same length. Chosen
             from the data by default.
         standardize: Divide each column by its standard deviation first. Points stay in the data's
             units; positions and distances are in standardised ones.
         missing: What to do with a row that has a NaN. "error" refuses, "drop" leaves it without a
-            position, and "partial" places it by the coordinates that it has.
+            position, and "partial" uses the coordinates that it has.
         columns: Names for an array's columns. For a data frame, the columns to use.
         resamples: How many resamples measure the support of the edges. 0 skips that.
         seed: The same input and seed give the same bits.
@@ -150,7 +173,7 @@ def lineages(
             "lineages needs x in memory. Pass x.compute() if that fits, or fit a sample of the "
             "rows and project the rest"
         )
-    require_same_rows(x, clusters=clusters)
+    require_same_rows(x, clusters=clusters, weights=weights)
     x, clusters = _apart(x, clusters, columns)
     points, names = named_points(x, columns)
     given = None if clusters is None else _clusters.encode(clusters, len(points))
@@ -165,17 +188,19 @@ def lineages(
         options.df = _options.number(df, "df")
     if given is not None:
         options.labels = [str(label) for label in given.labels]
-    options.ends = _ends(ends, given)
+    options.ends = _roots.end_labels(ends, given)
     if root is not None and root_rows is not None:
         raise InputError("pass either root or root_rows, not both")
     if given is not None and root_rows is None:
-        options.root_label = _root_label(root, given)
+        options.root_label, *options.other_roots = _roots.root_labels(root, given)
     else:
-        options.root_rows = _root_rows(root if root_rows is None else root_rows, x, len(points))
+        start = root if root_rows is None else root_rows
+        options.root_rows = _roots.root_rows(start, x, len(points))
+    row_weights = _options.row_weights(weights, len(points))
 
     with naming(names):
-        found = _core.lineages(points, None if given is None else given.codes, options)
-    labels, codes = given or Clusters(tuple(range(len(found.centres))), found.clusters)
+        found = _core.lineages(points, None if given is None else given.codes, row_weights, options)
+    labels, codes = _clusters.as_fitted(found, given)
     result = Lineages(
         tree=Tree(found.tree, labels, names),
         **arrays_of(found.rows),
@@ -184,6 +209,9 @@ def lineages(
         rivals=labelled(found.rivals, labels),
         df=np.array(found.df),
         warnings=tuple(found.warnings),
+        findings=_finding.from_core(found.findings, labels),
+        converged=found.converged,
+        row_weights=None if row_weights is None else row_weights.copy(),
     )
     for message in result.warnings:
         warnings.warn(message, FitWarning, stacklevel=2)
@@ -192,7 +220,16 @@ def lineages(
 
 def describe_clusters(result: Lineages) -> str:
     unlabelled = int((result.codes < 0).sum())
-    return f"{len(result.labels)}" + f", and {plural(unlabelled, 'row')} in none" * (unlabelled > 0)
+    off = off_the_tree(result.tree)
+    return (
+        f"{len(result.labels)}"
+        + f" (off the tree: {_few(off)})" * bool(off)
+        + f", and {plural(unlabelled, 'row')} in none" * (unlabelled > 0)
+    )
+
+
+def describe_status(result: Lineages) -> str:
+    return "Converged." if result.converged else "Not converged."
 
 
 def describe_edges(result: Lineages) -> list[tuple[str, str]]:
@@ -200,6 +237,11 @@ def describe_edges(result: Lineages) -> list[tuple[str, str]]:
     if (more := len(result.rivals) - _RIVALS_LISTED) > 0:
         rivals += f" and {more:,} more"
     return [("support", describe_support(result.edges)), ("rivals", rivals)]
+
+
+def _few(labels: Sequence[Label]) -> str:
+    more = len(labels) - _LABELS_LISTED
+    return ", ".join(map(str, labels[:_LABELS_LISTED])) + f" and {more:,} more" * (more > 0)
 
 
 def _apart(x: Any, clusters: Any, columns: Sequence[str] | None) -> tuple[Any, Any]:
@@ -231,32 +273,3 @@ def _equal(column: Any, clusters: Any) -> bool:
         map(_clusters.as_label, np.asarray(v)[:_ROWS_COMPARED]) for v in (column, clusters)
     )
     return all(_clusters.name_of(a, [b]) == str(b) for a, b in zip(ours, theirs, strict=True))
-
-
-def _root_label(root: Any, given: Clusters) -> str:
-    if root is None or not isinstance(root, Hashable):
-        raise InputError(
-            "root must be the label of the cluster where the lineages begin: one of "
-            f"{quoted([str(label) for label in given.labels], 30)}. To name rows, pass root_rows"
-        )
-    return _clusters.name_of(root, given.labels)
-
-
-def _root_rows(root: Any, x: Data, rows: int) -> list[int]:
-    if root is None or isinstance(root, str):
-        raise InputError(
-            "without clusters, root must give the rows where the lineages begin: an index, a list "
-            "of them, or a mask"
-        )
-    require_same_rows(x, root=root)
-    return _options.root_rows(root, rows)
-
-
-def _ends(ends: Any, given: Clusters | None) -> list[str]:
-    if ends is None:
-        return []
-    several = isinstance(ends, Iterable) and not isinstance(ends, str | bytes)
-    wanted = list(ends) if several else [ends]
-    if given is None and wanted:
-        raise InputError("ends names clusters by their labels, so it needs clusters")
-    return [_clusters.name_of(end, given.labels if given else ()) for end in wanted]

@@ -60,6 +60,12 @@ def lineage_name(number: int, leaf: str | None) -> str:
     return f"lineage {number}" if leaf is None else f"lineage to {leaf}"
 
 
+def lineage_weights(rows: Branched) -> Floats:
+    """How much each row counts on each lineage: its weight there, times any that it was given."""
+    given: Floats | None = getattr(rows, "row_weights", None)
+    return rows.weights if given is None else rows.weights * given[:, None]
+
+
 def positions_of(
     source: ArrayLike | Projection | Branched, weights: ArrayLike | None, period: float | None
 ) -> Positions:
@@ -76,7 +82,7 @@ def positions_of(
             period = source.curve.length
     elif hasattr(type(source), "paths"):
         leaves = tuple(str(path[-1]) for path in given.paths)
-        given, own = given.position, given.weights
+        given, own = given.position, lineage_weights(given)
     position = floats(given, "a position")
     if position.ndim not in (1, 2) or position.shape[1:] == (0,):
         raise InputError(

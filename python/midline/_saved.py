@@ -7,10 +7,14 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, TypeVar
 
+import numpy as np
+
+from midline._arrays import Floats
 from midline._errors import InputError
 from midline._files import atomic_write
 
-VERSIONS = {"curve": 1, "tree": 1}
+# The latest version of each kind of file.
+VERSIONS = {"curve": 1, "tree": 2}
 
 _Saved = TypeVar("_Saved")
 
@@ -27,8 +31,8 @@ def load(path: str | PathLike[str], from_json: Callable[[bytes], _Saved]) -> _Sa
         raise InputError(f"{path}: {error.cause}") from error
 
 
-def encode(kind: str, fields: Mapping[str, Any]) -> str:
-    fields = {"format": f"midline-{kind}", "version": VERSIONS[kind], **fields}
+def encode(kind: str, fields: Mapping[str, Any], version: int = 1) -> str:
+    fields = {"format": f"midline-{kind}", "version": version, **fields}
     lines = (f'  "{key}": {json.dumps(value, allow_nan=False)}' for key, value in fields.items())
     return "{\n" + ",\n".join(lines) + "\n}\n"
 
@@ -57,7 +61,7 @@ def decode(text: str | bytes, readers: Mapping[str, Callable[[dict[str, Any]], _
             f"{VERSIONS[kind]}. Upgrade midline"
         )
     try:
-        one_of(fields, "version", (VERSIONS[kind],))
+        one_of(fields, "version", tuple(range(1, VERSIONS[kind] + 1)))
         return readers[kind](fields)
     except InputError as error:
         raise InputError(f"the {kind} file is damaged: {error.cause}") from error
@@ -78,6 +82,13 @@ def items(value: object, what: str) -> list[Any]:
 
 def numbers(values: object, what: str) -> list[float]:
     return [number(value, what) for value in items(values, what)]
+
+
+def points(fields: dict[str, Any], key: str, columns: int) -> Floats:
+    rows = [numbers(row, f'each of "{key}"') for row in items(fields.get(key), f'"{key}"')]
+    if any(len(row) != columns for row in rows):
+        raise InputError(f'each of "{key}" must have {columns} values, as "centre" has')
+    return np.array(rows, dtype=np.float64).reshape(len(rows), columns)
 
 
 def number(value: Any, what: str) -> float:

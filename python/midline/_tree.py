@@ -1,4 +1,4 @@
-"""Curves that leave one root and part ways, and where rows lie on them."""
+"""Curves that leave their roots and part ways, and where rows lie on them."""
 
 import math
 from collections.abc import Callable, Sequence
@@ -57,8 +57,13 @@ class Tree:
 
     @property
     def paths(self) -> list[list[Label]]:
-        """For each lineage, the labels of its clusters from the root to its leaf."""
+        """For each lineage, the labels of its clusters from its root to its leaf."""
         return [[self._labels[step] for step in path] for path in self._core.paths]
+
+    @property
+    def roots(self) -> list[Label]:
+        """The labels of the clusters where lineages begin, in the order of the lineages."""
+        return list(dict.fromkeys(path[0] for path in self.paths))
 
     @property
     def leaves(self) -> list[str]:
@@ -86,7 +91,7 @@ class Tree:
         return self._core.curves[0].dimensions
 
     def shared_length(self, first: int, second: int) -> float:
-        """The position up to which two lineages, counted from 0, are one curve."""
+        """The position up to which two lineages, from 0, are one curve. 0 if their roots differ."""
         size = len(self._core.paths)
         if max(count(first, "first"), count(second, "second")) >= size:
             raise InputError(f"the lineages are numbered from 0 to {size - 1}")
@@ -136,6 +141,9 @@ class Tree:
 class Assignment:
     """Where rows lie on a tree. A dropped row has weights of 0, and NaN for the rest.
 
+    A row that is nearer to a disconnected cluster than to every curve is on no lineage. It has
+    weights of 0 and NaN positions, keeps its distance, and is an outlier.
+
     Attributes:
         tree: The tree.
         position: Arc length from the root, n x lineages. NaN exactly where the weight is 0.
@@ -181,8 +189,21 @@ def labelled(edges: Sequence[_core.Edge], labels: Sequence[Label]) -> list[Edge]
     return [Edge(labels[edge.source], labels[edge.target], edge.support) for edge in edges]
 
 
+def off_the_tree(tree: Tree) -> list[Label]:
+    """The clusters that no lineage passes through."""
+    passed = {label for path in tree.paths for label in path}
+    return [label for label in tree.labels if label not in passed]
+
+
+def on_no_lineage(rows: Assignment) -> NDArray[np.bool_]:
+    """The rows without a position, other than those dropped for a missing value."""
+    return np.asarray(np.isnan(rows.mean_position) & ~np.isnan(rows.distance))
+
+
 def describe_rows(rows: Assignment) -> str:
     parts = [plural(len(rows.distance), "row"), plural(int(rows.outlier.sum()), "outlier")]
+    if off := int(on_no_lineage(rows).sum()):
+        parts[-1] += f" ({off:,} on no lineage)"
     if dropped := int(np.isnan(rows.distance).sum()):
         parts.append(f"{dropped:,} dropped")
     return ", ".join(parts)

@@ -3,6 +3,8 @@
 import math
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from midline import _core, _saved
 from midline._arrays import Names
 from midline._clusters import Label, require_distinct
@@ -22,7 +24,7 @@ def encode(contents: Contents) -> str:
         {"from": e.source, "to": e.target, "support": None if math.isnan(e.support) else e.support}
         for e in core.edges
     ]
-    fields = {
+    fields: dict[str, Any] = {
         "columns": columns,
         "labels": [label if type(label) is int else str(label) for label in labels],
         "paths": core.paths,
@@ -30,7 +32,9 @@ def encode(contents: Contents) -> str:
         "blur": core.blur,
         "curves": [fields_of(curve) for curve in core.curves],
     }
-    return _saved.encode("tree", fields)
+    if core.file_version > 1:
+        fields["islands"] = core.islands().tolist()
+    return _saved.encode("tree", fields, core.file_version)
 
 
 def decode(text: str | bytes) -> Contents:
@@ -46,11 +50,16 @@ def contents(fields: dict[str, Any]) -> Contents:
         [_index(step, '"paths"', labels) for step in _saved.items(path, 'each of "paths"')]
         for path in _saved.items(fields.get("paths"), '"paths"')
     ]
+    curves = [curve_in(curve) for curve in _objects(fields, "curves")]
+    islands = np.empty((0, 0))
+    if curves and fields["version"] > 1:
+        islands = _saved.points(fields, "islands", curves[0].dimensions)
     core = _core.Tree(
         paths=paths,
-        curves=[curve_in(curve) for curve in _objects(fields, "curves")],
+        curves=curves,
         edges=[_edge(edge, labels) for edge in _objects(fields, "edges")],
         blur=_saved.number(fields.get("blur"), '"blur"'),
+        islands=islands,
     )
     return Contents(core, labels, columns_in(fields, core.curves[0]))
 

@@ -44,7 +44,7 @@ json_geometry <- function(curve) {
     degree = curve$degree,
     closed = tolower(curve$closed),
     vapply(curve[c("centre", "scale", "cutoff")], json_vector, ""),
-    points = json_list(apply(curve$points, 1, json_vector))
+    points = json_points(curve$points)
   )
 }
 
@@ -64,14 +64,11 @@ decode_curve <- function(fields) {
 
 decode_geometry <- function(fields) {
   centre <- decode_numbers(fields[["centre"]], "\"centre\"")
-  points <- lapply(decode_list(fields[["points"]], "\"points\""), decode_numbers, "each point")
-  if (any(lengths(points) != length(centre))) {
-    refuse("each of \"points\" must have ", length(centre), " values, as \"centre\" has.")
-  }
+  points <- decode_points(fields, "points", length(centre))
   core_curve(list(
     degree = decode_choice(fields, "degree", list(1L, 3L)),
     closed = decode_choice(fields, "closed", list(TRUE, FALSE)),
-    points = matrix(as.double(unlist(points)), length(points), length(centre), byrow = TRUE),
+    points = points,
     centre = centre,
     scale = decode_numbers(fields[["scale"]], "\"scale\""),
     cutoff = decode_numbers(fields[["cutoff"]], "\"cutoff\"")

@@ -11,6 +11,28 @@ finding_frame <- function(findings, columns) {
   ))
 }
 
+# Those of lineages also have the labels of their clusters.
+tree_finding_frame <- function(findings, columns, labels) {
+  frame <- finding_frame(findings, columns)
+  frame[c("message", "advice")] <- lapply(frame[c("message", "advice")], as_utf8)
+  frame$clusters <- I(lapply(findings, function(finding) labels[finding$clusters]))
+  frame
+}
+
+# The core's text, which may hold a user's labels.
+as_utf8 <- function(text) `Encoding<-`(text, "UTF-8")
+
+# What counts rows would be wrong after subsetting.
+without_rows <- function(findings) {
+  findings$rows <- I(lapply(findings$rows, utils::head, 0))
+  findings
+}
+
+# The warnings that repeat no finding, so that a description says each thing once.
+besides <- function(warnings, findings) {
+  Filter(function(text) !any(vapply(findings$message, grepl, NA, text, fixed = TRUE)), warnings)
+}
+
 # Lines of text. `style` is given each finding and the words for its place.
 describe_findings <- function(findings, row_names, style) {
   unlist(lapply(seq_len(NROW(findings)), function(k) {

@@ -124,8 +124,10 @@ print.summary.midline_fit <- function(x, ...) {
 
 describe_rows <- function(rows) {
   dropped <- sum(is.na(rows$distance))
+  off <- sum(on_no_lineage(rows))
   toString(c(
-    plural(length(rows$distance), "row"), plural(sum(rows$outlier), "outlier"),
+    plural(length(rows$distance), "row"),
+    paste0(plural(sum(rows$outlier), "outlier"), if (off) sprintf(" (%d on no lineage)", off)),
     if (dropped) paste(dropped, "dropped")
   ))
 }

@@ -1,7 +1,7 @@
 #' Describe lineages
 #'
-#' `print()` shows each lineage's path and the weakest edges. `summary()` adds tables of every
-#' lineage, cluster and edge.
+#' `print()` shows each lineage's path, the weakest edges and the findings. `summary()` adds tables
+#' of every lineage, cluster and edge.
 #'
 #' @param object,x A result of [lineages()]. `print()` also takes its summary, a
 #'   [tree][save_tree], and rows that were [placed][predict.midline_tree] on one.
@@ -70,17 +70,24 @@ print.midline_tree <- function(x, ...) {
 
 describe_lineages <- function(result) {
   unlabelled <- sum(is.na(result$clusters))
+  off <- off_the_tree(result$tree)
   facts <- c(
     data = paste0(describe_rows(result), ", in ", describe_space(result$tree)),
     clusters = paste0(
-      nlevels(result$clusters), if (unlabelled) paste(", and", plural(unlabelled, "row"), "in none")
+      nlevels(result$clusters), if (length(off)) paste0(" (off the tree: ", first_few(off, 8), ")"),
+      if (unlabelled) paste(", and", plural(unlabelled, "row"), "in none")
     ),
     describe_paths(result$tree, result$weights),
     support = describe_support(result$edges),
-    rivals = if (nrow(result$rivals)) first_few(describe_edges(result$rivals), 3)
+    rivals = if (nrow(result$rivals)) first_few(describe_edges(result$rivals), 3),
+    status = if (isFALSE(result$converged)) "Not converged." else "Converged."
   )
-  title <- paste(plural(length(result$paths), "lineage"), "from", result$paths[[1]][1])
-  c(describe_facts(title, facts), sprintf("  warning     %s", result$warnings))
+  title <- paste(plural(length(result$paths), "lineage"), "from", first_few(tree_roots(result), 8))
+  c(
+    describe_facts(title, facts),
+    sprintf("  warning     %s", besides(result$warnings, result$findings)),
+    describe_findings(result$findings, rownames(result$data), brief_finding)
+  )
 }
 
 describe_space <- function(tree) describe_columns(length(tree$curves[[1]]$centre), tree$columns)

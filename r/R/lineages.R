@@ -1,7 +1,11 @@
 #' Fit branching lineages
 #'
-#' Joins clusters in a tree, and fits one smooth curve from the root to each leaf. The curves
-#' coincide until they branch. Each row gets a position and a weight on each lineage.
+#' Joins clusters in a tree for each root, and fits one smooth curve from there to each leaf. The
+#' curves coincide until they branch. Each row gets a position and a weight on each lineage.
+#'
+#' Clusters that no rows join to a root stay off the tree, and their rows have `NA` positions. A
+#' label that lies in several places gives way to its parts, such as `"day3 (1)"` and `"day3 (2)"`.
+#' A finding reports each of these.
 #'
 #' `NA`, `""` and -1 mark a row with no cluster, which is still placed. Labels are ordered by value,
 #' with `2C` before `16C`, whatever the order of the rows or of a factor's levels. Results hold them
@@ -13,16 +17,18 @@
 #' @inheritParams fit_curve
 #' @param clusters A label for each row, as a factor, text or numbers, or the name of the column of
 #'   `x` that has them. There may be 500 distinct ones. By default the clusters are found.
-#' @param root The label of the cluster where the lineages begin; 1 also finds `"1"`. When the
-#'   clusters are to be found, it names rows, as `root_rows` does.
+#' @param root The label of the cluster where the lineages begin; 1 also finds `"1"`. Several
+#'   labels give a tree each. When the clusters are to be found, it names rows, as `root_rows` does.
 #' @param ends The labels of clusters that must be leaves. Others may be leaves too.
-#' @param root_rows In place of `root`: rows, as numbers from 1, names or a mask. They stand for the
-#'   cluster that holds most of them.
+#' @param root_rows In place of `root`: rows, as numbers from 1, names or a mask. Rows that lie
+#'   together stand for the cluster that holds most of them, and rows in several places for a root
+#'   in each.
+#' @param weights One for each row. They are relative, and 0 acts as an absent row, which is still
+#'   placed.
 #' @param df The flexibility of the longest lineage; all are smoothed over the same length. It is
 #'   chosen from the data by default.
 #' @param missing What to do with a row that has an `NA`. `"error"` refuses, `"drop"` leaves it
-#'   without a position, and `"partial"` places it by the coordinates that it has. It shapes neither
-#'   the tree nor the curves.
+#'   without a position, and `"partial"` uses the coordinates that it has.
 #' @param resamples How many resamples measure the support of the edges, at most 10,000. 0 skips
 #'   that.
 #' @return A list of class `midline_lineages`. Each lineage is named by its leaf. Those with more
@@ -38,12 +44,16 @@
 #' \item{edges}{A data frame of each step of the paths: `source`, `target`, and `support`, the share
 #'   of resamples whose tree has the edge.}
 #' \item{rivals}{The same for edges that resamples have and the tree lacks, the best first.}
-#' \item{clusters}{Each row's cluster, as a factor. Found ones are numbered from 0, the root.}
+#' \item{clusters}{Each row's cluster, as a factor. Found ones are numbered from 0, a root.}
 #' \item{centres}{A row for each cluster, in the data's units.}
 #' \item{df}{The degrees of freedom of each lineage.}
 #' \item{warnings}{Sentences about anything that deserves doubt. Each is also signalled.}
+#' \item{findings}{The reasons to doubt the tree, as in [diagnose()], with each one's labels in
+#'   `clusters`. The kinds are `disconnected`, `split_cluster`, `weak_edge`, `loop`,
+#'   `scattered_cluster` and `mixed_cluster`.}
+#' \item{converged}{Whether the descent of every tree met its stopping rule.}
 #' \item{tree}{The [tree][save_tree]: the part that places new rows, and is saved to a file.}
-#' \item{data}{The matrix that was fitted.}
+#' \item{data, row_weights}{The matrix that was fitted, and its `weights` or `NULL`.}
 #' @seealso [predict.midline_tree()], [plot.midline_assignment()], [trends()], [save_tree()] and
 #'   [sce_lineages()].
 #' @examples
@@ -61,15 +71,17 @@
 #' @export
 lineages <- function(x, clusters = NULL, root = NULL, ends = NULL, root_rows = NULL, df = NULL,
                      standardize = FALSE, missing = "error", columns = NULL, resamples = 100,
-                     seed = 0, threads = NULL) {
+                     seed = 0, threads = NULL, weights = NULL) {
   apart <- set_clusters_apart(x, clusters, columns)
   x <- named_points(apart$x, columns)
   given <- unless_null(apart$clusters, encode_clusters, nrow(x))
   check_order(names(apart$clusters), "clusters", rownames(x), "x")
+  check_order(names(weights), "weights", rownames(x), "x")
   options <- c(as_start(root, root_rows, given, x), list(
     codes = if (!is.null(given)) replace(given$codes, is.na(given$codes), 0L) - 1L,
     labels = as.character(given$labels),
     ends = as_ends(ends, given),
+    weights = as_weights(weights, nrow(x)),
     df = unless_null(df, as_number, "df"),
     standardize = as_flag(standardize, "standardize"),
     missing = as_missing(missing),
@@ -77,14 +89,16 @@ lineages <- function(x, clusters = NULL, root = NULL, ends = NULL, root_rows = N
     seed = as_count(seed, "seed", most = 2^53),
     threads = as_threads(threads)
   ))
-  result <- new_lineages(core_lineages(x, column_names(x), options), x, given)
+  result <- new_lineages(core_lineages(x, column_names(x), options), x, given, options$weights)
   warn_of(result$warnings)
   result
 }
 
 as_start <- function(root, root_rows, given, x) {
   if (!is.null(root) && !is.null(root_rows)) refuse("pass either root or root_rows, not both.")
-  by_rows <- function(rows, name) list(root_label = NULL, root_rows = as_rows(rows, name, x))
+  by_rows <- function(rows, name) {
+    list(root_label = NULL, other_roots = character(), root_rows = as_rows(rows, name, x))
+  }
   if (!is.null(root_rows)) return(by_rows(root_rows, "root_rows"))
   if (is.null(given)) {
     if (is.null(root) || (is.character(root) && !any(root %in% rownames(x)))) {
@@ -95,13 +109,20 @@ as_start <- function(root, root_rows, given, x) {
     }
     return(by_rows(root, "root"))
   }
-  if (!is_label(root)) {
+  labels <- root_labels(root, given)
+  list(root_label = labels[1], other_roots = labels[-1], root_rows = NULL)
+}
+
+# The core judges one label, or text. Several values of any other kind may be meant as rows.
+root_labels <- function(root, given) {
+  labels <- if (is.atomic(root) && !anyNA(root)) label_names(unique(root), given)
+  if (!length(labels) || !(length(root) == 1 || is_text(root) || all(labels %in% given$labels))) {
     refuse(
-      "root must be the label of the cluster where the lineages begin: one of ",
-      listed(given$labels), ". To name rows, pass root_rows."
+      "root must be the label of the cluster where the lineages begin, or several such labels, ",
+      "from ", listed(given$labels), ". To name rows, pass root_rows."
     )
   }
-  list(root_label = label_names(root, given), root_rows = NULL)
+  labels
 }
 
 as_ends <- function(ends, given) {
@@ -111,21 +132,31 @@ as_ends <- function(ends, given) {
   label_names(ends, given)
 }
 
-new_lineages <- function(found, x, given) {
-  if (is.null(given)) {
-    labels <- as.character(seq_len(nrow(found$centres)) - 1L)
-    codes <- replace(found$codes, found$codes < 0, NA) + 1L
-    given <- list(labels = labels, codes = codes, numeric = TRUE)
-  }
-  labels <- given$labels
-  tree <- new_tree(found$tree, labels, given$numeric & grepl("^-?[0-9]+$", labels), column_names(x))
+new_lineages <- function(found, x, given, weights) {
+  clusters <- fitted_clusters(found, given)
+  labels <- clusters$labels
+  is_integer <- clusters$numeric & grepl("^-?[0-9]+$", labels)
+  tree <- new_tree(found$tree, labels, is_integer, column_names(x))
   as_lineages(new_assignment(found$rows, tree, x), list(
-    clusters = structure(given$codes, levels = labels, names = rownames(x), class = "factor"),
+    clusters = structure(clusters$codes, levels = labels, names = rownames(x), class = "factor"),
     centres = structure(nan_to_na(found$centres), dimnames = list(labels, colnames(x))),
     rivals = edge_frame(found$rivals, labels),
     df = stats::setNames(found$df, names(tree$paths)),
-    warnings = `Encoding<-`(found$warnings, "UTF-8")
+    warnings = as_utf8(found$warnings),
+    findings = tree_finding_frame(found$findings, column_names(x), labels),
+    converged = found$converged,
+    row_weights = weights
   ))
+}
+
+# Those that were given, unless the core found them or split a label.
+fitted_clusters <- function(found, given) {
+  if (!length(found$codes)) return(given)
+  list(
+    labels = as_utf8(found$labels),
+    codes = replace(found$codes, found$codes < 0, NA) + 1L,
+    numeric = is.null(given) || given$numeric
+  )
 }
 
 as_lineages <- function(assignment, more) {

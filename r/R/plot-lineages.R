@@ -1,10 +1,12 @@
 #' Draw lineages
 #'
 #' `"rows"` draws the rows under the curves, as [plot.midline_fit()] does, with each lineage's
-#' number and leaf at its end. A row with a missing coordinate is left out.
+#' number and leaf at its end. Rows on no lineage are rings. A row with a missing coordinate is left
+#' out.
 #'
-#' `"tree"` draws the clusters as a tree, root on the left, with each edge's support as its width
-#' and its label. Rivals, the edges that resamples have and the tree lacks, are dashed.
+#' `"tree"` draws the clusters as trees, roots on the left, with each edge's support as its width
+#' and its label. Rivals, the edges that resamples have and the tree lacks, are dashed. Clusters
+#' that no lineage passes through lie below, as squares.
 #'
 #' @param x A result of [lineages()], or rows that were [placed][predict.midline_tree] on it. A
 #'   [tree][save_tree] has no rows, so it is drawn as `"tree"`. `lines()` adds the curves to a plot.
@@ -30,16 +32,22 @@ plot.midline_assignment <- function(x, which = "rows", color = NULL, lineage = N
     return(invisible(x))
   }
   view <- if (is.null(embedding)) branched_scene(x, show) else embedded_scene(x, embedding, show)
+  off <- on_no_lineage(x)
+  view <- with_islands(view, off)
   color <- lineage_color(x, color, lineage)
   paint <- colouring(color, view$rows, attr(color, "title"))
   # The curves' names lie beyond their ends.
   box <- apply(view$extent, 2, range)
   open_plot(box + c(-0.07, 0.07) %o% (box[2, ] - box[1, ]), view, ...)
-  draw_rows(view, paint, x$outlier)
+  draw_rows(view, paint, x$outlier, off)
   draw_paths(view$paths)
   leaves <- names(view$paths)
   named <- name_ends(view$paths, paste0(match(leaves, names(x$paths)), ": ", leaves))
-  draw_legend(paint, sum(x$outlier), sum(!view$near), rbind(view$extent, named))
+  hidden <- off[view$rows[!view$near]]
+  draw_legend(
+    paint, sum(x$outlier & !off), sum(!hidden), rbind(view$extent, named),
+    ringed = far_note(sum(off), "row", sum(hidden), " on no lineage")
+  )
   invisible(x)
 }
 
@@ -68,8 +76,25 @@ branched_scene <- function(result, show) {
   vertices <- lapply(result$curves, curve_vertices)
   typical <- if (sum(!outlier) > 2) data[!outlier, , drop = FALSE] else do.call(rbind, vertices)
   view <- plane(result$curves[[1]], typical, show)
-  if (ncol(data) == 1) view$place <- function(x) cbind(x, predict(result, x)$mean_position)
+  if (ncol(data) == 1) {
+    # A row on no lineage has no position to be drawn at, so it lies along the axis.
+    view$place <- function(x) cbind(x, pmax(predict(result, x)$mean_position, 0, na.rm = TRUE))
+  }
   fill_scene(view, rows, data, outlier, vertices)
+}
+
+# Rows on no lineage are drawn up to this many times the trees' extent away. Farther ones would
+# shrink the trees to a dot.
+farthest_island <- 3
+
+with_islands <- function(view, off) {
+  box <- apply(view$extent, 2, range)
+  margin <- farthest_island * max(box[2, ] - box[1, ])
+  beside <- colSums(t(view$at) < box[1, ] - margin | t(view$at) > box[2, ] + margin) == 0
+  shown <- off[view$rows] & beside
+  view$near <- view$near | shown
+  view$extent <- rbind(view$extent, view$at[shown, , drop = FALSE])
+  view
 }
 
 titled <- function(values, title) structure(values, title = title)

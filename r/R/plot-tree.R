@@ -10,7 +10,9 @@ strong_rivals <- function(rivals, min_support) {
 }
 
 draw_tree <- function(tree, rivals, ...) {
-  places <- tree_layout(tree)
+  joined <- tree_layout(tree)
+  off <- off_the_tree(tree)
+  places <- rbind(joined, places_beneath(joined, off))
   crowded <- nrow(places) > 25
   cex <- if (crowded) 0.55 else 0.8
   from <- places[match(tree$edges$source, rownames(places)), , drop = FALSE]
@@ -30,17 +32,26 @@ draw_tree <- function(tree, rivals, ...) {
   if (length(told)) boxed_text(middles[told, , drop = FALSE], percent(support[told]), cex)
 
   colours <- label_colours(length(tree$labels))[match(rownames(places), tree$labels)]
-  graphics::points(places, pch = 21, bg = colours, col = "white", cex = if (crowded) 1.3 else 2.8)
+  shapes <- rep(21:22, c(nrow(joined), length(off)))
+  graphics::points(places, pch = shapes, bg = colours, col = "white",
+                   cex = if (crowded) 1.3 else 2.8)
   graphics::text(places, rownames(places), pos = 1, offset = if (crowded) 0.5 else 0.9, cex = cex,
                  xpd = TRUE)
-  keyed <- c(any(!is.na(support)), NROW(rivals) > 0)
+  keyed <- c(any(!is.na(support)), NROW(rivals) > 0, length(off) > 0)
   if (any(keyed)) {
     graphics::legend(
-      "bottom", c("edge, with its share of the resamples", "rival edge")[keyed],
-      col = c("black", rival_colour)[keyed], lty = (1:2)[keyed], lwd = 2, bty = "n", cex = 0.8,
-      inset = -0.12, xpd = NA
+      "bottom", c("edge, with its share of the resamples", "rival edge", "off the tree")[keyed],
+      col = c("black", rival_colour, "black")[keyed], lty = c(1, 2, 0)[keyed],
+      pch = c(NA, NA, 15)[keyed], lwd = 2, bty = "n", cex = 0.8, inset = -0.12, xpd = NA
     )
   }
+}
+
+# Places in rows under the trees.
+places_beneath <- function(joined, labels) {
+  across <- max(max(joined[, 1]), 4, floor(sqrt(length(labels))))
+  index <- seq_along(labels) - 1
+  `rownames<-`(cbind(1 + index %% across, min(joined[, 2]) - 1 - index %/% across), labels)
 }
 
 # Depth, and the mean level of the leaves beyond. Sorted paths keep edges from crossing.

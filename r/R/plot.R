@@ -84,6 +84,7 @@ embedded_scene <- function(result, embedding, show) {
   along <- positions_of(result)
   # A subset of the rows may have none on some lineage.
   if (along$branched) along <- some_lineages(along, colSums(along$weights) > 0)
+  if (!ncol(along$position)) refuse("no row is on a lineage, so there is no curve to draw.")
   paths <- embedded_curves(along, points, NULL)
   space <- list(centre = numeric(ncol(points)), scale = rep(1, ncol(points)))
   space$columns <- column_names(points)
@@ -160,11 +161,12 @@ open_plot <- function(extent, view, xlab = view$labels[1], ylab = view$labels[2]
   plot(apply(extent, 2, range), type = "n", xlab = xlab, ylab = ylab, asp = asp, ...)
 }
 
-draw_rows <- function(view, paint, outlier) {
+draw_rows <- function(view, paint, outlier, ringed = FALSE) {
   near <- view$near
+  shapes <- replace(ifelse(outlier, 4, 16), ringed, 1)
   graphics::points(
     view$at[near, , drop = FALSE],
-    col = paint$colours[near], pch = ifelse(outlier[view$rows[near]], 4, 16),
+    col = paint$colours[near], pch = shapes[view$rows[near]],
     cex = if (length(view$rows) > 3000) 0.3 else 0.7
   )
 }
@@ -211,15 +213,20 @@ colouring <- function(values, rows, title) {
 
 label_colours <- function(count) grDevices::hcl.colors(count, "Dark 3")
 
-draw_legend <- function(paint, outliers, hidden, drawn) {
+draw_legend <- function(paint, outliers, hidden, drawn, ringed = NULL) {
   key <- if (length(paint$key) <= 20) paint$key
-  note <- if (outliers) paste0(plural(outliers, "outlier"), if (hidden) ", far ones not shown")
-  if (!length(key) && !outliers) return()
+  crossed <- far_note(outliers, "outlier", hidden)
+  notes <- c(crossed, ringed)
+  if (!length(key) && !length(notes)) return()
   corner_legend(
     drawn,
-    legend = c(names(key), note), col = c(key, "grey30"), pch = c(rep(16, length(key)), 4),
-    title = paint$title
+    legend = c(names(key), notes), col = c(key, rep("grey30", length(notes))),
+    pch = rep(c(16, 4, 1), lengths(list(key, crossed, ringed))), title = paint$title
   )
+}
+
+far_note <- function(count, noun, hidden, where = NULL) {
+  if (count) paste0(plural(count, noun), where, if (hidden) ", far ones not shown")
 }
 
 # A legend in the corner where it hides the fewest of the points `drawn`.

@@ -28,7 +28,10 @@ positions_of <- function(source, weights = NULL, period = NULL) {
 }
 
 own_positions <- function(source) {
-  if (inherits(source, "midline_assignment")) return(source[c("position", "weights")])
+  if (inherits(source, "midline_assignment")) {
+    given <- if (is.null(source$row_weights)) 1 else source$row_weights
+    return(list(position = source$position, weights = source$weights * given))
+  }
   if (inherits(source, "midline_fit")) {
     weights <- unless_null(source$weights, as.matrix)
     return(list(position = source$position, weights = weights, period = period_of(source$curve)))

@@ -1,6 +1,7 @@
 # What curve files and tree files share: versioned JSON, and checks of its values' types.
 
-file_versions <- c(curve = 1L, tree = 1L)
+# The latest version of each kind of file.
+file_versions <- c(curve = 1L, tree = 2L)
 
 file_format <- function(kind) paste0("midline-", kind)
 
@@ -36,15 +37,15 @@ parse_saved <- function(text, readers) {
   }
   introduce_refusal(
     {
-      decode_choice(fields, "version", list(file_versions[[kind]]))
+      decode_choice(fields, "version", as.list(seq_len(file_versions[[kind]])))
       readers[[kind]](fields)
     },
     "the ", kind, " file is damaged: "
   )
 }
 
-json_document <- function(kind, fields) {
-  fields <- c(format = json_strings(file_format(kind)), version = file_versions[[kind]], fields)
+json_document <- function(kind, fields, version = 1L) {
+  fields <- c(format = json_strings(file_format(kind)), version = version, fields)
   paste0("{\n", paste0("  \"", names(fields), "\": ", fields, collapse = ",\n"), "\n}\n")
 }
 
@@ -65,6 +66,8 @@ json_numbers <- function(values) sub("^(-?[0-9]+)$", "\\1.0", sprintf("%.17g", v
 
 json_vector <- function(values) json_list(json_numbers(values))
 
+json_points <- function(points) json_list(if (length(points)) apply(points, 1, json_vector))
+
 decode_choice <- function(fields, key, allowed) {
   if (!any(vapply(allowed, identical, NA, fields[[key]]))) {
     refuse(quoted(key), " must be ", paste(tolower(unlist(allowed)), collapse = " or "), ".")
@@ -82,6 +85,15 @@ decode_numbers <- function(values, what) {
     refuse(what, " holds something other than a finite number.")
   }
   as.double(unlist(values))
+}
+
+decode_points <- function(fields, key, columns) {
+  what <- paste("each of", quoted(key))
+  points <- lapply(decode_list(fields[[key]], quoted(key)), decode_numbers, what)
+  if (any(lengths(points) != columns)) {
+    refuse(what, " must have ", columns, " values, as \"centre\" has.")
+  }
+  matrix(as.double(unlist(points)), length(points), columns, byrow = TRUE)
 }
 
 decode_columns <- function(columns, count) {

@@ -11,9 +11,10 @@
 #' @param dimred The name of the reducedDim that has the coordinates. By default `"PCA"`, or without
 #'   that the genes if there are at most 50.
 #' @param root Where the process begins: cell names, numbers, a mask, or labels in a column of
-#'   `colData(sce)`. For lineages, the label of the first cluster, or cells, which stand for the
-#'   cluster that holds most of them.
+#'   `colData(sce)`. For lineages, the label of the first cluster, several labels for a tree each,
+#'   or cells, which stand for a cluster in each place where they lie.
 #' @param groupby The column that has the root's label. Text that has one meaning needs none.
+#'   Several numbers are cells, unless this names their column.
 #' @param n_dimred Use only this many leading columns of `dimred`.
 #' @param assay In place of `dimred`: the name of an assay whose genes are the coordinates.
 #' @param weights A column of `colData(sce)`, or a value for each cell.
@@ -28,7 +29,8 @@
 #'
 #'   `sce_lineages()` adds the matrices `midline_lineages_positions` and `midline_lineages_weights`,
 #'   with a column for each lineage; their weighted mean `midline_lineages_position`; and
-#'   `midline_lineages_distance`, `midline_lineages_outlier` and `midline_lineages_cluster`.
+#'   `midline_lineages_distance`, `midline_lineages_outlier` and `midline_lineages_cluster`, with
+#'   `midline_lineages_weight` if weights were given. A cell on no lineage has `NA` positions.
 #' @seealso [sce_trends()], [sce_plot()], [sce_project()] and [sce_get_fit()].
 #' @examplesIf requireNamespace("SingleCellExperiment", quietly = TRUE)
 #' sce <- SingleCellExperiment::SingleCellExperiment(
@@ -57,10 +59,10 @@ sce_pseudotime <- function(sce, dimred = NULL, root = NULL, groupby = NULL, n_di
   weights <- per_cell(sce, weights, "weights")
   fit <- naming_cells(fit_curve(read_place(sce, place), weights, root = root, ...), sce)
 
-  # What counts rows would be wrong after subsetting.
+  # The root's rows would be wrong after subsetting.
   summary <- unclass(fit)[setdiff(names(fit), c("curve", per_row, "data", "weights"))]
   summary$options["root"] <- list(NULL)
-  summary$findings$rows <- I(lapply(summary$findings$rows, utils::head, 0))
+  summary$findings <- without_rows(summary$findings)
   columns <- fit[per_row]
   columns$root <- root
   columns$weight <- fit$weights
@@ -72,17 +74,18 @@ sce_pseudotime <- function(sce, dimred = NULL, root = NULL, groupby = NULL, n_di
 #' @export
 sce_lineages <- function(sce, clusters = NULL, root = NULL, groupby = NULL, ends = NULL,
                          root_cells = NULL, dimred = NULL, n_dimred = NULL, assay = NULL,
-                         key_added = "midline_lineages", ...) {
+                         key_added = "midline_lineages", weights = NULL, ...) {
   check_key(sce, key_added, "tree")
   refuse_own_options(...)
   place <- choose_place(sce, dimred, n_dimred, assay)
   labels <- per_cell(sce, clusters, "clusters")
   given <- unless_null(labels, encode_clusters, ncol(sce))
-  start <- lineage_start(sce, root, root_cells, groupby, given)
+  start <- lineage_start(sce, root, root_cells, groupby, clusters, given)
+  weights <- per_cell(sce, weights, "weights")
   result <- naming_cells(
     lineages(
       read_place(sce, place), labels, start[["root"]], ends, start[["root_rows"]],
-      columns = place$names, ...
+      columns = place$names, weights = weights, ...
     ),
     sce
   )
@@ -95,7 +98,7 @@ refuse_own_options <- function(...) {
   if ("root_rows" %in% given) refuse("name the first cells with root_cells, not root_rows.")
 }
 
-of_fitted_lineages <- c("centres", "rivals", "df", "warnings")
+of_fitted_lineages <- c("centres", "rivals", "df", "warnings", "findings", "converged")
 
 store_assignment <- function(sce, key, rows, place) {
   columns <- list(
@@ -105,7 +108,9 @@ store_assignment <- function(sce, key, rows, place) {
   facts <- list(params = place_params(place), tree = rows$tree)
   if (inherits(rows, "midline_lineages")) {
     columns$cluster <- rows$clusters
+    columns$weight <- rows$row_weights
     facts$fit <- rows[of_fitted_lineages]
+    facts$fit$findings <- without_rows(rows$findings)
   }
   store_record(sce, key, "tree", facts, list(colData = columns))
 }

@@ -66,19 +66,27 @@ refuse_unknown_root <- function(sce, wanted, columns) {
   )
 }
 
-# lineages()' `root` if that is a cluster's label, and otherwise its `root_rows`.
-lineage_start <- function(sce, root, root_cells, groupby, given) {
+# lineages()' `root` if that has clusters' labels, and otherwise its `root_rows`.
+lineage_start <- function(sce, root, root_cells, groupby, clusters, given) {
   if (!is.null(root_cells)) {
     if (!is.null(root)) refuse("pass either root or root_cells, not both.")
     return(list(root_rows = root_mask(sce, root_cells, groupby)))
   }
   if (is.null(groupby) && !is.null(given)) {
-    if (is.null(root) || is_cluster(root, given)) return(list(root = root))
+    if (is.null(root) || are_clusters(sce, root, given)) return(list(root = root))
     clusters <- paste0("root is none of the clusters ", listed(given$labels), ". Taken as cells, ")
     return(list(root_rows = introduce_refusal(root_mask(sce, root, NULL), clusters)))
   }
   if (is.null(root)) refuse("pass root: the cluster or the cells where the lineages begin.")
+  # As cells, two clusters that touch would be one root.
+  if (is_string(clusters) && identical(groupby, clusters)) return(list(root = root))
   list(root_rows = root_mask(sce, root, groupby))
+}
+
+# Several numbers are cells. So may several labels be, if cells have those names.
+are_clusters <- function(sce, root, given) {
+  if (length(root) < 2) return(is_cluster(root, given))
+  is_text(root) && all(root %in% given$labels) && !all(root %in% colnames(sce))
 }
 
 # Where the labels are numbers, or text that reads as numbers, a slip must not pass for a cell.

@@ -11,8 +11,8 @@
 #' @return `sce_get_fit()` gives a result of [fit_curve()], whose findings list no rows, and
 #'   `sce_get_curve()` its [curve][midline_curve].
 #'
-#'   `sce_get_lineages()` gives a result of [lineages()], or of its `predict()` if the cells were
-#'   placed, and `sce_get_tree()` its [tree][save_tree].
+#'   `sce_get_lineages()` gives a result of [lineages()], whose findings list no rows either, or of
+#'   its `predict()` if the cells were placed, and `sce_get_tree()` its [tree][save_tree].
 #'
 #'   `sce_get_trends()` gives a result of [trends()], for the genes that were tested. With one
 #'   `lineage`, it gives that one's.
@@ -67,7 +67,12 @@ stored_rows <- function(sce, entry) {
   result <- new_assignment(rows, entry$tree, cells)
   if (is.null(entry$fit)) return(result)
   clusters <- factor(stored_values(sce, entry, "colData", "cluster"), entry$tree$labels)
-  as_lineages(result, c(list(clusters = clusters), entry$fit))
+  # What midline 0.1 stored has neither.
+  absent <- list(findings = tree_finding_frame(list(), NULL, NULL), converged = TRUE)
+  as_lineages(result, c(
+    list(clusters = clusters), entry$fit, absent[setdiff(names(absent), names(entry$fit))],
+    list(row_weights = optional_column(sce, entry, "weight"))
+  ))
 }
 
 first_curve <- function(entry) {

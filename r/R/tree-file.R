@@ -8,7 +8,8 @@
 #' @param path The file's name.
 #' @param text The text of a tree file.
 #' @return `load_tree()` and `tree_from_json()` give a plain list of class `midline_tree`, with the
-#'   `paths`, `curves` and `edges` of [lineages()], the clusters' `labels` and the `columns`.
+#'   `paths`, `curves` and `edges` of [lineages()], the clusters' `labels` and the `columns`. Where
+#'   clusters are disconnected it also has `islands`, points in them in the curves' coordinates.
 #'   `tree_to_json()` gives a string. `save_tree()` gives `path`, invisibly.
 #' @examples
 #' path <- tempfile(fileext = ".json")
@@ -30,7 +31,8 @@ tree_to_json <- function(tree) {
   tree <- as_tree(tree)
   data <- indexed_tree(tree)
   support <- ifelse(is.na(data$support), "null", json_numbers(data$support))
-  json_document("tree", c(
+  version <- core_tree(data)$version
+  json_document("tree", version = version, c(
     columns = json_columns(tree$columns),
     labels = json_list(ifelse(tree$is_integer, tree$labels, json_strings(tree$labels))),
     paths = json_list(vapply(data$paths, function(path) json_list(path - 1L), "")),
@@ -38,7 +40,8 @@ tree_to_json <- function(tree) {
       sprintf('{"from": %d, "to": %d, "support": %s}', data$source - 1L, data$target - 1L, support)
     ),
     blur = json_numbers(tree$blur),
-    curves = json_list(vapply(lapply(tree$curves, json_geometry), json_object, ""))
+    curves = json_list(vapply(lapply(tree$curves, json_geometry), json_object, "")),
+    islands = if (version > 1) json_points(tree$islands)
   ))
 }
 
@@ -57,15 +60,18 @@ decode_tree <- function(fields) {
   }
   edges <- decode_objects(fields, "edges")
   of_edges <- function(key) lapply(edges, `[[`, key)
+  curves <- lapply(decode_objects(fields, "curves"), decode_geometry)
+  has_islands <- length(curves) && fields[["version"]] > 1
   data <- core_tree(list(
     paths = lapply(decode_list(fields[["paths"]], "\"paths\""), indices, "each of \"paths\""),
-    curves = lapply(decode_objects(fields, "curves"), decode_geometry),
+    curves = curves,
     source = indices(of_edges("from"), "\"from\""),
     target = indices(of_edges("to"), "\"to\""),
     support = vapply(of_edges("support"), function(share) {
       if (is.null(share)) NaN else decode_numbers(list(share), "\"support\"")
     }, 0),
-    blur = decode_numbers(list(fields[["blur"]]), "\"blur\"")
+    blur = decode_numbers(list(fields[["blur"]]), "\"blur\""),
+    islands = if (has_islands) decode_points(fields, "islands", length(curves[[1]]$centre))
   ))
   columns <- unless_null(fields[["columns"]], decode_columns, length(data$curves[[1]]$centre))
   new_tree(data, labels, vapply(fields[["labels"]], is.numeric, NA), columns)

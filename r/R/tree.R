@@ -2,7 +2,8 @@
 #'
 #' `predict()` places each row by its coordinates alone, independently of the other rows and on the
 #' scale of the fit. The fitted rows get their own results again. Columns are matched as for
-#' [a curve][predict.midline_fit].
+#' [a curve][predict.midline_fit]. A row that is nearer to a disconnected cluster than to every
+#' curve is on no lineage: it has `NA` positions and weights of 0, and is an outlier.
 #'
 #' @param object,tree A result of [lineages()] or of this `predict()`, or a [tree][save_tree].
 #' @param x A result of [lineages()] or of this `predict()`.
@@ -14,7 +15,8 @@
 #'   `as.data.frame()` gives the rows' columns, their `cluster` if they were fitted, `position_1`,
 #'   `weight_1` and so on for each lineage, then `position` (the mean), `distance` and `outlier`.
 #'
-#'   `shared_length()` gives the position up to which two lineages are one curve.
+#'   `shared_length()` gives the position up to which two lineages are one curve, or 0 if their
+#'   roots differ.
 #' @examples
 #' result <- lineages(iris, "Species", root = "versicolor")
 #' predict(result, iris[c(1, 150), ])$position
@@ -75,6 +77,7 @@ new_tree <- function(data, labels, is_integer, columns) {
     columns = columns,
     blur = data$blur
   )
+  if (length(data$islands)) tree$islands <- data$islands
   structure(tree, class = "midline_tree")
 }
 
@@ -95,8 +98,20 @@ indexed_tree <- function(tree) {
   }
   list(
     paths = lapply(tree$paths, index), curves = tree$curves, source = index(tree$edges$source),
-    target = index(tree$edges$target), support = tree$edges$support, blur = tree$blur
+    target = index(tree$edges$target), support = tree$edges$support, blur = tree$blur,
+    islands = tree$islands
   )
+}
+
+tree_roots <- function(tree) unique(vapply(tree$paths, `[`, "", 1))
+
+# The clusters that no lineage passes through.
+off_the_tree <- function(tree) setdiff(tree$labels, unlist(tree$paths))
+
+# The rows without a position, other than those dropped for a missing value. A curve has none.
+on_no_lineage <- function(rows) {
+  if (is.null(rows$tree)) return(logical(length(rows$distance)))
+  unname(is.na(rows$mean_position) & !is.na(rows$distance))
 }
 
 edge_frame <- function(edges, labels) {

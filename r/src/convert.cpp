@@ -122,7 +122,8 @@ Rcpp::List to_r(const std::vector<Finding>& findings) {
     list.push_back(Rcpp::List::create(
         Named("kind") = finding.kind, Named("message") = finding.message,
         Named("advice") = finding.advice, Named("evidence") = evidence,
-        Named("rows") = to_rows(finding.rows), Named("column") = from_one(finding.column)));
+        Named("rows") = to_rows(finding.rows), Named("column") = from_one(finding.column),
+        Named("clusters") = to_rows(finding.clusters)));
   }
   return list;
 }

@@ -19,6 +19,8 @@ Tree from_tree(const Rcpp::List& tree) {
   for (std::size_t k = 0; k < source.size(); ++k)
     data.edges.push_back({source[k], target.at(k), support.at(k)});
   data.blur = tree["blur"];
+  if (const auto islands = optional<Rcpp::NumericMatrix>(tree["islands"]))
+    data.islands = view(*islands).copy();
   return Tree(std::move(data));
 }
 
@@ -42,7 +44,9 @@ Rcpp::List tree_list(const Tree& tree) {
   for (const auto& path : data.paths) paths.push_back(to_rows(path));
   for (const Curve& curve : data.curves) curves.push_back(to_r(curve));
   return Rcpp::List::create(Named("paths") = paths, Named("curves") = curves,
-                            Named("edges") = edge_list(data.edges), Named("blur") = data.blur);
+                            Named("edges") = edge_list(data.edges), Named("blur") = data.blur,
+                            Named("islands") = to_r(data.islands),
+                            Named("version") = tree.file_version());
 }
 
 Rcpp::List assignment_list(const Assignment& rows) {
@@ -58,6 +62,8 @@ LineageOptions lineage_options(const Rcpp::List& given) {
   options.labels = Rcpp::as<std::vector<std::string>>(given["labels"]);
   options.root_label = optional<std::string>(given["root_label"]);
   options.root_rows = from_rows(given["root_rows"]);
+  options.other_roots = Rcpp::as<std::vector<std::string>>(given["other_roots"]);
+  options.weights = numbers(given["weights"]);
   options.ends = Rcpp::as<std::vector<std::string>>(given["ends"]);
   options.df = optional<double>(given["df"]);
   options.standardize = given["standardize"];
@@ -79,9 +85,10 @@ SEXP core_lineages(SEXP x, SEXP columns, const Rcpp::List& options) {
     const Lineages result = lineages(view(x), lineage_options(options), r::poll);
     return Rcpp::List::create(
         Named("tree") = tree_list(result.tree), Named("rows") = assignment_list(result.rows),
-        Named("codes") = result.clusters, Named("centres") = to_r(result.centres),
-        Named("rivals") = edge_list(result.rivals), Named("df") = to_r(result.df),
-        Named("warnings") = result.warnings);
+        Named("codes") = result.clusters, Named("labels") = result.labels,
+        Named("centres") = to_r(result.centres), Named("rivals") = edge_list(result.rivals),
+        Named("df") = to_r(result.df), Named("converged") = result.converged,
+        Named("findings") = to_r(result.findings), Named("warnings") = result.warnings);
   });
 }
 

@@ -37,16 +37,16 @@ struct Assignment {
   /// Arc length from the root. NaN exactly where the weight is 0.
   Matrix position;
   /// How well each lineage explains the row, beside the nearest: 1 on that one, and so on all that
-  /// share the stretch. A dropped row has 0 on all.
+  /// share the stretch. A dropped row has 0 on all, and so has one on an island.
   Matrix weights;
   /// The weighted mean of a row's positions.
   std::vector<double> mean_position;
-  /// These two are for the nearest lineage.
+  /// These two are for the nearest lineage. A row on an island is an outlier.
   std::vector<double> distance;
   std::vector<std::uint8_t> outlier;
 };
 
-/// Curves that leave one root and part ways. It is immutable, and safe to share between threads.
+/// Curves that leave their roots and part ways. It is immutable, and safe to share between threads.
 class Tree {
  public:
   /// Throws InputError unless `data` is consistent.
@@ -54,7 +54,9 @@ class Tree {
 
   [[nodiscard]] const TreeData& data() const { return data_; }
   [[nodiscard]] std::size_t size() const { return data_.curves.size(); }
-  /// The position up to which two lineages are one curve.
+  /// The earliest version of the tree file that holds this tree: 2 with several roots or islands.
+  [[nodiscard]] int file_version() const;
+  /// The position up to which two lineages are one curve. 0 if their roots differ.
   [[nodiscard]] double shared_length(std::size_t first, std::size_t second) const;
 
   /// Places each row by its coordinates alone, independently of the other rows.

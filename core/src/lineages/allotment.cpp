@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "lineages/membership.hpp"
+#include "model/membership.hpp"
 
 namespace midline {
 namespace {

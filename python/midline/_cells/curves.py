@@ -10,12 +10,12 @@ from numpy.typing import NDArray
 
 from midline import _options
 from midline._arrays import Floats
+from midline._cells.findings import findings_table
 from midline._cells.records import CURVE, DIAGNOSIS, Record, texts, value
 from midline._cells.representation import Representation
 from midline._criterion import Criterion
 from midline._curve import Curve, Projection
 from midline._diagnose import Diagnosis, Refit, kinds_by_row, verdict
-from midline._finding import Finding
 from midline._result import Fit
 
 _SUMMARY = ("df", "penalty", "loss", "trace", "stop", "variance_explained", "start")
@@ -50,7 +50,7 @@ def curve_record(key: str, rows: Projection, place: Representation) -> Record:
             "converged": rows.converged,
             "criterion": asdict(rows.criterion),
             "warnings": texts(rows.warnings),
-            "findings": _findings(rows.findings),
+            "findings": findings_table(rows.findings),
         }
     return Record(CURVE, key, facts, {"obs": obs})
 
@@ -62,7 +62,7 @@ def diagnosis_record(key: str, diagnosis: Diagnosis, interval: Floats | None = N
         obs |= {"lower": interval[:, 0], "upper": interval[:, 1]}
     facts = {
         "verdict": verdict(diagnosis),
-        "findings": _findings(diagnosis.findings),
+        "findings": findings_table(diagnosis.findings),
         "starts": _refits(diagnosis.starts),
         "smoothing": _refits(diagnosis.smoothing),
     }
@@ -115,15 +115,6 @@ def stored_fit(data: Any, key: str) -> Fit:
 def _optional(data: Any, key: str, name: str) -> NDArray[Any] | None:
     written = f"{key}_{name}" in list(data.uns[key]["wrote"]["obs"])
     return np.array(value(data, "obs", key, name)) if written else None
-
-
-def _findings(findings: Sequence[Finding]) -> Any:
-    columns: dict[str, Any] = {
-        name: texts(getattr(finding, name) for finding in findings)
-        for name in ("kind", "message", "advice")
-    }
-    columns["cells"] = np.array([len(finding.rows) for finding in findings], int)
-    return pd.DataFrame(columns)
 
 
 def _refits(refits: Sequence[Refit]) -> Any:

@@ -6,6 +6,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from midline._cells.curves import stored_weights
+from midline._cells.findings import stored_tree_findings, tree_findings_table
 from midline._cells.records import TREE, Record, texts, value
 from midline._cells.representation import Representation
 from midline._lineages import Lineages
@@ -30,11 +32,15 @@ def tree_record(
     facts = {"params": {**place.params, **(params or {})}, "tree": tree.to_json()}
     if isinstance(rows, Lineages):
         obs["cluster"] = pd.Categorical.from_codes(rows.codes, texts(tree.labels))
+        if rows.row_weights is not None:
+            obs["weight"] = rows.row_weights
         summary["df"] = rows.df
         facts |= {
             "centres": rows.centres,
             "rivals": _edges(rows.rivals),
             "warnings": texts(rows.warnings),
+            "findings": tree_findings_table(rows.findings),
+            "converged": rows.converged,
         }
     facts |= {"lineages": pd.DataFrame(summary), "edges": _edges(tree.edges)}
     obsm = {"positions": rows.position, "weights": rows.weights}
@@ -66,6 +72,10 @@ def stored_lineages(data: Any, key: str) -> Assignment:
         rivals=[Edge(labels[source], labels[target], share) for source, target, share in rivals],
         df=entry["lineages"]["df"].to_numpy(),
         warnings=tuple(entry["warnings"]),
+        # What midline 0.1 stored has neither.
+        findings=stored_tree_findings(entry["findings"], labels) if "findings" in entry else (),
+        converged=bool(entry.get("converged", True)),
+        row_weights=stored_weights(data, key),
     )
 
 

@@ -4,15 +4,20 @@ import re
 import warnings
 from typing import TYPE_CHECKING, Any, cast
 
+import numpy as np
+from numpy.typing import NDArray
+
 import midline
 from midline._clusters import encode, name_of
 from midline._errors import FitWarning, InputError
+from midline.cli.fitting import read_weights
 from midline.cli.inputs import in_file_terms
 from midline.cli.lineages import Branching
 from midline.cli.options import Coordinates, Missing, Running
 from midline.cli.outputs import Recorder
 from midline.cli.roots import root_rows
 from midline.tables import Column, Selection, Table, select, spelling
+from midline.tables.roles import CLUSTER
 from midline.tables.table import listed, quote
 
 if TYPE_CHECKING:
@@ -30,9 +35,15 @@ def fit_lineages(
     branching: Branching,
     running: Running,
 ) -> tuple[Selection, midline.Lineages]:
-    reserved = [] if clusters is None else [clusters]
+    weights = None if branching.weights is None else table.find(branching.weights)
+    roles = {"the clusters": clusters, "the weights": weights}
+    reserved = {role: column for role, column in roles.items() if column is not None}
     selection = select(
-        table, coordinates.columns or (), coordinates.ignore or (), reserved, "the clusters"
+        table,
+        coordinates.columns or (),
+        coordinates.ignore or (),
+        list(reserved.values()),
+        " or ".join(reserved),
     )
     start = _found(table, branching) if clusters is None else _given(table, clusters, branching)
     with (
@@ -42,10 +53,21 @@ def fit_lineages(
         return selection, midline.lineages(
             selection.points,
             columns=selection.names if table.has_header else None,
+            weights=None if branching.weights is None else read_weights(table, branching.weights),
             threads=running.threads,
             **start,
             **_options(coordinates, branching),
         )
+
+
+def cluster_column(result: midline.Lineages, found: bool) -> dict[str, NDArray[Any]]:
+    """The rows' clusters, if the table does not have them: they were found, or a label split."""
+    if found:
+        return {CLUSTER: np.ma.masked_less(result.codes, 0)}
+    if all(finding.kind != "split_cluster" for finding in result.findings):
+        return {}
+    names = np.array([str(label) for label in result.labels], object)
+    return {CLUSTER: np.ma.array(names[result.codes], mask=result.codes < 0)}
 
 
 def recorder(
@@ -104,27 +126,27 @@ def _given(table: Table, column: Column, branching: Branching) -> dict[str, Any]
     def is_label(text: str) -> bool:
         return name_of(text, labels) in names
 
-    ends = [
-        part.strip()
-        for text in branching.end or ()
-        for part in ([text] if is_label(text) else text.split(","))
-    ]
-    if unknown := [end for end in ends if not is_label(end)]:
-        raise InputError(f"--end {quote(unknown[0])} is not a cluster. {known}")
-    arguments["ends"] = ends
+    def clusters_in(flag: str, texts: list[str]) -> list[str]:
+        parts = [
+            part.strip()
+            for text in texts
+            for part in ([text] if is_label(text) else text.split(","))
+        ]
+        if unknown := [part for part in parts if not is_label(part)]:
+            raise InputError(f"{flag} {quote(unknown[0])} is not a cluster. {known}")
+        return parts
 
+    arguments["ends"] = clusters_in("--end", branching.end or [])
     roots = branching.root or []
     if not roots:
         if (rows := table.default_root()) is None:
             raise InputError(f"pass --root with the cluster where the lineages begin. {known}")
         return arguments | {"root_rows": rows}
-    if all("=" in root and not is_label(root) for root in roots):
+    # As rows, two clusters that touch would be one root.
+    bare = [root if is_label(root) else root.removeprefix(f"{column.name}=") for root in roots]
+    if not all(map(is_label, bare)) and all("=" in root and not is_label(root) for root in roots):
         return arguments | {"root_rows": root_rows(table, roots)}
-    if len(roots) > 1:
-        raise InputError("the lineages begin in one cluster, so pass --root LABEL once.")
-    if not is_label(roots[0]):
-        raise InputError(f"--root {quote(roots[0])} is not a cluster. {known}")
-    return arguments | {"root": roots[0]}
+    return arguments | {"root": clusters_in("--root", bare)}
 
 
 def _labels(table: Table, column: Column) -> Any:

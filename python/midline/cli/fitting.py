@@ -54,7 +54,7 @@ def fit_arguments(selection: Selection, fitting: Fitting) -> dict[str, Any]:
     names = selection.names if table.has_header else None
     arguments = {
         "columns": names,
-        "weights": None if fitting.weights is None else _weights(table, fitting.weights),
+        "weights": None if fitting.weights is None else read_weights(table, fitting.weights),
         "closed": fitting.closed,
         "df": fitting.df,
         "penalty": fitting.penalty,
@@ -102,7 +102,7 @@ def _start(text: str, selection: Selection, names: Names | None) -> str | midlin
         return vertices.points
 
 
-def _weights(table: Table, name: str) -> Points:
+def read_weights(table: Table, name: str) -> Points:
     column = table.find(name)
     numbers_of(table, column)  # refuses a column of anything else
     weights = table.matrix([column])[:, 0]

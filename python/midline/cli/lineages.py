@@ -26,12 +26,15 @@ class Branching:
         list[str] | None,
         Option(
             metavar="LABEL",
-            help="The cluster where the lineages begin. Without --clusters, rows: an id, a number "
-            "from 1, or COLUMN=VALUE.",
+            help="The cluster where the lineages begin. Repeat it for a tree each. Without "
+            "--clusters, rows: an id, a number from 1, or COLUMN=VALUE.",
         ),
     ] = None
     end: Annotated[
         list[str] | None, Option(metavar="LABEL", help="A cluster that must be a leaf. Repeatable.")
+    ] = None
+    weights: Annotated[
+        str | None, Option(metavar="COLUMN", help="Weight the rows by this column.")
     ] = None
     standardize: Annotated[
         bool, Option("--standardize", help="Divide each column by its standard deviation.")
@@ -65,28 +68,26 @@ def lineages(
 ) -> None:
     """Fit branching lineages, and give each row its position on each.
 
-    Joins the clusters in a tree, and fits a curve from the root to each leaf. Writes the table's
+    Joins the clusters in a tree for each root, and fits a curve to each leaf. Writes the table's
     rows with position_1, weight_1, ... for each lineage, then the mean position, distance and
-    outlier. Clusters that were found follow as midline_cluster.
+    outlier. Clusters that were found or split follow as midline_cluster.
     """
-    import numpy as np
-
     from midline.cli import summary
-    from midline.cli.branching import fit_lineages, recorder
+    from midline.cli.branching import cluster_column, fit_lineages, recorder
     from midline.cli.inputs import open_table
     from midline.cli.outputs import Destinations
-    from midline.tables.roles import CLUSTER
 
     destinations = Destinations(output, table, save=save)
     with open_table(table, reading, running) as rows:
         destinations.prepare(rows, "midline-tree")
         column = None if branching.clusters is None else rows.find(branching.clusters)
         selection, result = fit_lineages(rows, column, coordinates, branching, running)
+        weights = [rows.find(branching.weights)] if branching.weights else []
         written = destinations.write(
             selection,
             result,
-            used=[] if column is None else [column],
-            more={CLUSTER: np.ma.masked_less(result.codes, 0)} if column is None else {},
+            used=weights if column is None else [column, *weights],
+            more=cluster_column(result, found=column is None),
             records=recorder(result, column, coordinates, branching),
         )
         summary.show(selection, result, written, running.quiet)

@@ -119,7 +119,7 @@ def _columns(rows: Projection | Assignment) -> dict[str, NDArray[Any]]:
         position = rows.mean_position
         for number, pair in enumerate(zip(rows.position.T, rows.weights.T, strict=True), 1):
             columns |= zip(lineage_names(number), pair, strict=True)
-    outlier = np.ma.array(rows.outlier, mask=np.isnan(position))
+    outlier = np.ma.array(rows.outlier, mask=np.isnan(rows.distance))
     return columns | {"position": position, "distance": rows.distance, "outlier": outlier}
 
 

@@ -7,10 +7,10 @@ from pathlib import Path
 import numpy as np
 
 from midline._curve import Projection, plural
-from midline._finding import Finding, brief
-from midline._lineages import Lineages, describe_clusters, describe_edges
+from midline._finding import Finding, besides, brief
+from midline._lineages import Lineages, describe_clusters, describe_edges, describe_status
 from midline._result import Fit
-from midline._tree import Assignment, describe_paths
+from midline._tree import Assignment, describe_paths, on_no_lineage
 from midline.cli.terms import file_terms
 from midline.tables import Column, Selection, Table
 from midline.tables.roles import is_label
@@ -30,13 +30,13 @@ def show(
 ) -> None:
     """`findings` are the fit's own by default. `quiet` hides neither them nor the warnings."""
     if findings is None:
-        findings = rows.findings if isinstance(rows, Fit) else ()
+        findings = rows.findings if isinstance(rows, Fit | Lineages) else ()
     warnings = reading_warnings(selection.table)
     if isinstance(rows, Fit | Lineages):
-        warnings += rows.warnings
+        warnings += besides(rows.warnings, findings)
     untold = all(finding.kind != "not_converged" for finding in findings)
-    if isinstance(rows, Fit) and quiet and not rows.converged and untold:
-        warnings.append(rows.stop_reason)
+    if isinstance(rows, Fit | Lineages) and quiet and not rows.converged and untold:
+        warnings.append(rows.stop_reason if isinstance(rows, Fit) else describe_status(rows))
     lines = []
     if not quiet:
         facts = _facts(selection, rows) | (more or {}) | {"wrote": ", ".join(map(str, written))}
@@ -76,6 +76,10 @@ def _facts(selection: Selection, rows: Projection | Assignment) -> dict[str, str
         facts["explains"] = f"{rows.variance_explained:.1%} of the variance"
         facts["start"] = f"{rows.start}, the best of {len(rows.candidates)}"
         facts["status"] = rows.stop_reason
+    if isinstance(rows, Assignment) and (off := int(on_no_lineage(rows).sum())):
+        facts["outliers"] += f", of which {off:,} on no lineage"
+    if isinstance(rows, Lineages):
+        facts["status"] = describe_status(rows)
     return facts
 
 

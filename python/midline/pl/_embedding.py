@@ -17,7 +17,7 @@ from midline._cells.representation import Representation, column_names, obsm_key
 from midline._cells.trees import stored_lineages
 from midline._curve import Projection
 from midline._errors import InputError
-from midline._tree import Assignment
+from midline._tree import Assignment, on_no_lineage
 from midline.pl._showing import Save, entitle, finish, restyle
 from midline.plot._scene import sample
 from midline.plot._tree import cluster_colors
@@ -161,6 +161,7 @@ def _require_unchanged(points: Points, rows: Projection | Assignment) -> None:
         # On each cell's own lineage, since a mirror image may just swap the arms of a fork.
         own = np.arange(len(some)), rows.weights[some].argmax(axis=1)
         shift = now.position[own] - rows.position[some][own]
+        shift[on_no_lineage(now) & on_no_lineage(rows)[some]] = 0
     near = np.isclose(now.distance, rows.distance[some], rtol=0.1, atol=1e-3 * length)
     if (near & (np.abs(shift) <= 0.02 * length)).mean() < 0.9:
         raise InputError(

@@ -10,11 +10,12 @@ from numpy.typing import ArrayLike, NDArray
 
 import midline
 from midline._arrays import Data, Floats, Names, Points, column_names, floats, table
-from midline._curve import matched
+from midline._curve import matched, plural
 from midline._errors import InputError
 from midline._labels import require_same_rows
 from midline._lineages import Lineages
-from midline._tree import Assignment, Tree
+from midline._positions import lineage_weights
+from midline._tree import Assignment, Tree, on_no_lineage
 from midline.plot import _style
 from midline.plot._curve import MOST_DOTS, check_color, draw_by_color, draw_outliers, frame_plane
 from midline.plot._plane import choose_plane
@@ -24,6 +25,9 @@ from midline.plot._tips import name_tips
 from midline.plot._tree import cluster_colors
 
 _MOST_IN_LEGEND = 20
+# Rows on no lineage are drawn up to this many times the trees' extent away. Farther ones would
+# shrink the trees to a dot.
+_FARTHEST_ISLAND = 3
 
 
 class _Space(NamedTuple):
@@ -53,7 +57,7 @@ def lineages(
     """Draw rows and their lineages, on the leading components if there are over two columns.
 
     Each curve's end has its leaf's label. Rows are sampled, and outliers drawn, as in
-    `curve`. A row with a missing coordinate is left out.
+    `curve`. Rows on no lineage are ringed. A row with a missing coordinate is left out.
 
     Args:
         x: The rows. It may be None if `embedding` is given and `result` has the rows' positions.
@@ -90,12 +94,30 @@ def lineages(
     xy, lines = plane(points), [plane(line) for line in space.lines]
 
     ax = ax or _style.new_axes()
-    entries = _draw_rows(ax, xy[~outlier], rows[~outlier], result, color, palette)
+    bulk, off = np.vstack([xy[~outlier], *lines]), on_no_lineage(result)[rows]
+    in_view = off & _beside(xy, bulk)
+    dotted, crossed = ~outlier | in_view, outlier & ~off
+    entries = _draw_rows(ax, xy[dotted], rows[dotted], result, color, palette)
     entries += _draw_curves(ax, lines, space.rooted, result.tree.leaves)
-    if outlier.any():
-        near = in_reach(xy[outlier], np.vstack([xy[~outlier], *lines]))
-        entries.append(draw_outliers(ax, xy[outlier], near))
+    if crossed.any():
+        entries.append(draw_outliers(ax, xy[crossed], in_reach(xy[crossed], bulk)))
+    if off.any():
+        entries.append(_ring(ax, xy[in_view], int(off.sum()), len(xy)))
     return frame_plane(ax, plane, entries, _style.sampled(len(xy), total))
+
+
+def _beside(xy: Floats, bulk: Floats) -> NDArray[np.bool_]:
+    margin = _FARTHEST_ISLAND * np.ptp(bulk, axis=0).max()
+    inside = (xy >= bulk.min(axis=0) - margin) & (xy <= bulk.max(axis=0) + margin)
+    return np.asarray(inside.all(axis=1))
+
+
+def _ring(ax: Axes, xy: Floats, count: int, drawn: int) -> tuple[str, Any]:
+    """Marks those in view of the `count` rows on no lineage, and returns their legend entry."""
+    rings = _style.dots(ax, xy, drawn, facecolors="none", edgecolors=_style.INK)
+    rings.set_linewidth(0.5)
+    far = count - len(xy)
+    return f"{plural(count, 'row')} on no lineage" + f" ({far:,} out of view)" * (far > 0), rings
 
 
 def _own(x: Any, result: Assignment) -> _Space:
@@ -110,8 +132,11 @@ def _embedded(embedding: Data, result: Assignment) -> _Space:
     points, names = table(embedding, "embedding")
     _require_rows(points, "embedding", result)
     # A subset of the rows may have left a lineage with none, and so with nothing to follow.
-    held = np.asarray(result.weights.any(axis=0))
-    found = iter(midline.embed(result.position[:, held], points, weights=result.weights[:, held]))
+    weights = lineage_weights(result)
+    held = np.asarray(weights.any(axis=0))
+    if not held.any():
+        raise InputError("no row is on a lineage, so there is no curve to draw in the embedding")
+    found = iter(midline.embed(result.position[:, held], points, weights=weights[:, held]))
     lines = [next(found) if each else np.empty((0, points.shape[1])) for each in held]
     rooted = list(map(reaches_start, result.position.T, result.curves))
     return _Space(points, names, np.ones(points.shape[1]), lines, rooted)

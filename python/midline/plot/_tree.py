@@ -12,18 +12,20 @@ from midline._arrays import Floats
 from midline._clusters import Label
 from midline._errors import InputError
 from midline._lineages import Lineages
-from midline._tree import Assignment, Edge, Tree
+from midline._tree import Assignment, Edge, Tree, off_the_tree
 from midline.plot import _style
 
 _MOST_RIVALS = 8
 _BENDS = (0.25, -0.25, 0.4, -0.4)
 _ROOM = 0.35
 _CROWD = 25
+_LEAST_ACROSS = 4
 
 
 def tree(result: Assignment | Tree, *, min_support: float = 0.05, ax: Axes | None = None) -> Axes:
-    """Draw the clusters as a tree, root on the left, with each edge's support as its width.
+    """Draw the clusters as trees, roots on the left, with each edge's support as its width.
 
+    Clusters that no lineage passes through lie below, as squares.
     Support is also written on the edges; among over 25 clusters, only where it is not 100%.
 
     Args:
@@ -39,7 +41,8 @@ def tree(result: Assignment | Tree, *, min_support: float = 0.05, ax: Axes | Non
     fitted = result if isinstance(result, Tree) else result.tree
     rivals = result.rivals if isinstance(result, Lineages) else []
     rivals = [edge for edge in rivals if edge.support >= min_support][:_MOST_RIVALS]
-    places = _layout(fitted)
+    joined, off = _layout(fitted), off_the_tree(fitted)
+    places = joined | _beneath(joined, off)
     size = "small" if len(places) <= _CROWD else "xx-small"
 
     ax = ax or _style.new_axes()
@@ -50,8 +53,11 @@ def tree(result: Assignment | Tree, *, min_support: float = 0.05, ax: Axes | Non
         taken.append(_draw_rival(ax, edge, places, taken, size))
     colors = dict(zip(fitted.labels, cluster_colors(len(fitted.labels)), strict=True))
     area = 260 if len(places) <= _CROWD else 60
-    x, y = np.array(list(places.values())).T
-    ax.scatter(x, y, area, color=[colors[label] for label in places], ec="white", zorder=3)
+    for labels, marker in ((list(joined), "o"), (off, "s")):
+        if labels:
+            x, y = np.array([places[label] for label in labels]).T
+            shades = [colors[label] for label in labels]
+            ax.scatter(x, y, area, color=shades, marker=marker, ec="white", zorder=3)
     for label, place in places.items():
         _style.write(ax, str(label), place, (0, -5 - math.sqrt(area) / 2), va="top", fontsize=size)
 
@@ -60,9 +66,12 @@ def tree(result: Assignment | Tree, *, min_support: float = 0.05, ax: Axes | Non
         entries.append(("edge, with its share of the resamples", Line2D([], [], color=_style.INK)))
     if rivals:
         entries.append(("rival edge", Line2D([], [], color=_style.ALERT, linestyle="--")))
+    if off:
+        entries.append(("off the tree", Line2D([], [], color=_style.INK, marker="s", ls="")))
     if entries:
         _style.legend(ax, entries)
-    ax.set(xlim=(-0.5, x.max() + 0.5), ylim=(y.max() + 0.6, -0.6))
+    right, bottom = np.max(list(places.values()), axis=0)
+    ax.set(xlim=(-0.5, right + 0.5), ylim=(bottom + 0.6, -0.6))
     ax.set_axis_off()
     return ax
 
@@ -83,6 +92,16 @@ def _layout(fitted: Tree) -> dict[Label, Floats]:
         for depth, label in enumerate(path):
             seen.setdefault(label, []).append((depth, level))
     return {label: np.mean(each, axis=0) for label, each in seen.items()}
+
+
+def _beneath(joined: dict[Label, Floats], labels: list[Label]) -> dict[Label, Floats]:
+    """Places in rows under the trees."""
+    right, bottom = np.max(list(joined.values()), axis=0)
+    across = max(int(right) + 1, _LEAST_ACROSS, math.isqrt(len(labels)))
+    return {
+        label: np.array([index % across, bottom + 1 + index // across])
+        for index, label in enumerate(labels)
+    }
 
 
 def _draw_edge(ax: Axes, edge: Edge, places: dict[Label, Floats], size: str) -> None:

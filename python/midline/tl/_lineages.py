@@ -14,7 +14,7 @@ from midline._cells.representation import Choice, choose
 from midline._cells.trees import tree_record
 from midline._errors import InputError
 from midline.tl._adata import check_target, naming_cells, per_cell, store
-from midline.tl._roots import require_one_label, root_cells, warn_if_label
+from midline.tl._roots import root_cells, warn_if_label
 
 _KEPT_OPTIONS = ("df", "standardize", "missing", "resamples", "seed")
 
@@ -29,25 +29,30 @@ def lineages(
     use_rep: str | None = None,
     n_pcs: int | None = None,
     layer: str | None = None,
+    weights: Any = None,
     key_added: str = DEFAULT_KEYS[TREE],
     copy: bool = False,
     **options: Any,
 ) -> AnnData | None:
-    """Join clusters of cells in a tree, and fit a curve from the root to each leaf.
+    """Join clusters of cells in a tree for each root, and fit a curve from there to each leaf.
 
     Writes obsm["midline_lineages_positions"] and obsm["midline_lineages_weights"], with a column
     for each lineage; obs["midline_lineages_position"], their weighted mean, with "_distance",
-    "_outlier" and "_cluster"; and the tree and its tables in uns["midline_lineages"].
+    "_outlier" and "_cluster"; and the tree, its findings and its other tables in
+    uns["midline_lineages"]. A cell on no lineage has NaN positions.
 
     Args:
         adata: The cells.
         clusters: A column of obs, such as "leiden", or a label for each cell. By default the
             clusters are found.
-        root: The label of the first cluster. Or cells, in any form that `pseudotime` takes, which
-            stand for the cluster that holds most of them. By default uns["iroot"].
-        groupby: The column that has the root's label, if it is not `clusters`.
+        root: The label of the first cluster, or a list of labels as text for a tree each. Or cells,
+            in any form that `pseudotime` takes, which stand for a cluster in each place where they
+            lie. By default uns["iroot"].
+        groupby: The column that has the root's label, if it is not `clusters`. A list of integers
+            is cells, unless this names `clusters`.
         ends: The labels of clusters that must be leaves.
         use_rep, n_pcs, layer: The coordinates, as in `pseudotime`.
+        weights: A column of obs, or a value for each cell.
         key_added: Takes the place of "midline_lineages" in the results' names.
         copy: Return a copy with the results, and leave `adata` as it is.
         options: `df`, `standardize`, `missing`, `resamples`, `seed` and `threads`, as in
@@ -57,12 +62,12 @@ def lineages(
     place = choose(adata, Choice(use_rep, n_pcs, layer))
     labels = per_cell(adata, clusters, "clusters")
     known = () if labels is None else _clusters.encode(labels, adata.n_obs).labels
-    if groupby is None and _is_cluster(root, known):
+    if _names_clusters(adata, root, groupby, clusters, known):
         start = {"root": root}
     else:
         start = {"root_rows": _root_rows(adata, root, groupby, known)}
-        require_one_label(adata, root, groupby)
         warn_if_label(adata, root, groupby)
+    options["weights"] = per_cell(adata, weights, "weights")
     with naming_cells(adata):
         found = midline.lineages(
             place.read(adata), labels, ends=ends, columns=place.names, **start, **options
@@ -72,9 +77,24 @@ def lineages(
     return store(adata, tree_record(key_added, found, place, params), copy)
 
 
-def _is_cluster(root: Any, labels: tuple[Any, ...]) -> bool:
-    if root is None or pd.api.types.is_list_like(root):
+def _names_clusters(
+    adata: AnnData, root: Any, groupby: str | None, clusters: Any, labels: tuple[Any, ...]
+) -> bool:
+    """Whether `root` has labels of `clusters`, and not cells."""
+    if root is None:
         return False
+    if groupby is not None:
+        return isinstance(clusters, str) and groupby == clusters
+    if not pd.api.types.is_list_like(root):
+        return _is_cluster(root, labels)
+    texts = {label for label in labels if isinstance(label, str)}
+    if not len(root) or not all(isinstance(each, str) and each in texts for each in root):
+        return False
+    # Cells are often named "0", "1", ..., as Leiden's clusters are. Such a list may mean either.
+    return not all(each in adata.obs_names for each in root)
+
+
+def _is_cluster(root: Any, labels: tuple[Any, ...]) -> bool:
     label = {str(each): each for each in labels}.get(_clusters.name_of(root, labels))
     if isinstance(root, Integral) and isinstance(label, str):
         raise InputError(

@@ -66,18 +66,6 @@ def warn_if_label(adata: AnnData, root: Any, groupby: str | None) -> None:
             return
 
 
-def require_one_label(adata: AnnData, root: Any, groupby: str | None) -> None:
-    """Of several clusters a tree could begin in only one. For a checked `root`."""
-    values = _values(root).unique().tolist()
-    labels = any(isinstance(each, str) and each not in adata.obs_names for each in values)
-    if len(values) > 1 and (labels or groupby is not None):
-        raise InputError(
-            "the lineages begin in one cluster, but root has the labels "
-            f"{quoted([str(each) for each in values])}. Pass one, or a mask for the cluster that "
-            "holds most of its cells"
-        )
-
-
 def _values(root: Any) -> Any:
     given = list(root) if isinstance(root, set | frozenset) else _options.unwrapped(root)
     return pd.Series(given if pd.api.types.is_list_like(given) else [given])

@@ -19,7 +19,7 @@ from midline._cells.trees import stored_lineages
 from midline._cells.trends import trends_key, trends_record
 from midline._errors import FitWarning, InputError
 from midline._features import indices_of
-from midline._positions import lineage_name
+from midline._positions import lineage_name, lineage_weights
 from midline.tl._adata import (
     check_target,
     column,
@@ -128,9 +128,9 @@ def positions(adata: AnnData, key: str, lineage: Any = None) -> Along | dict[int
     """From a stored fit, or else from a column of obs."""
     if key in entries(adata.uns, TREE):
         rows = stored_lineages(adata, key)
-        leaves = rows.tree.leaves
+        leaves, weights = rows.tree.leaves, lineage_weights(rows)
         return {
-            number: Along(rows.position[:, number], rows.weights[:, number], leaf=leaves[number])
+            number: Along(rows.position[:, number], weights[:, number], leaf=leaves[number])
             for number in lineage_numbers(rows.tree, lineage)
         }
     if lineage is not None:

@@ -8,8 +8,9 @@
 
 #include "data/blocks.hpp"
 #include "geometry/projector.hpp"
-#include "lineages/membership.hpp"
 #include "model/curve_geometry.hpp"
+#include "model/membership.hpp"
+#include "support/numeric.hpp"
 #include "support/require.hpp"
 
 namespace midline {
@@ -29,14 +30,15 @@ void check_topology(const TreeData& data) {
   std::map<std::size_t, std::size_t> parents;
   std::set<std::size_t> leaves;
   for (const auto& path : data.paths) {
-    require(!path.empty() && path[0] == data.paths[0][0], "every path must begin at the root.");
+    require(!path.empty(), "every path must begin at a root.");
     for (std::size_t k = 1; k < path.size(); ++k) {
-      require(
-          path[k] != path[0] && parents.emplace(path[k], path[k - 1]).first->second == path[k - 1],
-          "the paths must form a tree.");
+      require(parents.emplace(path[k], path[k - 1]).first->second == path[k - 1],
+              "the paths must form a tree for each root.");
     }
     require(leaves.insert(path.back()).second, "each path must end in a leaf of its own.");
   }
+  for (const auto& path : data.paths)
+    require(!parents.contains(path[0]), "every path must begin at a root, which has no parent.");
   for (const Edge& edge : data.edges) {
     const auto step = parents.find(edge.to);
     require(step != parents.end() && step->second == edge.from,
@@ -48,9 +50,29 @@ void check_topology(const TreeData& data) {
   require(parents.empty(), "each step of a path must be listed as an edge.");
 }
 
-/// `feet` has the row's foot on each lineage, `stride` apart.
-void assign_row(const TreeData& tree, const Foot* feet, std::size_t stride, std::size_t row,
-                Assignment& out) {
+void check_islands(const Matrix& islands, const Curve& curve) {
+  require(islands.rows() == 0 || islands.cols() == curve.dimensions(),
+          "the islands must have the columns of the curves.");
+  require(std::ranges::all_of(islands.values(), [](double x) { return std::isfinite(x); }),
+          "the islands must be finite.");
+}
+
+/// Whether an island's point is nearer than `squared_reach`, in the coordinates that `point` has.
+bool is_on_island(const Matrix& islands, std::span<const double> point, double squared_reach) {
+  for (std::size_t k = 0; k < islands.rows(); ++k) {
+    double squared = 0;
+    // Islands lie far from the curves, so a row on a lineage passes its reach in a few columns.
+    for (std::size_t j = 0; j < point.size() && squared < squared_reach; ++j) {
+      if (!std::isnan(point[j])) squared += square(point[j] - islands[k][j]);
+    }
+    if (squared < squared_reach) return true;
+  }
+  return false;
+}
+
+/// `feet` has the foot of `point` on each lineage, `stride` apart.
+void assign_row(const TreeData& tree, std::span<const double> point, const Foot* feet,
+                std::size_t stride, std::size_t row, Assignment& out) {
   const auto foot = [&](std::size_t lineage) { return feet[lineage * stride]; };
   const auto position = [&](std::size_t lineage) {
     return tree.curves[lineage].geometry().index.path().position(foot(lineage).place);
@@ -61,8 +83,13 @@ void assign_row(const TreeData& tree, const Foot* feet, std::size_t stride, std:
     if (foot(lineage).squared_distance < foot(nearest).squared_distance) nearest = lineage;
   }
   const double least = foot(nearest).squared_distance;
-  out.distance[row] = out.mean_position[row] = std::sqrt(least);
+  out.distance[row] = std::sqrt(least);
+  out.mean_position[row] = kNaN;
   if (std::isnan(least)) return;
+  if (is_on_island(tree.islands, point, least)) {
+    out.outlier[row] = 1;
+    return;
+  }
 
   const Curve& curve = tree.curves[nearest];
   const double own = position(nearest);
@@ -90,10 +117,17 @@ Tree::Tree(TreeData data) : data_(std::move(data)) {
           "a tree's blur must be finite and not negative.");
   check_curves(data_.curves);
   check_topology(data_);
+  check_islands(data_.islands, data_.curves[0]);
+}
+
+int Tree::file_version() const {
+  const auto has_first_root = [&](const auto& path) { return path[0] == data_.paths[0][0]; };
+  return std::ranges::all_of(data_.paths, has_first_root) && data_.islands.rows() == 0 ? 1 : 2;
 }
 
 double Tree::shared_length(std::size_t first, std::size_t second) const {
   require(first < size() && second < size(), "there is no such lineage.");
+  if (data_.paths[first][0] != data_.paths[second][0]) return 0;
   const Path& one = data_.curves[first].geometry().index.path();
   const Path& other = data_.curves[second].geometry().index.path();
   std::size_t piece = 0;
@@ -126,7 +160,7 @@ Assignment Tree::project(MatrixView points, const ProjectOptions& options) const
         projectors[lineage].project(spoilt, std::span(feet).subspan(lineage * count, count));
       }
       for (std::size_t i = 0; i < count; ++i)
-        assign_row(data_, &feet[i], count, blocks.first() + i, result);
+        assign_row(data_, blocks.row(i), &feet[i], count, blocks.first() + i, result);
     }
   });
   return result;
