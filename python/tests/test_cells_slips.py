@@ -28,13 +28,13 @@ def test_an_index_that_reads_as_another_cluster_gets_a_warning(tool):
     tool(adata, root=0)  # which is in cluster 0 of "step"
 
 
-@pytest.mark.parametrize("clusters", ["cluster", None])
-@pytest.mark.parametrize("root", [{"root": ARMS[:2]}, {"root": [1, -1], "groupby": "side"}])
-def test_a_tree_refuses_several_labels_but_takes_several_cells(clusters, root):
+@pytest.mark.filterwarnings("ignore::midline.FitWarning")
+def test_several_labels_give_a_tree_each_but_cells_that_lie_together_give_one():
     adata = fork()
-    with pytest.raises(InputError, match="begin in one cluster"):
-        tl.lineages(adata, clusters, **root)
-    tl.lineages(adata, clusters, ["c0", "c1"], resamples=0)
+    tl.lineages(adata, "cluster", ARMS[:2], resamples=0)
+    assert set(tl.get_tree(adata).roots) == set(ARMS[:2])
+    tl.lineages(adata, "cluster", ["c0", "c1"], resamples=0)
+    assert tl.get_tree(adata).roots == ARMS[:1]
 
 
 def test_the_indices_from_where_are_a_root():

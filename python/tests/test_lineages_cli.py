@@ -114,7 +114,7 @@ def test_a_dropped_row_has_empty_results(run):
     [
         ("--clusters type --root stalk", '"stalk" is not a cluster. The labels in column "type"'),
         ("--clusters type", "pass --root with the cluster where the lineages begin. The labels"),
-        ("--clusters type --root stem --root up", "pass --root LABEL once"),
+        ("--clusters type --root stem --root tip", '--root "tip" is not a cluster'),
         ("--clusters type --root stem --end tail", '--end "tail" is not a cluster'),
         ("--clusters kind --root stem", 'no column "kind"'),
         ("--clusters x --columns x,y --root 1", "both a coordinate and the clusters"),

@@ -14,6 +14,8 @@ from midline import InputError, Tree
 # Every release must open this file. From (97, -5) it runs 3 to the east, and forks symmetrically.
 VERSION_1 = Path(__file__).parent / "fixtures" / "tree_v1.json"
 FIELDS = json.loads(VERSION_1.read_text())
+# It adds the lone root 7 along a height of 3, and a disconnected cluster about (112, -5).
+VERSION_2 = VERSION_1.with_name("tree_v2.json")
 DOWN, UP = FIELDS["curves"]
 
 
@@ -33,6 +35,20 @@ def test_a_version_1_file_opens():
     assert rows.distance == pytest.approx([0.25, 0, 1], abs=1e-9)
     assert rows.outlier.tolist() == [False, False, True]
     assert json.loads(tree.to_json()) == FIELDS
+
+
+def test_a_version_2_file_opens():
+    tree = Tree.load(VERSION_2)
+    assert (tree.roots, tree.leaves) == (["stem", 7], ["down", "up", "7"])
+    rows = tree.project([[98, 3.25], [112, -8]])
+    np.testing.assert_allclose(rows.position, [[np.nan, np.nan, 1], [np.nan] * 3])
+    assert rows.distance == pytest.approx([0.25, 9])
+    assert rows.outlier.tolist() == [False, True]
+    assert json.loads(tree.to_json()) == json.loads(VERSION_2.read_text())
+
+
+def test_version_2_is_written_only_where_it_is_needed():
+    assert json.loads(Tree.from_json(edited(version=2, islands=[])).to_json()) == FIELDS
 
 
 @pytest.mark.parametrize("options", [{}, {"standardize": True}, {"resamples": 0}])
@@ -60,7 +76,7 @@ def test_the_wrong_kind_of_file_says_what_it_holds():
         ("", "not valid JSON"),
         ("[]", "not a tree file"),
         (edited(format=["midline-tree"]), "not a tree file"),
-        (edited(version=2), "version 2.*Upgrade midline"),
+        (edited(version=3), "version 3.*Upgrade midline"),
         (edited(labels=["a", "b", 1.5]), "damaged: .*string or an integer"),
         (edited(labels=["a", 1, "1"]), "damaged: more than one label"),
         (edited(labels=["a", "b"]), 'damaged: "paths"'),
@@ -73,6 +89,10 @@ def test_the_wrong_kind_of_file_says_what_it_holds():
         (edited(edges=[]), "damaged"),
         (edited(edges=[[1, 0, 1]]), 'damaged: each of "edges"'),
         (edited(edges=[edge | {"support": 2} for edge in FIELDS["edges"]]), "damaged"),
+        (edited(version=0), 'damaged: "version" must be 1 or 2'),
+        (edited(version=2), 'damaged: "islands" must be a list'),
+        (edited(version=2, islands=[[1]]), 'damaged: each of "islands" must have 2 values'),
+        (edited(version=2, islands=[[1, None]]), "damaged: .*finite number"),
         (edited(blur=-1), "damaged"),
         (edited(blur=None), 'damaged: "blur"'),
         (edited(curves=[DOWN, UP | {"degree": 2}]), 'damaged: "degree"'),
@@ -89,12 +109,15 @@ def test_a_bad_file_is_refused_by_name(tmp_path, text, message):
 
 
 @pytest.mark.parametrize("damage", [damage_a_value, damage_bytes])
-def test_a_fuzzed_file_is_refused_or_works(damage):
-    for text, tree in survivors(VERSION_1, damage, Tree.from_json):
+@pytest.mark.parametrize("path", [VERSION_1, VERSION_2], ids=["1", "2"])
+def test_a_fuzzed_file_is_refused_or_works(path, damage):
+    for text, tree in survivors(path, damage, Tree.from_json):
         assert repr(Tree.from_json(tree.to_json())) == repr(tree), text
         try:
             rows = tree.project([[100, -5], [102, -4], [-3, 40]])
         except InputError:
             continue
-        assert np.isfinite([rows.mean_position, rows.distance]).all(), text
-        assert (rows.weights.max(axis=1) == 1).all(), text
+        placed = np.isfinite(rows.mean_position)
+        assert np.isfinite(rows.distance).all(), text
+        assert placed.all() or path == VERSION_2, text
+        assert (rows.weights.max(axis=1) == placed).all(), text

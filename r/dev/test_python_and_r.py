@@ -178,6 +178,33 @@ def test_lineages_have_the_same_numbers_and_files(fork, in_r, labels, in_python)
     assert midline.Tree.load("r.json").to_json() == result.tree.to_json()
 
 
+@pytest.mark.filterwarnings("ignore::midline.FitWarning")
+def test_forests_have_the_same_numbers_findings_and_files(fork):
+    x, codes = fork
+    days = np.minimum(codes, 3)[codes < 5]
+    x, rng = x[codes < 5], np.random.default_rng(3)
+    x = np.vstack([x, x + np.array([0, 0, 9]), rng.normal(30, 0.15, (40, 3))])
+    days = np.r_[days, days + 10, [99] * 40]
+    x.tofile("x.bin")
+    np.savetxt("codes.txt", days, "%d")
+    weights = np.arange(len(x)) % 3 + 1
+    result = midline.lineages(x, days, [0, 10], weights=weights, columns=COLUMNS)
+    result.save("python.json")
+    theirs = r_numbers(f"""
+        result <- lineages(x, {CODES}, c(0, 10), weights = (seq_len(nrow(x)) - 1) %% 3 + 1)
+        save_tree(result, "r.json")
+        stopifnot(identical(load_tree("python.json"), result$tree))
+        with(result, c(
+          position, weights, mean_position, distance, outlier, as.integer(clusters) - 1,
+          match(unlist(findings$clusters), tree$labels) - 1
+        ))
+    """)
+    named = [result.labels.index(label) for each in result.findings for label in each.clusters]
+    assert_array_equal(theirs, np.r_[numbers_of(result), result.codes, named])
+    assert {"disconnected", "split_cluster"} <= {finding.kind for finding in result.findings}
+    assert midline.Tree.load("r.json").to_json() == result.tree.to_json()
+
+
 def test_r_orders_labels_as_python_does(fork):
     rng = np.random.default_rng(2)
     labels = ["".join(rng.choice(list("0019aB .-é"), rng.integers(1, 5))) for _ in range(400)]

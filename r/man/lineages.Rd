@@ -16,7 +16,8 @@ lineages(
   columns = NULL,
   resamples = 100,
   seed = 0,
-  threads = NULL
+  threads = NULL,
+  weights = NULL
 )
 }
 \arguments{
@@ -25,13 +26,14 @@ lineages(
 \item{clusters}{A label for each row, as a factor, text or numbers, or the name of the column of
 \code{x} that has them. There may be 500 distinct ones. By default the clusters are found.}
 
-\item{root}{The label of the cluster where the lineages begin; 1 also finds \code{"1"}. When the
-clusters are to be found, it names rows, as \code{root_rows} does.}
+\item{root}{The label of the cluster where the lineages begin; 1 also finds \code{"1"}. Several
+labels give a tree each. When the clusters are to be found, it names rows, as \code{root_rows} does.}
 
 \item{ends}{The labels of clusters that must be leaves. Others may be leaves too.}
 
-\item{root_rows}{In place of \code{root}: rows, as numbers from 1, names or a mask. They stand for the
-cluster that holds most of them.}
+\item{root_rows}{In place of \code{root}: rows, as numbers from 1, names or a mask. Rows that lie
+together stand for the cluster that holds most of them, and rows in several places for a root
+in each.}
 
 \item{df}{The flexibility of the longest lineage; all are smoothed over the same length. It is
 chosen from the data by default.}
@@ -40,8 +42,7 @@ chosen from the data by default.}
 units; positions, distances and the penalty are in standardised ones.}
 
 \item{missing}{What to do with a row that has an \code{NA}. \code{"error"} refuses, \code{"drop"} leaves it
-without a position, and \code{"partial"} places it by the coordinates that it has. It shapes neither
-the tree nor the curves.}
+without a position, and \code{"partial"} uses the coordinates that it has.}
 
 \item{columns}{The names of the columns to use, or names for columns that have none.}
 
@@ -51,6 +52,9 @@ that.}
 \item{seed}{The same input and seed give the same result. R's random numbers are not used.}
 
 \item{threads}{\code{NULL} uses every core. The result does not depend on it.}
+
+\item{weights}{One for each row. They are relative, and 0 acts as an absent row, which is still
+placed.}
 }
 \value{
 A list of class \code{midline_lineages}. Each lineage is named by its leaf. Those with more
@@ -66,18 +70,26 @@ the stretch. They do not add up to 1.}
 \item{edges}{A data frame of each step of the paths: \code{source}, \code{target}, and \code{support}, the share
 of resamples whose tree has the edge.}
 \item{rivals}{The same for edges that resamples have and the tree lacks, the best first.}
-\item{clusters}{Each row's cluster, as a factor. Found ones are numbered from 0, the root.}
+\item{clusters}{Each row's cluster, as a factor. Found ones are numbered from 0, a root.}
 \item{centres}{A row for each cluster, in the data's units.}
 \item{df}{The degrees of freedom of each lineage.}
 \item{warnings}{Sentences about anything that deserves doubt. Each is also signalled.}
+\item{findings}{The reasons to doubt the tree, as in \code{\link[=diagnose]{diagnose()}}, with each one's labels in
+\code{clusters}. The kinds are \code{disconnected}, \code{split_cluster}, \code{weak_edge}, \code{loop},
+\code{scattered_cluster} and \code{mixed_cluster}.}
+\item{converged}{Whether the descent of every tree met its stopping rule.}
 \item{tree}{The \link[=save_tree]{tree}: the part that places new rows, and is saved to a file.}
-\item{data}{The matrix that was fitted.}
+\item{data, row_weights}{The matrix that was fitted, and its \code{weights} or \code{NULL}.}
 }
 \description{
-Joins clusters in a tree, and fits one smooth curve from the root to each leaf. The curves
-coincide until they branch. Each row gets a position and a weight on each lineage.
+Joins clusters in a tree for each root, and fits one smooth curve from there to each leaf. The
+curves coincide until they branch. Each row gets a position and a weight on each lineage.
 }
 \details{
+Clusters that no rows join to a root stay off the tree, and their rows have \code{NA} positions. A
+label that lies in several places gives way to its parts, such as \code{"day3 (1)"} and \code{"day3 (2)"}.
+A finding reports each of these.
+
 \code{NA}, \code{""} and -1 mark a row with no cluster, which is still placed. Labels are ordered by value,
 with \verb{2C} before \verb{16C}, whatever the order of the rows or of a factor's levels. Results hold them
 as text. A column of \code{x} that holds the clusters is never a coordinate.

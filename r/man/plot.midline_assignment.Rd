@@ -52,11 +52,13 @@ are.}
 }
 \description{
 \code{"rows"} draws the rows under the curves, as \code{\link[=plot.midline_fit]{plot.midline_fit()}} does, with each lineage's
-number and leaf at its end. A row with a missing coordinate is left out.
+number and leaf at its end. Rows on no lineage are rings. A row with a missing coordinate is left
+out.
 }
 \details{
-\code{"tree"} draws the clusters as a tree, root on the left, with each edge's support as its width
-and its label. Rivals, the edges that resamples have and the tree lacks, are dashed.
+\code{"tree"} draws the clusters as trees, roots on the left, with each edge's support as its width
+and its label. Rivals, the edges that resamples have and the tree lacks, are dashed. Clusters
+that no lineage passes through lie below, as squares.
 }
 \examples{
 result <- lineages(iris, "Species", root = "setosa")

@@ -40,12 +40,14 @@ from \code{position} to \code{edges}, \code{tree} and \code{data}. \code{\link[=
 \code{as.data.frame()} gives the rows' columns, their \code{cluster} if they were fitted, \code{position_1},
 \code{weight_1} and so on for each lineage, then \code{position} (the mean), \code{distance} and \code{outlier}.
 
-\code{shared_length()} gives the position up to which two lineages are one curve.
+\code{shared_length()} gives the position up to which two lineages are one curve, or 0 if their
+roots differ.
 }
 \description{
 \code{predict()} places each row by its coordinates alone, independently of the other rows and on the
 scale of the fit. The fitted rows get their own results again. Columns are matched as for
-\link[=predict.midline_fit]{a curve}.
+\link[=predict.midline_fit]{a curve}. A row that is nearer to a disconnected cluster than to every
+curve is on no lineage: it has \code{NA} positions and weights of 0, and is an outlier.
 }
 \examples{
 result <- lineages(iris, "Species", root = "versicolor")

@@ -24,7 +24,8 @@ tree_from_json(text)
 }
 \value{
 \code{load_tree()} and \code{tree_from_json()} give a plain list of class \code{midline_tree}, with the
-\code{paths}, \code{curves} and \code{edges} of \code{\link[=lineages]{lineages()}}, the clusters' \code{labels} and the \code{columns}.
+\code{paths}, \code{curves} and \code{edges} of \code{\link[=lineages]{lineages()}}, the clusters' \code{labels} and the \code{columns}. Where
+clusters are disconnected it also has \code{islands}, points in them in the curves' coordinates.
 \code{tree_to_json()} gives a string. \code{save_tree()} gives \code{path}, invisibly.
 }
 \description{

@@ -30,8 +30,8 @@ will do.}
 \code{sce_get_fit()} gives a result of \code{\link[=fit_curve]{fit_curve()}}, whose findings list no rows, and
 \code{sce_get_curve()} its \link[=midline_curve]{curve}.
 
-\code{sce_get_lineages()} gives a result of \code{\link[=lineages]{lineages()}}, or of its \code{predict()} if the cells were
-placed, and \code{sce_get_tree()} its \link[=save_tree]{tree}.
+\code{sce_get_lineages()} gives a result of \code{\link[=lineages]{lineages()}}, whose findings list no rows either, or of
+its \code{predict()} if the cells were placed, and \code{sce_get_tree()} its \link[=save_tree]{tree}.
 
 \code{sce_get_trends()} gives a result of \code{\link[=trends]{trends()}}, for the genes that were tested. With one
 \code{lineage}, it gives that one's.

@@ -28,6 +28,7 @@ sce_lineages(
   n_dimred = NULL,
   assay = NULL,
   key_added = "midline_lineages",
+  weights = NULL,
   ...
 )
 }
@@ -38,10 +39,11 @@ sce_lineages(
 that the genes if there are at most 50.}
 
 \item{root}{Where the process begins: cell names, numbers, a mask, or labels in a column of
-\code{colData(sce)}. For lineages, the label of the first cluster, or cells, which stand for the
-cluster that holds most of them.}
+\code{colData(sce)}. For lineages, the label of the first cluster, several labels for a tree each,
+or cells, which stand for a cluster in each place where they lie.}
 
-\item{groupby}{The column that has the root's label. Text that has one meaning needs none.}
+\item{groupby}{The column that has the root's label. Text that has one meaning needs none.
+Several numbers are cells, unless this names their column.}
 
 \item{n_dimred}{Use only this many leading columns of \code{dimred}.}
 
@@ -66,7 +68,8 @@ found.}
 
 \code{sce_lineages()} adds the matrices \code{midline_lineages_positions} and \code{midline_lineages_weights},
 with a column for each lineage; their weighted mean \code{midline_lineages_position}; and
-\code{midline_lineages_distance}, \code{midline_lineages_outlier} and \code{midline_lineages_cluster}.
+\code{midline_lineages_distance}, \code{midline_lineages_outlier} and \code{midline_lineages_cluster}, with
+\code{midline_lineages_weight} if weights were given. A cell on no lineage has \code{NA} positions.
 }
 \description{
 \code{sce_pseudotime()} orders the cells along one principal curve, and \code{sce_lineages()} along curves

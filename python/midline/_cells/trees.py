@@ -29,7 +29,7 @@ def tree_record(
         "path": texts(" > ".join(map(str, path)) for path in tree.paths),
         "length": np.array([curve.length for curve in tree.curves]),
     }
-    facts = {"params": {**place.params, **(params or {})}, "tree": tree.to_json()}
+    facts: dict[str, Any] = {"params": {**place.params, **(params or {})}, "tree": tree.to_json()}
     if isinstance(rows, Lineages):
         obs["cluster"] = pd.Categorical.from_codes(rows.codes, texts(tree.labels))
         if rows.row_weights is not None:

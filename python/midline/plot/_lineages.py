@@ -114,8 +114,9 @@ def _beside(xy: Floats, bulk: Floats) -> NDArray[np.bool_]:
 
 def _ring(ax: Axes, xy: Floats, count: int, drawn: int) -> tuple[str, Any]:
     """Marks those in view of the `count` rows on no lineage, and returns their legend entry."""
-    rings = _style.dots(ax, xy, drawn, facecolors="none", edgecolors=_style.INK)
-    rings.set_linewidth(0.5)
+    # Under the dots, or a dense cluster would lose its colour.
+    rings = _style.dots(ax, xy, drawn, facecolors="none", edgecolors=_style.INK, zorder=0.8)
+    rings.set_linewidth(1)
     far = count - len(xy)
     return f"{plural(count, 'row')} on no lineage" + f" ({far:,} out of view)" * (far > 0), rings
 

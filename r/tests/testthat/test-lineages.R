@@ -129,11 +129,11 @@ test_that("a tree file gives the same tree", {
 
 test_that("a damaged tree file is refused", {
   edited <- function(from, to) tree_from_json(sub(from, to, tree_to_json(result), fixed = TRUE))
-  expect_refusal(edited('"version": 1', '"version": 2'), "Upgrade")
+  expect_refusal(edited('"version": 1', '"version": 3'), "Upgrade")
   expect_refusal(edited('"fork"', '"up"'), "more than one label")
   expect_refusal(edited('"fork"', "1.5"), "a string or an integer")
   expect_refusal(edited("[[2, 1, 0]", "[[2, 1, 4]"), "index into")
-  expect_refusal(edited("[[2, 1, 0]", "[[1, 0]"), "damaged: every path must begin at the root")
+  expect_refusal(edited("[[2, 1, 0]", "[[1, 0]"), "damaged: every path must begin at a root")
   expect_refusal(edited('"edges": [', '"edges": [3, '), "must be an object")
   expect_refusal(edited('"from"', '"form"'), "index into")
   expect_refusal(edited('"blur"', '"blue"'), "finite number")

@@ -1,0 +1,38 @@
+# What midline 0.1.0 stored still opens, and gives the positions that it gave then.
+stored <- function(name) readRDS(test_path("stored-0.1.0", name))
+
+test_that("a fit from 0.1.0 is described and places its rows", {
+  fit <- stored("fit.rds")
+  expect_output(print(summary(fit)), "240 rows")
+  # 0.1.0 measured arc length less exactly where a curve nearly stops, as this one does.
+  expect_equal(predict(fit, fit$data)$position, fit$position, ignore_attr = TRUE, tolerance = 1e-5)
+})
+
+test_that("lineages from 0.1.0 are described, drawn and saved, and place their rows", {
+  result <- stored("lineages.rds")
+  expect_output(print(summary(result)), "2 lineages from stem")
+  expect_equal(predict(result, result$data)$position, result$position)
+  expect_match(tree_to_json(result), '"version": 1', fixed = TRUE)
+  expect_equal(tree_from_json(tree_to_json(result)), result$tree)
+  expect_named(trends(result, result$data), c("down", "up"))
+  expect_true("2: up" %in% drawn_text(plot(result)))
+  expect_true("fork" %in% drawn_text(plot(result, "tree")))
+})
+
+test_that("a SingleCellExperiment from 0.1.0 gives its results back", {
+  skip_if_not_installed("SingleCellExperiment")
+  sce <- stored("sce.rds")
+  expect_equal(sce_get_fit(sce)$position, sce$midline_position, ignore_attr = TRUE)
+  expect_identical(sce_get_curve(sce), sce_get_fit(sce)$curve)
+})
+
+test_that("lineages stored in a SingleCellExperiment by 0.1.0 gain the later fields", {
+  skip_if_not_installed("SingleCellExperiment")
+  sce <- sce_lineages(fork_sce(), "type", "stem")
+  fit <- S4Vectors::metadata(sce)$midline_lineages$fit
+  S4Vectors::metadata(sce)$midline_lineages$fit <- fit[c("centres", "rivals", "df", "warnings")]
+  result <- sce_get_lineages(sce)
+  expect_true(result$converged)
+  expect_identical(nrow(result$findings), 0L)
+  expect_output(print(result), "2 lineages from stem")
+})
