@@ -79,9 +79,11 @@ lineage_start <- function(sce, root, root_cells, groupby, clusters, given) {
   }
   if (is.null(root)) refuse("pass root: the cluster or the cells where the lineages begin.")
   # As cells, two clusters that touch would be one root.
-  if (is_string(clusters) && identical(groupby, clusters)) return(list(root = root))
+  if (is_same_column(groupby, clusters)) return(list(root = root))
   list(root_rows = root_mask(sce, root, groupby))
 }
+
+is_same_column <- function(first, second) is_string(first) && identical(first, second)
 
 # Several numbers are cells. So may several labels be, if cells have those names.
 are_clusters <- function(sce, root, given) {
