@@ -17,7 +17,7 @@ std::vector<Finding> plain_findings(const Problem& problem, const Path& path,
                                     const Placement& placed, const Tube& tube, Stop stop);
 
 /// tied_projections, where it is so common that a glance at a few rows shows it. It lists no rows.
-std::optional<Finding> many_ties(const Sample& pool, const Path& path, const Placement& placed);
+std::optional<Finding> many_ties(const Sample& drawn, const Path& path, const Placement& placed);
 
 /// Adds the finding `outliers`, if there are more of them or farther ones than noise would give.
 /// If `rows` are only a sample, it gives their share and lists none.

@@ -26,8 +26,11 @@ Matrix mouth(const Path& path) {
   using Pair = std::array<std::size_t, 2>;
   const auto apart = [&](Pair pair) { return squared_distance(points[pair[0]], points[pair[1]]); };
   Pair best = {0, count - 1};
-  for (std::size_t k = 1; k < count / 10; ++k)
-    best = std::ranges::min({best, Pair{0, count - 1 - k}, Pair{k, count - 1}}, {}, apart);
+  for (std::size_t k = 1; k < count / 10; ++k) {
+    for (const Pair pair : {Pair{0, count - 1 - k}, Pair{k, count - 1}}) {
+      if (apart(pair) < apart(best)) best = pair;
+    }
+  }
   return select_rows(points, best);
 }
 

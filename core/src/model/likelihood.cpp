@@ -107,7 +107,7 @@ double Likelihood::negative_log(const Path& path, const Placement& placed,
   const double result =
       -log_likelihood / total - std::log(1 - outlying) +
       charge_for_gaps(positions, rows.weights, noise.width, path) / effective_rows_;
-  return std::isnan(result) ? kInfinity : result;
+  return std::fmin(result, kInfinity);  // NaN becomes the worst score
 }
 
 }  // namespace midline

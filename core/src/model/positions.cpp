@@ -65,7 +65,8 @@ double charge_for_gaps(std::span<const double> positions, std::span<const double
   const std::vector<double> steps =
       steps_between(select(positions, inliers), path.closed() ? path.length() : 0);
   std::vector<double> widths = select(noise, inliers);
-  std::ranges::rotate(widths, widths.begin() + 1);  // each step has that of the row it leads to
+  // Each step has the width of the row that it leads to.
+  std::rotate(widths.begin(), widths.begin() + 1, widths.end());
   double total = 0;
   for (std::size_t k = 0; k < steps.size(); ++k) {
     if (steps[k] <= 2 * widths[k]) continue;

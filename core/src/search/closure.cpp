@@ -56,7 +56,7 @@ double usual_gap(std::span<const double> steps) {
 bool is_unbroken(const Route& loop) {
   std::vector<double> steps = steps_along(loop);
   if (steps.empty()) return false;
-  std::ranges::rotate(steps, std::ranges::max_element(steps));
+  std::rotate(steps.begin(), std::max_element(steps.begin(), steps.end()), steps.end());
   return steps[0] < std::min(kWidestGap * loop.length(), usual_gap(std::span(steps).subspan(1)));
 }
 
