@@ -9,7 +9,7 @@
 namespace midline {
 
 /// Fills the tables of `diagnosis`, and adds start_sensitive and smoothing_sensitive where they
-/// hold. `free` is the search at any smoothness, whose choice a fit at the wrong one may be far
+/// hold. `found` is the search at any smoothness, whose choice a fit at the wrong one may be far
 /// from. With `blame_start`, losing to it counts as start_sensitive.
 void check_refits(const Subject& subject, const Search& found, const Fitted& fitted,
                   bool blame_start, Diagnosis& diagnosis);

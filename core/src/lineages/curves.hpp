@@ -7,7 +7,7 @@
 #include "data/components.hpp"
 #include "data/frame.hpp"
 #include "data/groups.hpp"
-#include "lineages/topology.hpp"
+#include "search/clusters/topology.hpp"
 #include "midline/curve.hpp"
 
 namespace midline {

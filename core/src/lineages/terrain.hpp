@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "data/groups.hpp"
-#include "lineages/topology.hpp"
+#include "search/clusters/topology.hpp"
 #include "midline/matrix.hpp"
 
 namespace midline {

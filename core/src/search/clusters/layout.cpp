@@ -1,10 +1,8 @@
-#include "lineages/layout.hpp"
+#include "search/clusters/layout.hpp"
 
 #include <algorithm>
 #include <cmath>
 #include <utility>
-
-#include "data/eigen.hpp"
 
 namespace midline {
 namespace {
@@ -69,17 +67,20 @@ Layout::Layout(std::span<const Group> clusters)
     covariances_.push_back(covariance(group, centres_[centres_.rows() - 1]));
   }
   const Matrix usual = usual_spread(clusters, covariances_);
-  const Matrix turn = whitening(usual);
-  centres_ = product(centres_, turn);
+  turn_ = whitening(usual);
+  centres_ = entered(centres_);
 
+  std::vector<double> across;
   for (std::size_t a = 0; a < size(); ++a) {
     // A cluster with few rows beside its columns borrows the usual spread.
     const double borrowed = 1 / (1 + real(clusters[a].size()) / (0.3 * real(usual.rows())));
     scale_by(covariances_[a].values(), 1 - borrowed);
     add_scaled(covariances_[a].values(), borrowed, usual.values());
-    covariances_[a] = cross_product(turn, product(covariances_[a], turn));
+    covariances_[a] = cross_product(turn_, entered(covariances_[a]));
     factors_.push_back(factorised(covariances_[a]));
-    columns_per_row_.push_back(real(usual.rows()) / real(clusters[a].size()));
+    sizes_.push_back(real(clusters[a].size()));
+    const std::vector<double> variances = symmetric_eigen(covariances_[a]).values;
+    across.push_back(variances[std::min<std::size_t>(1, variances.size() - 1)]);
 
     Matrix directions = centres_;
     for (std::size_t b = 0; b < size(); ++b) {
@@ -90,6 +91,9 @@ Layout::Layout(std::span<const Group> clusters)
     for (std::size_t b = 0; b < size(); ++b)
       reach_[a][b] = std::sqrt(kEvenReach * std::max(0.0, dot(directions[b], spread[b])));
   }
+  // Clusters with no noise, or of one row each, are taken as very thin.
+  thickness_ = std::max({std::sqrt(std::max(0.0, quantile(across, 0.5))),
+                         1e-3 * std::ranges::max(apart_[0]) / real(size()), 1e-100});
 }
 
 double Layout::widest_gap(std::size_t a, std::size_t b) const {
@@ -107,25 +111,17 @@ double Layout::widest_gap(std::size_t a, std::size_t b) const {
   return std::max(gap(a, b), dot(step, direction.values()) - (reach(a) + reach(b)));
 }
 
-std::vector<double> Layout::far_side(std::size_t cluster, std::size_t other) const {
-  const double beyond =
-      apart(cluster, other) > 0 ? reach_[cluster][other] / apart(cluster, other) : 0;
-  return part_way(centres_[cluster], centres_[other], -beyond);
+// The centre and the reach both vary. For normal rows, their variances add up to this share.
+double Layout::gap_error(std::size_t a, std::size_t b) const {
+  constexpr double kShare = 1 / kEvenReach + 0.5;
+  return std::sqrt(kShare * (square(reach_[a][b]) / sizes_[a] + square(reach_[b][a]) / sizes_[b]));
 }
 
-double Layout::clearance(Point point, std::size_t source) const {
-  double least = kInfinity;
-  for (std::size_t k = 0; k < size(); ++k) {
-    Matrix offset(1, {point.begin(), point.end()});
-    add_scaled(offset.values(), -1, centres_[k]);
-    Matrix solved = offset;
-    factors_[k].solve(solved);
-    // Few rows make a covariance too narrow in some directions, unless it is mostly borrowed.
-    const double narrowing = 1 + 2 * std::min(columns_per_row_[k], 1 / columns_per_row_[k]);
-    least = std::min(least, dot(offset.values(), solved.values()) / narrowing);
-  }
-  // They also put a centre out of place.
-  return std::sqrt(std::max(0.0, least - columns_per_row_[source]));
+double Layout::deviations(Point point, std::size_t cluster) const {
+  const std::vector<double> offset = difference(point, centres_[cluster]);
+  Matrix solved(1, offset);
+  factors_[cluster].solve(solved);
+  return std::sqrt(dot(offset, solved.values()));
 }
 
 }  // namespace midline

@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "data/eigen.hpp"
 #include "data/groups.hpp"
 #include "midline/matrix.hpp"
 #include "support/banded.hpp"
@@ -30,19 +31,24 @@ class Layout {
   /// The same, or the gap across the direction that best tells the two apart if that is wider. Long
   /// clusters may overlap along the line of their centres without coming near each other.
   [[nodiscard]] double widest_gap(std::size_t a, std::size_t b) const;
-  /// The edge of a cluster that faces away from another.
-  [[nodiscard]] std::vector<double> far_side(std::size_t cluster, std::size_t other) const;
-  /// How many standard deviations a point lies from the nearest cluster, beyond those that chance
-  /// would give it. It was worked out from the centre of the cluster `source`.
-  [[nodiscard]] double clearance(Point point, std::size_t source) const;
+  /// The standard error of a gap.
+  [[nodiscard]] double gap_error(std::size_t a, std::size_t b) const;
+  /// How many standard deviations a point lies from a cluster.
+  [[nodiscard]] double deviations(Point point, std::size_t cluster) const;
+  /// The usual standard deviation of a cluster across its length. It is positive.
+  [[nodiscard]] double thickness() const { return thickness_; }
+  /// Rows in these coordinates.
+  [[nodiscard]] Matrix entered(const Matrix& points) const { return product(points, turn_); }
 
  private:
+  Matrix turn_;
   Matrix centres_;
   std::vector<Matrix> covariances_;
   std::vector<BandedFactor> factors_;
-  std::vector<double> columns_per_row_;
+  std::vector<double> sizes_;
   Matrix apart_;
   Matrix reach_;  // from the row's cluster towards the column's
+  double thickness_ = 0;
 };
 
 }  // namespace midline

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "lineages/topology.hpp"
+#include "search/clusters/clusters.hpp"
 #include "midline/lineages.hpp"
 
 namespace midline {
@@ -13,9 +13,11 @@ namespace midline {
 /// Refuses options that contradict each other or the number of rows.
 void check_options(const LineageOptions& options, std::size_t rows);
 
-/// The root and the ends that the options name, as places in `present`: the clusters that have
-/// rows.
-Terminals find_terminals(const LineageOptions& options, std::span<const std::size_t> present);
+/// How many of the root's rows are in each of `clusters.groups`.
+std::vector<double> root_votes(const LineageOptions& options, const Clusters& clusters);
+
+/// The roots and the ends that the options name, as places in `clusters.groups`.
+Terminals named_terminals(const LineageOptions& options, const Clusters& clusters);
 
 inline std::string quoted(const std::string& label) { return '"' + label + '"'; }
 

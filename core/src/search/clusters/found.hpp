@@ -1,22 +1,23 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <vector>
 
-#include "data/components.hpp"
-#include "lineages/topology.hpp"
 #include "search/problem.hpp"
 
 namespace midline {
 
-/// Clusters that follow the rows' branches, numbered from the root outwards, one branch at a time.
+/// Slices across the rows' branches, numbered from the root outwards, one branch at a time.
 struct FoundClusters {
+  std::size_t count;
   /// One for each row, or -1 if it has no values.
   std::vector<std::int32_t> labels;
-  Topology tree;
+  /// The last slice of each branch that has no other beyond it.
+  std::vector<std::size_t> tips;
 };
 
-/// The root is the cluster that holds most of `problem.roots`.
+/// The first slice holds the middle one of `problem.roots`.
 FoundClusters find_clusters(const Problem& problem, const Rows& rows);
 
 }  // namespace midline

@@ -1,4 +1,4 @@
-#include "lineages/scattered.hpp"
+#include "search/clusters/scattered.hpp"
 
 #include <algorithm>
 

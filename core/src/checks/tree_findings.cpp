@@ -1,0 +1,155 @@
+#include "checks/tree_findings.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "search/clusters/request.hpp"
+#include "support/text.hpp"
+
+namespace midline {
+namespace {
+
+constexpr double kFirmSupport = 0.75;
+constexpr double kMostAstray = 0.25;
+
+struct Examiner {
+  const Lineages& result;
+  const Clusters& clusters;
+  const LineageOptions& options;
+  std::vector<Finding> findings{};
+
+  [[nodiscard]] std::string named(std::span<const std::size_t> which) const {
+    return listed(clusters.labels, which);
+  }
+  [[nodiscard]] bool given() const { return !options.clusters.empty(); }
+  [[nodiscard]] double weight(std::size_t row) const {
+    return options.weights.empty() ? 1 : options.weights[row];
+  }
+
+  void add(std::string kind, std::string message, std::string advice,
+           std::vector<std::size_t> involved,
+           std::vector<std::pair<std::string, double>> evidence = {}) {
+    findings.push_back({.kind = std::move(kind),
+                        .message = std::move(message),
+                        .advice = std::move(advice),
+                        .evidence = std::move(evidence),
+                        .clusters = std::move(involved)});
+  }
+
+  void disconnected(const Topology& tree) {
+    std::vector<std::size_t> off;
+    for (std::size_t k = 0; k < clusters.numbers.size(); ++k) {
+      if (!tree.holds(k)) off.push_back(clusters.numbers[k]);
+    }
+    if (off.empty()) return;
+    add("disconnected",
+        "no rows join " + named(off) + " to a root, so the rows there have no position.",
+        given() ? "Name another root to give them a tree, or an end to join them across the gap."
+                : "Add some of those rows to the root's, to give them a tree.",
+        off);
+  }
+
+  void split() {
+    for (std::size_t source = 0; source < options.labels.size() && given(); ++source) {
+      std::vector<std::size_t> parts;
+      for (std::size_t k = 0; k < clusters.sources.size(); ++k) {
+        if (clusters.sources[k] == source) parts.push_back(k);
+      }
+      if (parts.size() < 2) continue;
+      add("split_cluster",
+          quoted(options.labels[source]) + " lies in " + counted(parts.size(), "place") +
+              ", which are taken as " + named(parts) + ".",
+          "Check that they are different states, and not batches.", parts);
+    }
+  }
+
+  void scattered() {
+    if (clusters.scattered.empty()) return;
+    add("scattered_cluster",
+        "the rows of " + named(clusters.scattered) +
+            " are scattered among other clusters, so they are taken as unlabelled.",
+        "They are still placed. Leave them out if they are doublets.", clusters.scattered);
+  }
+
+  void loop(ClusterPath ring) {
+    for (std::size_t& cluster : ring) cluster = clusters.numbers[cluster];
+    add("loop", "the clusters " + named(ring) + " form a ring, which the tree has cut open.",
+        "Where branches rejoin, fit the rows of each by themselves. For a cycle, fit a closed "
+        "curve to these clusters.",
+        ring);
+  }
+
+  void weak(const Edge& edge) {
+    const auto rival = std::ranges::find(result.rivals, edge.to, &Edge::to);
+    if (!(edge.support < kFirmSupport) || rival == result.rivals.end()) return;
+    add("weak_edge",
+        quoted(clusters.labels[edge.to]) + " follows " + quoted(clusters.labels[edge.from]) +
+            " in only " + percent(edge.support) + " of resamples, and " +
+            quoted(clusters.labels[rival->from]) + " in " + percent(rival->support) + ".",
+        given() ? "Merge clusters that overlap, or name the ends."
+                : "Give clusters of your own, and name the ends.",
+        {edge.from, edge.to, rival->from},
+        {{"support", edge.support}, {"rival_support", rival->support}});
+  }
+
+  void mixed() {
+    const auto& paths = result.tree.data().paths;
+    Matrix through(clusters.labels.size(), paths.size());
+    for (std::size_t lineage = 0; lineage < paths.size(); ++lineage) {
+      for (const std::size_t cluster : paths[lineage]) through[cluster][lineage] = 1;
+    }
+    const auto labels = clusters.of_rows(options);
+    std::vector<double> placed(through.rows());
+    std::vector<double> astray(through.rows());
+    for (std::size_t i = 0; i < labels.size(); ++i) {
+      if (labels[i] < 0 || std::isnan(result.rows.distance[i])) continue;
+      const auto cluster = static_cast<std::size_t>(labels[i]);
+      placed[cluster] += weight(i);
+      if (dot(through[cluster], result.rows.weights[i]) == 0) astray[cluster] += weight(i);
+    }
+    for (std::size_t k = 0; k < placed.size(); ++k) {
+      if (sum(through[k]) == 0 || astray[k] <= kMostAstray * placed[k]) continue;
+      add("mixed_cluster",
+          percent(astray[k] / placed[k]) + " of the rows in " + quoted(clusters.labels[k]) +
+              " lie only on lineages that do not pass through it.",
+          "It may mix several states. Cut it into smaller clusters.", {k},
+          {{"share", astray[k] / placed[k]}});
+    }
+  }
+
+  void unlabelled() {
+    constexpr std::size_t kFewest = 10;
+    std::size_t count = 0;
+    std::vector<std::size_t> far;
+    for (std::size_t i = 0; i < options.clusters.size(); ++i) {
+      if (options.clusters[i] >= 0 || weight(i) == 0) continue;
+      ++count;
+      if (result.rows.outlier[i] == 1) far.push_back(i);
+    }
+    const double share = real(far.size()) / real(count);
+    if (far.size() < kFewest || share <= kMostAstray) return;
+    add("outliers", percent(share) + " of the unlabelled rows are outliers.",
+        "If they are a branch, give them a label.", {}, {{"share", share}});
+    findings.back().rows = std::move(far);
+  }
+};
+
+}  // namespace
+
+std::vector<Finding> tree_findings(const Lineages& result, const Clusters& clusters,
+                                   const Arrangement& arrangement, const LineageOptions& options) {
+  Examiner examiner{result, clusters, options};
+  examiner.disconnected(arrangement.tree);
+  examiner.split();
+  examiner.scattered();
+  for (const ClusterPath& ring : arrangement.rings) examiner.loop(ring);
+  for (const Edge& edge : result.tree.data().edges) examiner.weak(edge);
+  if (examiner.given()) {
+    examiner.mixed();
+    examiner.unlabelled();
+  }
+  return std::move(examiner.findings);
+}
+
+}  // namespace midline
