@@ -6,7 +6,6 @@
 #include "checks/plain_findings.hpp"
 #include "search/orientation.hpp"
 #include "support/require.hpp"
-#include "support/text.hpp"
 
 namespace midline {
 namespace {
@@ -43,13 +42,8 @@ std::vector<std::string> warnings(const Finalist& best, const Path& path, const 
       found.emplace_back(
           "root lies near the middle of the curve, so it hardly settles the direction.");
   }
-  const std::optional<double> asked = problem.options.df;
-  if (asked && std::abs(best.df - *asked) > std::max(0.05, 0.005 * *asked)) {
-    found.push_back("df is " + brief(best.df) + ", not the " + brief(*asked) + " asked for: " +
-                    (best.smoothness.value > *asked
-                         ? "a stiffer loop would swell away from its rows."
-                         : "these rows allow no nearer value."));
-  }
+  if (auto warning = unmet_df(problem.options, best.df, best.smoothness.value > problem.options.df))
+    found.push_back(std::move(*warning));
   return found;
 }
 

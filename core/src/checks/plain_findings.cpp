@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <optional>
 #include <utility>
 
@@ -13,14 +14,15 @@
 namespace midline {
 namespace {
 
-std::optional<Finding> not_converged(Stop stop, const FitOptions& options) {
+std::optional<Finding> not_converged(Stop stop, const FitOptions& options,
+                                     const char* at_limit = "Raise max_iter.") {
   if (stop == Stop::kConverged) return std::nullopt;
   const bool limit = stop == Stop::kMaxIterations;
   return Finding{
       "not_converged",
       limit ? "The descent was still moving the curve when it reached its limit of iterations."
             : "The descent stalled: the rows do not hold the curve in place at this smoothness.",
-      limit ? "Raise max_iter." : "Let the smoothness be chosen from the data.",
+      limit ? at_limit : "Let the smoothness be chosen from the data.",
       {{"max_iter", options.max_iter}, {"tol", options.tol}}};
 }
 
@@ -103,6 +105,44 @@ std::optional<Finding> unequal_scales(const Problem& problem,
       widest};
 }
 
+double cutoffs_away(const Curve& curve, double position, double distance) {
+  return distance / interpolate(curve.data().cutoff, position / curve.length());
+}
+
+/// How a finding names what was fitted: as the thing that rows are far from, and as a model.
+struct Names {
+  std::string place;
+  std::string model;
+};
+
+std::optional<Finding> outliers(std::span<const std::uint8_t> flags,
+                                const std::function<double(std::size_t)>& in_cutoffs,
+                                std::span<const double> weights, const Names& names, bool sampled) {
+  std::vector<std::size_t> flagged;
+  double farthest = 0;
+  for (std::size_t i = 0; i < flags.size(); ++i) {
+    if (flags[i] == 0 || (!weights.empty() && weights[i] == 0)) continue;
+    flagged.push_back(i);
+    farthest = std::max(farthest, in_cutoffs(i));
+  }
+  const double share = real(flagged.size()) / real(flags.size());
+  if (square(farthest) < kLossLevelsOff && (flagged.size() < 3 || share < 0.005))
+    return std::nullopt;
+  Finding finding{
+      "outliers",
+      (sampled ? "About " + brief(100 * share) + "% of the rows lie"
+               : counted(flagged.size(), "row") + (flagged.size() == 1 ? " lies" : " lie")) +
+          " far from " + names.place + ", where a position means little.",
+      "Look at the flagged rows. They may be errors, or a part of the data that " + names.model +
+          " does not describe.",
+      {{"share", share}, {"farthest_in_cutoffs", farthest}}};
+  if (!sampled) {
+    finding.evidence.emplace_back("count", real(flagged.size()));
+    finding.rows = std::move(flagged);
+  }
+  return finding;
+}
+
 }  // namespace
 
 std::vector<Finding> plain_findings(const Problem& problem, const Path& path,
@@ -121,32 +161,42 @@ std::vector<Finding> plain_findings(const Problem& problem, const Path& path,
   return findings;
 }
 
+std::vector<Finding> plain_findings(const Problem& problem, const Tree& tree,
+                                    const Assignment& rows, Stop stop) {
+  std::vector<std::size_t> inliers;
+  for (std::size_t i = 0; i < problem.drawn.size(); ++i) {
+    if (rows.outlier[problem.drawn.source[i]] == 0) inliers.push_back(i);
+  }
+  const auto in_cutoffs = [&](std::size_t i) {
+    const std::size_t nearest = index_of_max(rows.weights[i]);
+    return cutoffs_away(tree.data().curves[nearest], rows.position[i][nearest], rows.distance[i]);
+  };
+  std::vector<Finding> findings;
+  for (const auto& finding :
+       {not_converged(stop, problem.options, "Give a lower df."), unequal_scales(problem, inliers),
+        outliers(rows.outlier, in_cutoffs, problem.options.weights, {"every lineage", "the tree"},
+                 false)}) {
+    if (finding) findings.push_back(*finding);
+  }
+  return findings;
+}
+
+std::optional<std::string> unmet_df(const FitOptions& options, double df, bool raised) {
+  const std::optional<double> asked = options.df;
+  if (!asked || std::abs(df - *asked) <= std::max(0.05, 0.005 * *asked)) return std::nullopt;
+  return "df is " + brief(df) + ", not the " + brief(*asked) + " asked for: " +
+         (raised ? "a stiffer loop would swell away from its rows."
+                 : "these rows allow no nearer value.");
+}
+
 void add_outliers(std::vector<Finding>& findings, const Curve& curve, const Projection& rows,
                   std::span<const double> weights, bool sampled) {
-  std::vector<std::size_t> flagged;
-  double farthest = 0;
-  for (std::size_t i = 0; i < rows.outlier.size(); ++i) {
-    if (rows.outlier[i] == 0 || (!weights.empty() && weights[i] == 0)) continue;
-    flagged.push_back(i);
-    farthest =
-        std::max(farthest, rows.distance[i] /
-                               interpolate(curve.data().cutoff, rows.position[i] / curve.length()));
-  }
-  const double share = real(flagged.size()) / real(rows.outlier.size());
-  if (square(farthest) < kLossLevelsOff && (flagged.size() < 3 || share < 0.005)) return;
-  Finding finding{
-      "outliers",
-      (sampled ? "About " + brief(100 * share) + "% of the rows lie"
-               : counted(flagged.size(), "row") + (flagged.size() == 1 ? " lies" : " lie")) +
-          " far from the curve, where a position means little.",
-      "Look at the flagged rows. They may be errors, or a part of the data that one curve does not "
-      "describe.",
-      {{"share", share}, {"farthest_in_cutoffs", farthest}}};
-  if (!sampled) {
-    finding.evidence.emplace_back("count", real(flagged.size()));
-    finding.rows = std::move(flagged);
-  }
-  findings.push_back(std::move(finding));
+  const auto in_cutoffs = [&](std::size_t i) {
+    return cutoffs_away(curve, rows.position[i], rows.distance[i]);
+  };
+  if (auto finding =
+          outliers(rows.outlier, in_cutoffs, weights, {"the curve", "one curve"}, sampled))
+    findings.push_back(std::move(*finding));
 }
 
 }  // namespace midline

@@ -147,4 +147,22 @@ std::vector<Group> reduced(std::span<const Group> groups, const Components& spac
   return result;
 }
 
+Strata stratified(std::span<const Group> groups, double spread) {
+  Strata strata{{}, {0}};
+  Sample& sample = strata.sample;
+  for (const Group& group : groups) {
+    const bool gaps = group.observed.size() > 0;
+    const Matrix& points = gaps ? group.observed.points : group.points;
+    const std::vector<double>& weights = gaps ? group.observed.weights : group.weights;
+    const std::vector<double> centre = group.centre();
+    for (std::size_t i = 0; i < points.rows(); ++i) {
+      sample.points.append(part_way(centre, points[i], spread));
+      sample.weights.push_back(weights[i] / std::sqrt(real(points.rows())));
+    }
+    strata.begins.push_back(sample.size());
+  }
+  sample.copies.assign(sample.size(), 1);
+  return strata;
+}
+
 }  // namespace midline

@@ -39,4 +39,15 @@ std::vector<Group> draw_groups(const Rows& rows, const Frame& frame,
 /// The same groups in the coordinates of `space`.
 std::vector<Group> reduced(std::span<const Group> groups, const Components& space);
 
+/// The rows of some groups as they were drawn, one group after another.
+struct Strata {
+  Sample sample;
+  /// The row at which each group begins, and then the number of rows.
+  std::vector<std::size_t> begins;
+};
+
+/// A group's weights are divided by the root of its size, so that a rare stage holds a curve beside
+/// a common one. Each row is drawn in to `spread` times its distance from its group's centre.
+Strata stratified(std::span<const Group> groups, double spread);
+
 }  // namespace midline

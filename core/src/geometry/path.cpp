@@ -23,10 +23,12 @@ double length_between(const std::array<double, 5>& quartic, double from, double 
 
 }  // namespace
 
-Path::Path(std::vector<double> coefficients, std::size_t dimensions, bool closed)
+Path::Path(std::vector<double> coefficients, std::size_t dimensions, bool closed,
+           std::shared_ptr<const Skeleton> skeleton)
     : coefficients_(std::move(coefficients)),
       dimensions_(dimensions),
       closed_(closed),
+      skeleton_(std::move(skeleton)),
       squared_speed_(coefficients_.size() / (4 * dimensions)),
       start_(squared_speed_.size() + 1) {
   for (std::size_t piece = 0; piece < pieces(); ++piece) {
@@ -166,6 +168,22 @@ Matrix Path::evenly_spaced(std::size_t count) const {
   const double step = length() / real(closed_ ? count : count - 1);
   for (std::size_t i = 0; i < count; ++i) point(place(real(i) * step), points[i]);
   return points;
+}
+
+Path Path::along(const Run& run) const {
+  std::vector<double> kept;
+  for (const std::size_t piece : run)
+    kept.insert(kept.end(), coefficients(piece).begin(), coefficients(piece).end());
+  return {std::move(kept), dimensions_, false};
+}
+
+std::vector<double> Path::depths() const {
+  std::vector<double> result(pieces());
+  for (const Run& run : skeleton_->lineages) {
+    for (std::size_t k = 1; k < run.size(); ++k)
+      result[run[k]] = result[run[k - 1]] + start_[run[k - 1] + 1] - start_[run[k - 1]];
+  }
+  return result;
 }
 
 void Path::append_bezier(std::size_t piece, double from, double to, Matrix& points) const {

@@ -2,9 +2,11 @@
 
 #include <array>
 #include <cstddef>
+#include <memory>
 #include <span>
 #include <vector>
 
+#include "geometry/skeleton.hpp"
 #include "midline/matrix.hpp"
 
 namespace midline {
@@ -24,11 +26,13 @@ inline constexpr std::array<double, 5> kGaussWeights = {0.23692688505618908, 0.4
 
 /// Cubic pieces laid end to end: the one form in which splines and polylines are measured and
 /// projected on. Each piece is a polynomial about its own middle, which keeps the digits of small
-/// distances far from the origin.
+/// distances far from the origin. The pieces of a tree are listed one branch after another, and its
+/// length and positions run through them all in that order.
 class Path {
  public:
   /// `coefficients` holds, for each piece and each column, the factors of 1, tau, tau^2, tau^3.
-  Path(std::vector<double> coefficients, std::size_t dimensions, bool closed);
+  Path(std::vector<double> coefficients, std::size_t dimensions, bool closed,
+       std::shared_ptr<const Skeleton> skeleton = {});
 
   /// From Bezier control points of degree 1 or 3. Pieces that are a single point are left out.
   static Path from_bezier(const Matrix& points, int degree, bool closed);
@@ -38,6 +42,11 @@ class Path {
   [[nodiscard]] std::size_t pieces() const { return start_.size() - 1; }
   [[nodiscard]] std::size_t dimensions() const { return dimensions_; }
   [[nodiscard]] bool closed() const { return closed_; }
+  /// Null unless it is a tree.
+  [[nodiscard]] const Skeleton* skeleton() const { return skeleton_.get(); }
+  [[nodiscard]] double firmness(std::size_t piece) const {
+    return skeleton_ ? skeleton_->firmness[piece] : 1;
+  }
   [[nodiscard]] double length() const { return start_.back(); }
   [[nodiscard]] std::span<const double> coefficients() const { return coefficients_; }
   /// Four for each column.
@@ -68,6 +77,11 @@ class Path {
   /// `count` points at even steps, from the start to the end (on a loop, to one step before it).
   [[nodiscard]] Matrix evenly_spaced(std::size_t count) const;
 
+  /// These pieces as a path of their own.
+  [[nodiscard]] Path along(const Run& run) const;
+  /// For each piece of a tree, the arc length from the root to where it begins.
+  [[nodiscard]] std::vector<double> depths() const;
+
   /// Appends to `points` the cubic Bezier control points of one piece from one tau to another,
   /// less the first when `points` already holds it.
   void append_bezier(std::size_t piece, double from, double to, Matrix& points) const;
@@ -80,6 +94,7 @@ class Path {
   std::vector<double> coefficients_;
   std::size_t dimensions_;
   bool closed_;
+  std::shared_ptr<const Skeleton> skeleton_;
   std::vector<std::array<double, 5>> squared_speed_;  // a quartic in tau for each piece
   std::vector<double> start_;
 };

@@ -65,8 +65,8 @@ double ramp(double x, double from, double to) {
 
 double roughness(const Path& path) {
   double total = 0;
-  integrate(path, [&](Place, const Motion& motion, double weight) {
-    total += weight * square(motion.curvature());
+  integrate(path, [&](Place place, const Motion& motion, double weight) {
+    total += path.firmness(place.piece) * weight * square(motion.curvature());
   });
   return total;
 }
@@ -89,6 +89,7 @@ void add_roughness_gradient(const Path& path, double factor, std::span<double> g
   const double unavoidable = path.closed() ? 2 * std::numbers::pi / path.length() : 0;
   integrate(path, [&](Place place, const Motion& motion, double weight) {
     const auto [piece, tau] = place;
+    weight *= path.firmness(piece);
     const double speed = std::sqrt(motion.squared_speed);
     double tension = 3;
     double unresolved = 0;

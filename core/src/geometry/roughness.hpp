@@ -7,7 +7,7 @@
 namespace midline {
 
 /// The integral of squared curvature over arc length, within the pieces. It does not depend on how
-/// the path is parametrised.
+/// the path is parametrised. Each piece of a tree counts by its firmness.
 double roughness(const Path& path);
 
 /// Adds to `gradient`, laid out as the path's coefficients are, `factor` times the derivative of

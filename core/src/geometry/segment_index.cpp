@@ -80,6 +80,7 @@ SegmentIndex::Level make_level(const Hull& hull, std::size_t pieces_per_node, do
 }  // namespace
 
 SegmentIndex::SegmentIndex(Path path) : path_(std::move(path)), own_slope_(path_.pieces()) {
+  if (path_.skeleton() != nullptr) return;
   bool straight = true;
   for (std::size_t piece = 0; piece < path_.pieces(); ++piece) {
     const double* c = path_.coefficients(piece).data();

@@ -10,7 +10,8 @@ namespace midline {
 
 /// Bounds on the distance to a path. Each node covers a run of pieces by its chord and its sag, the
 /// farthest that the run strays from the chord. The distance to the run is then within the sag of
-/// the distance to the chord, on both sides.
+/// the distance to the chord, on both sides. A tree has no bounds of its own, as rows are
+/// projected on its windows.
 class SegmentIndex {
  public:
   /// Nodes have this many children, stored side by side so that SIMD lanes take one each.

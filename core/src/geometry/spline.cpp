@@ -24,7 +24,7 @@ Path Spline::path() const {
       out[0] += origin;
     }
   }
-  return {std::move(pieces), d, closed};
+  return {std::move(pieces), d, closed, skeleton};
 }
 
 Spline line_between(std::span<const double> from, std::span<const double> to) {

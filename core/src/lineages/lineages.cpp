@@ -5,12 +5,13 @@
 #include <set>
 #include <utility>
 
+#include "checks/plain_findings.hpp"
 #include "fit_curve.hpp"
 #include "lineages/clustering.hpp"
-#include "lineages/curves.hpp"
 #include "lineages/doubts.hpp"
 #include "lineages/request.hpp"
 #include "lineages/scattered.hpp"
+#include "search/fit_tree.hpp"
 #include "search/problem.hpp"
 #include "support/require.hpp"
 
@@ -93,9 +94,9 @@ std::vector<std::size_t> absorbed_leaves(const Topology& joined, const Layout& l
   return found;
 }
 
-FittedCurves single_curve(Problem problem, const Observer& observer) {
+FittedTree single_curve(Problem problem, const Observer& observer) {
   const Fit fit = fit_curve(problem, observer);
-  return {{fit.curve}, {fit.df}, 0};
+  return {{fit.curve}, {fit.df}, 0, fit.stop};
 }
 
 /// The tree's edges in the order in which the routes meet them.
@@ -133,6 +134,7 @@ Lineages lineages(MatrixView points, const LineageOptions& options,
                   const std::function<void()>& poll) {
   check_options(options, points.rows());
   FitOptions common;
+  common.weights = options.weights;
   common.closed = false;
   common.df = options.df;
   common.root = options.root_rows;
@@ -167,10 +169,8 @@ Lineages lineages(MatrixView points, const LineageOptions& options,
   const Matrix support =
       edge_support(clusters, terminals, options.resamples, options.seed, problem.workers);
 
-  FittedCurves fitted =
-      clusters.size() == 1
-          ? single_curve(problem, observer)
-          : fit_curves(present.groups, routes, space, problem.frame, options.df, problem.workers);
+  FittedTree fitted = clusters.size() == 1 ? single_curve(problem, observer)
+                                           : fit_tree(problem, present.groups, routes, space);
   std::vector<Edge> edges = edges_of(routes, support, present.numbers);
   for (ClusterPath& route : routes) {
     for (std::size_t& cluster : route) cluster = present.numbers[cluster];
@@ -179,7 +179,8 @@ Lineages lineages(MatrixView points, const LineageOptions& options,
       .tree = Tree({std::move(routes), std::move(fitted.curves), std::move(edges), fitted.blur}),
       .centres = std::move(present.all_centres),
       .rivals = rivals_of(topology, support, present.numbers),
-      .df = std::move(fitted.df)};
+      .df = std::move(fitted.df),
+      .converged = fitted.converged()};
   result.rows = result.tree.project(points, {options.missing, options.threads, poll});
   if (found) {
     result.clusters = std::move(found->labels);
@@ -187,6 +188,9 @@ Lineages lineages(MatrixView points, const LineageOptions& options,
     aside.absorbed = absorbed_leaves(topology, layout, terminals, present);
     result.warnings = doubts(result, options, aside);
   }
+  result.findings = plain_findings(problem, result.tree, result.rows, fitted.stop);
+  if (auto warning = unmet_df(common, std::ranges::max(result.df)))
+    result.warnings.push_back(std::move(*warning));
   return result;
 }
 

@@ -130,4 +130,17 @@ Tube measure_tube(const Path& path, const Placement& placed) {
   return tube;
 }
 
+void hold_groups(const Placement& placed, std::span<const std::size_t> groups,
+                 std::span<double> cutoffs) {
+  std::vector<double> squared;
+  for (std::size_t k = 0; k + 1 < groups.size(); ++k) {
+    squared.clear();
+    for (std::size_t i = groups[k]; i < groups[k + 1]; ++i)
+      squared.push_back(placed.feet[i].squared_distance);
+    const double least = kLeastCutoff * std::sqrt(quantile(squared, 0.5));
+    for (std::size_t i = groups[k]; i < groups[k + 1]; ++i)
+      cutoffs[i] = std::max(cutoffs[i], least);
+  }
+}
+
 }  // namespace midline

@@ -28,4 +28,9 @@ struct Tube {
 
 Tube measure_tube(const Path& path, const Placement& placed);
 
+/// Raises the cutoffs so that no whole group is an outlier, however small it is or far the curve
+/// has left it. `groups` is as for place_rows.
+void hold_groups(const Placement& placed, std::span<const std::size_t> groups,
+                 std::span<double> cutoffs);
+
 }  // namespace midline

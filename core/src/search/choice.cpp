@@ -16,10 +16,6 @@ namespace {
 /// wall mostly have 0.1 to 0.45.
 constexpr double kMostCrowding = 0.07;
 
-/// The thinning that overrules the stiff routes, and how much more each unit of crowding asks for.
-/// Tours of cells thin by up to 1.4 with no crowding and 2.2 with 0.03. True routes thin by 1.8 or
-/// more with none (a bent loop beside wide noise), and by 4 to 10 with 0.02 to 0.05.
-constexpr double kLeastThinning = 1.4;
 constexpr double kThinningPerCrowding = 30;
 
 /// A hook that collects one row in a thousand from the far end already falls below this. At 0.98

@@ -12,6 +12,11 @@
 
 namespace midline {
 
+/// The thinning that overrules the stiff routes, and how much more each unit of crowding asks for.
+/// Tours of cells thin by up to 1.4 with no crowding and 2.2 with 0.03. True routes thin by 1.8 or
+/// more with none (a bent loop beside wide noise), and by 4 to 10 with 0.02 to 0.05.
+inline constexpr double kLeastThinning = 1.4;
+
 /// Whether so many rows lie between its strands that a route only tours the cloud.
 bool is_crowded(const Route& route);
 

@@ -69,9 +69,8 @@ std::vector<Finalist> by_total(const std::vector<Finalist>& finalists, const Pro
   return ranked;
 }
 
-/// The df of a curve changes as its rows move, so the penalty that ends at `df` is found by trying
-/// the descent. The real one then has a single criterion from its first step to its last. Returns
-/// where it is to start, and its penalty.
+}  // namespace
+
 std::pair<Shape, double> aimed_at(double df, Shape start, Objective& objective,
                                   DescentRules rules) {
   const Smoothness amount{Smoothness::Form::kDf, df};
@@ -95,8 +94,6 @@ std::pair<Shape, double> aimed_at(double df, Shape start, Objective& objective,
   }
   return {std::move(start), rules.penalty};
 }
-
-}  // namespace
 
 DescentRules descent_rules(double penalty, const Problem& problem, const Matrix& points) {
   return {penalty, problem.pins, bounding_radius(points, problem.pins), problem.options.max_iter,

@@ -24,4 +24,9 @@ Outcome descend_on_all_rows(std::vector<Finalist> finalists, const Problem& prob
 /// The rules of a descent on rows like these.
 DescentRules descent_rules(double penalty, const Problem& problem, const Matrix& points);
 
+/// The df of a curve changes as its rows move, so the penalty that ends at `df` is found by trying
+/// the descent. The real one then has a single criterion from its first step to its last. Returns
+/// where it is to start, and its penalty.
+std::pair<Shape, double> aimed_at(double df, Shape start, Objective& objective, DescentRules rules);
+
 }  // namespace midline

@@ -31,6 +31,8 @@ std::optional<double> next_df(const Route& route, const SearchSample& sample, do
   double next = 1 + (now - 1) * ratio;
   if (ratio > 1) {
     if (next > limits::kDf || route.df > kMostDfPerRow * real(sample.size())) return std::nullopt;
+  } else if (route.path().skeleton() != nullptr) {
+    if (next < kLowestRung) return std::nullopt;
   } else if (route.closed()) {
     next = std::max(next, stiffest_loop(route, sample));
     if (next > 0.97 * now) return std::nullopt;

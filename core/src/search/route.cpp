@@ -34,11 +34,14 @@ Route judged(std::string name, Estimate estimate, const SearchSample& sample) {
   const double df = estimate.shape.straight() ? 2 : std::max(1.0, sum(leverage));
   const double misfit =
       likelihood.negative_log(estimate.path(), estimate.placed, estimate.cutoffs, leverage);
-  Order order(estimate.placed.positions, estimate.path().closed());
-  const Crowding crowding = measure_crowding(estimate, sample, leverage);
+  // Windows keep a tree from touring, and its branches crowd one another at every fork.
+  const bool tree = estimate.path().skeleton() != nullptr;
+  const Crowding crowding = tree ? Crowding{} : measure_crowding(estimate, sample, leverage);
+  Order order(tree ? row_depths(estimate.path(), estimate.placed) : estimate.placed.positions,
+              estimate.path().closed());
   const double score =
       misfit + likelihood.charge_per_df() * df + cube(crowding.share / kCrowdingThatCostsOne);
-  const bool miscut = is_miscut(estimate);
+  const bool miscut = !tree && is_miscut(estimate);
   return {std::move(name), std::move(estimate), df,    misfit, score,
           crowding,        std::move(order),    miscut};
 }

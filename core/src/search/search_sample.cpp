@@ -42,17 +42,21 @@ SearchSample::SearchSample(const Problem& problem, Sample rows, Components compo
       reduced(in_components(std::move(rows), space)),
       neighbours(nearest_neighbours(reduced.points, links, problem.workers)),
       likelihood(reduced, rounding_noise(reduced, neighbours)),
-      pins{reduced_pin(space, problem.pins.start), reduced_pin(space, problem.pins.end)},
+      pins(reduce(problem.pins)),
       loss(problem.options.loss),
       recording(problem.observed),
       radius(bounding_radius(reduced.points, pins)) {}
 
 Shape SearchSample::reduce(const Shape& shape) const {
-  return Shape({space.reduce(shape.spline.coefficients), shape.spline.closed});
+  return Shape(shape.spline.with(space.reduce(shape.spline.coefficients)));
 }
 
 Shape SearchSample::lift(const Shape& shape) const {
-  return Shape({space.lift(shape.spline.coefficients), shape.spline.closed});
+  return Shape(shape.spline.with(space.lift(shape.spline.coefficients)));
+}
+
+Pins SearchSample::reduce(const Pins& given) const {
+  return {reduced_pin(space, given.start), reduced_pin(space, given.end)};
 }
 
 Sample first_rows(const Problem& problem, std::size_t count) {

@@ -19,12 +19,13 @@ struct SearchSample {
   [[nodiscard]] std::span<const double> weights() const { return likelihood.weights(); }
   [[nodiscard]] std::size_t size() const { return reduced.size(); }
   [[nodiscard]] Setting setting(const Workers& workers = {}) const {
-    return {points(), weights(), loss, pins, workers, recording, radius};
+    return {points(), weights(), loss, pins, workers, recording, radius, groups};
   }
 
   /// A curve of the problem's frame in these components, and the reverse.
   [[nodiscard]] Shape reduce(const Shape& shape) const;
   [[nodiscard]] Shape lift(const Shape& shape) const;
+  [[nodiscard]] Pins reduce(const Pins& given) const;
 
   Components space;
   Sample reduced;
@@ -34,6 +35,8 @@ struct SearchSample {
   Loss loss;
   bool recording;
   double radius;
+  /// For a tree. See place_rows.
+  std::vector<std::size_t> groups{};
   /// Whether each row stands for a clump of replicates.
   bool merged = false;
   /// Added to the names of the starts, to tell them from those of an earlier sample.

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "geometry/roughness.hpp"
+#include "solve/smoothness.hpp"
 
 namespace midline {
 namespace {
@@ -116,7 +117,8 @@ class Descender {
   Objective& objective_;
   const DescentRules& rules_;
   Evaluated now_;
-  bool respacing_ = true;
+  // A tree keeps the landmarks and windows with which it was laid.
+  bool respacing_ = !now_.shape.spline.skeleton;
   bool escaping_ = false;  // the last step tried would have left the bounding radius
   Matrix last_step_;
   double last_gain_ = kInfinity;
@@ -134,6 +136,7 @@ Evaluated::Evaluated(Shape curve, Objective& objective, double penalty)
 
 double Evaluated::df(double penalty) const {
   if (shape.straight()) return 2;
+  if (shape.spline.skeleton) return std::ranges::max(lineage_df(shape, sums, penalty));
   // What the penalty leaves free always counts, even if rounding has lost it among extreme weights.
   return std::max(
       shape.spline.closed ? 1.0 : 2.0,

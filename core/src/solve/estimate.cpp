@@ -6,13 +6,13 @@
 
 #include "geometry/roughness.hpp"
 #include "midline/limits.hpp"
+#include "solve/landmarks.hpp"
 
 namespace midline {
 namespace {
 
-/// A start gets at most this many degrees of freedom for each vertex, and for each radian that it
-/// turns. Set on benchmarks/shapes.py.
-constexpr double kDfPerVertex = 0.4;
+/// A start gets at most this many degrees of freedom for each radian that it turns. Set on
+/// benchmarks/shapes.py.
 constexpr double kDfPerRadian = 2;
 
 EndRule end_rule(const Path& path, const Tube& tube, Loss loss) {
@@ -25,14 +25,30 @@ Estimate after(const Estimate& from, Shape shape, Smoothness amount, const Setti
   return next;
 }
 
+/// What `Update::evened` is to a curve: the moved tree at even speed, with its landmarks where the
+/// rows put them. Empty if it has collapsed.
+std::optional<Shape> laid_again(const Estimate& from, const Spline& moved, double penalty,
+                                const Setting& setting) {
+  const double bandwidth = from.bandwidth(penalty);
+  const Outline outline = carried(landmarks(from, setting, bandwidth), moved.path());
+  const double growth = outline.longest() / from.shape.length();
+  if (!(growth > 1e-9 && growth < 1e3)) return std::nullopt;
+  return Shape(laid(outline, bandwidth, setting.points.rows()));
+}
+
 Estimate step(const Estimate& from, Smoothness amount, const Setting& setting, Update::Kind kind) {
+  // Unchecked steps along the true gradient swell a tree in the gaps between its groups.
+  if (from.shape.spline.skeleton) kind = Update::Kind::kSmooth;
   const std::size_t spans = amount.spans(from.path(), from.sums.weight, setting.points.rows());
-  const Update update(from.shape, from.sums,
-                      spans == 1 ? kInfinity : amount.penalty(from.shape, from.sums), setting.pins,
+  const double penalty = spans == 1 ? kInfinity : amount.penalty(from.shape, from.sums);
+  const Update update(from.shape, from.sums, penalty, setting.pins,
                       spans == 1 ? Update::Kind::kSmooth : kind);
+  const Spline moved = update.moved(update.change());
   std::optional<Shape> shape =
-      update.evened(update.moved(update.change()),
-                    end_rule(from.path(), from.tube, setting.loss).moves(from.sums.ends), spans);
+      moved.skeleton
+          ? laid_again(from, moved, penalty, setting)
+          : update.evened(
+                moved, end_rule(from.path(), from.tube, setting.loss).moves(from.sums.ends), spans);
   if (!shape || !shape->within(setting.radius, from.shape)) {
     // The plain smoother can only shrink a curve.
     return kind == Update::Kind::kSmooth ? after(from, from.shape, amount, setting)
@@ -48,15 +64,20 @@ Estimate step(const Estimate& from, Smoothness amount, const Setting& setting, U
 Estimate::Estimate(Shape curve, Smoothness amount, const Setting& setting)
     : shape(std::move(curve)),
       smoothness(amount),
-      placed(place_rows(setting.points, shape.index, setting.workers)),
+      placed(place_rows(setting.points, shape.index, setting.workers, setting.groups)),
       tube(measure_tube(path(), placed)),
       cutoffs(tube.at(path(), placed)),
       sums(path()) {
+  hold_groups(placed, setting.groups, cutoffs);
   const bool robust = setting.loss == Loss::kRobust;
   const std::vector<double> boundless(robust ? 0 : cutoffs.size(), kInfinity);
   Matrix residuals = placed.residuals;
   sums.add(path(), end_rule(path(), tube, setting.loss), placed.feet, residuals.values(),
            setting.weights, robust ? cutoffs : boundless);
+}
+
+double Estimate::bandwidth(double penalty) const {
+  return std::pow(penalty * shape.length() / sums.weight, 0.25);
 }
 
 std::vector<std::size_t> Estimate::inliers() const {
@@ -111,7 +132,7 @@ Estimate resmoothed(const Estimate& from, Smoothness amount, const Setting& sett
   const std::size_t spans = amount.spans(from.path(), from.sums.weight, setting.points.rows());
   // A basis that is far too coarse could not reach the smoothness at any penalty.
   const std::size_t enough = (amount.form == Smoothness::Form::kDf ? 1 : 2) * from.path().pieces();
-  if (spans <= enough) return step(from, amount, setting, kind);
+  if (spans <= enough || from.shape.spline.skeleton) return step(from, amount, setting, kind);
   return step(after(from, respaced(from.path(), spans), amount, setting), amount, setting, kind);
 }
 

@@ -12,6 +12,9 @@
 
 namespace midline {
 
+/// A start gets at most this many degrees of freedom for each vertex. Set on benchmarks/shapes.py.
+inline constexpr double kDfPerVertex = 0.4;
+
 /// What a curve is fitted to, and under which rules.
 struct Setting {
   const Matrix& points;
@@ -22,6 +25,8 @@ struct Setting {
   /// Whether to keep each step for an observer.
   bool recording = false;
   double radius = bounding_radius(points, pins);
+  /// For a tree. See place_rows.
+  std::span<const std::size_t> groups{};
 };
 
 /// A curve, with all that the rows of a setting say of it. Steps from one estimate to the next are
@@ -32,6 +37,8 @@ struct Estimate {
 
   [[nodiscard]] const Path& path() const { return shape.path(); }
   [[nodiscard]] double penalty() const { return smoothness.penalty(shape, sums); }
+  /// The length over which a penalty smooths, where the rows lie as thickly as on average.
+  [[nodiscard]] double bandwidth(double penalty) const;
   [[nodiscard]] bool inlier(std::size_t row) const {
     return placed.feet[row].squared_distance <= square(cutoffs[row]);
   }

@@ -51,13 +51,13 @@ double Leverage::trace(std::span<const double> powers) const {
 }
 
 Smoother::Smoother(const Spline& basis, double length, std::span<const double> powers,
-                   double penalty, std::vector<double> firmness)
-    : spans_(basis.spans()),
+                   double penalty)
+    : basis_(basis.with(Matrix(basis.coefficients.rows(), 0))),
+      spans_(basis.spans()),
       stiffness_(std::clamp(penalty / cube(length / real(spans_)),
                             (spans_ == 1 ? kStiffest : kLimpest) * weight_per_span(powers),
                             kStiffest * weight_per_span(powers))),
-      firmness_(std::move(firmness)),
-      factor_(system(basis, powers)) {}
+      factor_(system(powers)) {}
 
 double Smoother::penalty_for(double df, const Spline& basis, double length,
                              std::span<const double> powers) {
@@ -86,13 +86,14 @@ double Smoother::penalty_for(double df, const Spline& basis, double length,
   return unit * std::exp(x);
 }
 
-Banded Smoother::system(const Spline& basis, std::span<const double> powers) const {
-  Banded matrix(basis.coefficients.rows(), 3, basis.closed);
+Banded Smoother::system(std::span<const double> powers) const {
+  Banded matrix = basis_.band();
   for (std::size_t span = 0; span < spans_; ++span) {
     for (std::size_t a = 0; a < 4; ++a) {
       for (std::size_t b = a; b < 4; ++b) {
-        matrix(span + a, span + b) +=
-            dot(kProducts[a][b], powers.subspan(span * 8, 7)) + stiffness(span) * kBending[a][b];
+        matrix(basis_.row(span, a), basis_.row(span, b)) +=
+            dot(kProducts[a][b], powers.subspan(span * 8, 7)) +
+            stiffness_ * firmness(span) * kBending[a][b];
       }
     }
   }
@@ -105,7 +106,9 @@ Leverage Smoother::leverage() const {
   for (std::size_t span = 0; span < spans_; ++span) {
     for (std::size_t a = 0; a < 4; ++a) {
       for (std::size_t b = a; b < 4; ++b) {
-        add_scaled(by_span[span], (a == b ? 1 : 2) * inverse(span + a, span + b), kProducts[a][b]);
+        add_scaled(by_span[span],
+                   (a == b ? 1 : 2) * inverse(basis_.row(span, a), basis_.row(span, b)),
+                   kProducts[a][b]);
       }
     }
   }
@@ -116,23 +119,29 @@ std::vector<double> Smoother::bandwidths(double penalty) const {
   const Leverage per_weight = leverage();
   std::vector<double> result(spans_);
   for (std::size_t span = 0; span < spans_; ++span)
-    result[span] = std::cbrt(kBandwidthsPerDf * penalty * per_weight.at({span, 0}));
+    result[span] =
+        std::cbrt(kBandwidthsPerDf * penalty * firmness(span) * per_weight.at({span, 0}));
   return result;
 }
 
 // Lagrange multipliers, one pin at a time: the second pin moves only along what keeps the first.
+// The trunks of a tree do not move one another.
 void Smoother::meet_pins(const Spline& spline, const Pins& pins, Matrix& change) const {
   const auto end_value = [](const Matrix& c, std::size_t first, std::size_t j) {
     return (c[first][j] + 4 * c[first + 1][j] + c[first + 2][j]) / 6;
   };
+  std::vector ends = {std::pair{&pins.start, std::size_t{0}}, std::pair{&pins.end, spans_}};
+  for (std::size_t k = 1; spline.skeleton && k < change.rows(); ++k) {
+    if (spline.skeleton->parents[k] == k) ends.emplace_back(&pins.start, k);
+  }
   Matrix held;
-  for (const auto& [pin, first] :
-       {std::pair{&pins.start, std::size_t{0}}, std::pair{&pins.end, spans_}}) {
+  for (const auto& [pin, first] : ends) {
     if (pin->empty()) continue;
     Matrix response(change.rows(), 1);
     assign(response.values().subspan(first), std::array{1.0 / 6, 4.0 / 6, 1.0 / 6});
     solve(response);
-    if (held.rows() > 0) add_scaled(response.values(), -end_value(response, 0, 0), held.values());
+    if (pin == &pins.end && held.rows() > 0)
+      add_scaled(response.values(), -end_value(response, 0, 0), held.values());
     scale_by(response.values(), 1 / end_value(response, first, 0));
     for (std::size_t j = 0; j < change.cols(); ++j) {
       const double miss =
@@ -147,7 +156,7 @@ void Smoother::add_penalty_pull(const Spline& spline, Matrix& right) const {
   for (std::size_t span = 0; span < spans_; ++span) {
     for (std::size_t a = 0; a < 4; ++a) {
       for (std::size_t b = 0; b < 4; ++b) {
-        add_scaled(right[spline.row(span, a)], -stiffness(span) * kBending[a][b],
+        add_scaled(right[spline.row(span, a)], -stiffness_ * firmness(span) * kBending[a][b],
                    spline.coefficients[spline.row(span, b)]);
       }
     }

@@ -15,7 +15,8 @@ namespace midline {
 /// rows each degree of freedom takes this many bandwidths of the curve.
 inline constexpr double kBandwidthsPerDf = 2 * std::numbers::sqrt2;
 
-/// The points that the ends of an open curve must equal. Either may be empty.
+/// The points that the ends of an open curve must equal. Either may be empty. Every trunk of a
+/// tree has the same start.
 struct Pins {
   std::vector<double> start;
   std::vector<double> end;
@@ -42,9 +43,7 @@ class Smoother {
  public:
   /// The penalty is on squared second derivatives with respect to arc length, for a curve of this
   /// length and even speed. An infinite one, or a single span, leaves only straight lines.
-  /// `firmness` has the share of it that applies on each span, or is empty if all does.
-  Smoother(const Spline& basis, double length, std::span<const double> powers, double penalty,
-           std::vector<double> firmness = {});
+  Smoother(const Spline& basis, double length, std::span<const double> powers, double penalty);
 
   /// The penalty under which the trace is `df`, or as near to it as these rows allow.
   static double penalty_for(double df, const Spline& basis, double length,
@@ -54,9 +53,6 @@ class Smoother {
   /// The length over which each span is smoothed. It is longer where the rows are sparse.
   [[nodiscard]] std::vector<double> bandwidths(double penalty) const;
 
-  /// The matrix that it has factorised, given the same basis and powers again.
-  [[nodiscard]] Banded system(const Spline& basis, std::span<const double> powers) const;
-
   /// Replaces each column of `right`, with a row for each coefficient, by the solution for it.
   void solve(Matrix& right) const { factor_.solve(right); }
   /// The least costly addition to `change` after which `spline` + `change` meets the pins.
@@ -65,13 +61,14 @@ class Smoother {
   void add_penalty_pull(const Spline& spline, Matrix& right) const;
 
  private:
-  [[nodiscard]] double stiffness(std::size_t span) const {
-    return firmness_.empty() ? stiffness_ : stiffness_ * firmness_[span];
+  [[nodiscard]] double firmness(std::size_t span) const {
+    return basis_.skeleton ? basis_.skeleton->firmness[span] : 1;
   }
+  [[nodiscard]] Banded system(std::span<const double> powers) const;
 
+  Spline basis_;  // with no columns
   std::size_t spans_;
   double stiffness_;  // the penalty, for derivatives with respect to the knot number
-  std::vector<double> firmness_;
   BandedFactor factor_;
 };
 

@@ -13,6 +13,7 @@ struct Smoothness {
   enum class Form {
     /// The df that evenly spread rows would give. It needs no solving, so the search uses it.
     kNominalDf,
+    /// For a tree, that of its most flexible lineage.
     kDf,
     kPenalty,
   };
@@ -27,6 +28,10 @@ struct Smoothness {
   [[nodiscard]] std::size_t spans(const Path& path, double weight, std::size_t rows) const;
   [[nodiscard]] double penalty(const Shape& shape, const Sums& sums) const;
 };
+
+/// The degrees of freedom that each lineage of a tree would have alone, on its rows and under this
+/// penalty.
+std::vector<double> lineage_df(const Shape& tree, const Sums& sums, double penalty);
 
 /// A larger loop is less rough, so the penalty swells it. This is the df at which it swells by
 /// `swelling`, kept between 0.2% and 5% of its radius.

@@ -5,6 +5,17 @@
 #include <cmath>
 
 namespace midline {
+namespace {
+
+/// The landmarks move the edges of a window, so rows beyond one must not drag it along the tree.
+void pull_across(const Path& tree, Place place, std::span<double> residual) {
+  if (std::abs(place.tau) < 1) return;
+  std::vector<double> tangent(residual.size());
+  tree.tangent(place, tangent);
+  add_scaled(residual, -dot(residual, tangent), tangent);
+}
+
+}  // namespace
 
 void Sums::merge(const Sums& other) {
   add_scaled(powers, 1, other.powers);
@@ -19,6 +30,7 @@ void Sums::add(const Path& path, const EndRule& rule, std::span<const Foot> feet
                std::span<double> residuals, std::span<const double> weights,
                std::span<const double> cutoffs) {
   const std::size_t d = path.dimensions();
+  const bool tree = path.skeleton() != nullptr;
   std::array<double, 256> pulls;  // written before it is read
   for (std::size_t first = 0; first < feet.size(); first += pulls.size()) {
     const std::size_t count = std::min(pulls.size(), feet.size() - first);
@@ -33,7 +45,11 @@ void Sums::add(const Path& path, const EndRule& rule, std::span<const Foot> feet
       totals[0] += w;
       totals[1] += w * pull.loss;
       totals[2] += w * squared;
-      if (!path.closed()) rule.count(feet[i], residuals.subspan(i * d, d), cutoffs[i], ends);
+      if (tree) {
+        pull_across(path, feet[i].place, residuals.subspan(i * d, d));
+      } else if (!path.closed()) {
+        rule.count(feet[i], residuals.subspan(i * d, d), cutoffs[i], ends);
+      }
     }
     weight += totals[0];
     loss += totals[1];

@@ -26,8 +26,8 @@ double reach(const Path& path) {
   return std::sqrt(farthest);
 }
 
-/// The position on `after` that lies level with this position on `before`. Either may be beyond an
-/// end.
+}  // namespace
+
 double carried(const Path& before, const Path& after, double position) {
   const Place place = before.place(position);
   std::vector<double> slip(before.dimensions());
@@ -39,8 +39,6 @@ double carried(const Path& before, const Path& after, double position) {
   return after.position(place) + dot(slip, other) + position -
          std::clamp(position, 0.0, before.length());
 }
-
-}  // namespace
 
 bool Shape::within(double radius, const Shape& before) const {
   const double now = reach(path());

@@ -72,6 +72,10 @@ class Update {
   Matrix change_;
 };
 
+/// The position on `after` that lies level with this position on `before`. Either may be beyond an
+/// end.
+double carried(const Path& before, const Path& after, double position);
+
 /// The same curve at even speed on this many spans; with 1, the line between its ends.
 Shape respaced(const Path& path, std::size_t spans);
 

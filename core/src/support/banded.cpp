@@ -13,6 +13,15 @@ Banded::Banded(std::size_t size, std::size_t reach, bool cyclic)
       cyclic_(cyclic),
       values_(size * width_) {}
 
+Banded::Banded(std::span<const std::size_t> parents, std::size_t reach)
+    : Banded(parents.size(), reach) {
+  links_.resize(values_.size());
+  for (std::size_t i = 0; i < size_; ++i) {
+    for (std::size_t k = 0, ancestor = i; k < width_; ++k, ancestor = parents[ancestor])
+      links_[slot(i) * width_ + k] = slot(ancestor);
+  }
+}
+
 void Banded::add(double factor, const Banded& other) { add_scaled(values_, factor, other.values_); }
 
 BandedFactor::BandedFactor(Banded matrix) : factor_(std::move(matrix)) {
@@ -24,10 +33,11 @@ BandedFactor::BandedFactor(Banded matrix) : factor_(std::move(matrix)) {
   for (std::size_t i = 0; i < n; ++i) {
     double* row = &factor_.values_[i * width];
     row[0] = row[0] > 1e-15 * diagonal[i] && row[0] > 1e-300 ? 1 / row[0] : 0;
-    const std::size_t reach = std::min(width, n - i);
+    const std::size_t reach = factor_.entries(i);
     for (std::size_t k = 1; k < reach; ++k) {
       const double multiplier = row[k] * row[0];
-      for (std::size_t m = k; m < reach; ++m) row[k * width + m - k] -= multiplier * row[m];
+      double* later = &factor_.values_[factor_.linked(i, k) * width];
+      for (std::size_t m = k; m < reach; ++m) later[m - k] -= multiplier * row[m];
       row[k] = multiplier;
     }
   }
@@ -41,14 +51,14 @@ void BandedFactor::solve(Matrix& right) const {
 
   for (std::size_t i = 0; i < n; ++i) {
     const double* row = &factor_.values_[i * width];
-    for (std::size_t k = 1; k < std::min(width, n - i); ++k)
-      add_scaled(rows[i + k], -row[k], rows[i]);
+    for (std::size_t k = 1; k < factor_.entries(i); ++k)
+      add_scaled(rows[factor_.linked(i, k)], -row[k], rows[i]);
     scale_by(rows[i], row[0]);
   }
   for (std::size_t i = n; i-- > 0;) {
     const double* row = &factor_.values_[i * width];
-    for (std::size_t k = 1; k < std::min(width, n - i); ++k)
-      add_scaled(rows[i], -row[k], rows[i + k]);
+    for (std::size_t k = 1; k < factor_.entries(i); ++k)
+      add_scaled(rows[i], -row[k], rows[factor_.linked(i, k)]);
   }
 }
 
@@ -60,11 +70,12 @@ Banded BandedFactor::inverse_band() const {
   for (std::size_t i = n; i-- > 0;) {
     const double* row = &factor_.values_[i * width];
     double* out = &inverse.values_[i * width];
-    const std::size_t reach = std::min(width, n - i);
+    const std::size_t reach = factor_.entries(i);
     for (std::size_t m = reach; m-- > 0;) {
       double value = m == 0 ? row[0] : 0;
       for (std::size_t k = 1; k < reach; ++k) {
-        value -= row[k] * (k < m ? out[k * width + m - k] : out[m * width + k - m]);
+        const std::size_t low = std::min(k, m);
+        value -= row[k] * inverse.values_[factor_.linked(i, low) * width + std::max(k, m) - low];
       }
       out[m] = value;
     }
