@@ -41,7 +41,7 @@ using Ticket = std::pair<std::uint64_t, std::size_t>;
 
 /// The distinct rows, by rising key.
 std::vector<Draw> distinct(std::vector<Ticket> tickets, const Rows& rows, double unit) {
-  // Lighter rows than this hold nothing, and sums with heavier ones would overflow.
+  // Products of more unequal weights than this would overflow.
   constexpr double kWidestRatio = 1e30;
   std::ranges::sort(tickets);
   std::vector<Draw> draws;

@@ -16,6 +16,8 @@ namespace {
 
 /// Landmarks need a few steps to settle at another smoothness.
 constexpr int kStepsToGivenDf = 6;
+/// Of the finalists of one search.
+constexpr std::size_t kMostDescents = 3;
 
 /// The groups that lie on the routes, and the routes in their numbers.
 struct Stages {
@@ -57,6 +59,13 @@ struct TreeRows {
   Setting setting;
 };
 
+DescendedTree descended(const TreeFinalist& tree, const Stages& stages, const Problem& problem) {
+  const TreeRows rows(stages, tree.spread, problem);
+  const Estimate start(tree.shape, problem.smoothness.value_or(tree.smoothness), rows.setting);
+  return descend_tree(stepped(start, rows.setting, problem.smoothness ? kStepsToGivenDf : 1),
+                      rows.setting, problem.options);
+}
+
 /// The tube about a lineage, from the rows that lie on its spans and all those of its leaf.
 Tube own_tube(const Estimate& tree, std::size_t lineage, const Path& path, const Setting& setting) {
   const Skeleton& skeleton = *tree.path().skeleton();
@@ -94,7 +103,7 @@ FittedTree fitted(DescendedTree result, const Setting& setting, const Frame& fra
       lineage_df(last.shape, last.sums, result.penalty),
       measure_blur(tree.path(), tree.placed, tree.cutoffs),
       result.descent.stop,
-      misplaced_groups(tree.path(), setting),
+      misplaced_groups(tree, setting),
       std::move(result.descent.trace)};
 }
 
@@ -116,16 +125,19 @@ FittedTree fit_tree(const Problem& problem, std::span<const Group> groups, const
   const Stages stages(groups, routes);
   const TreeRows rows(stages, 1, problem);
   std::optional<FittedTree> best;
-  // The descent may lose an order that the search had, and the next finalist then has its turn.
-  for (const TreeFinalist& tree : search_tree(problem, stages.groups, stages.routes, space)) {
-    if (best && as_orderly(best->misplaced.size(), tree.misplaced)) break;
-    const TreeRows own(stages, tree.spread, problem);
-    const Estimate start =
-        stepped({tree.shape, problem.smoothness.value_or(tree.smoothness), own.setting},
-                own.setting, problem.smoothness ? kStepsToGivenDf : 1);
-    FittedTree next =
-        fitted(descend_tree(start, own.setting, problem.options), rows.setting, problem.frame);
-    if (!best || !as_orderly(best->misplaced.size(), next.misplaced.size())) best = std::move(next);
+  for (const Anchoring anchoring : {Anchoring::kLoose, Anchoring::kTight}) {
+    if (best && best->misplaced.empty()) break;
+    const std::vector<TreeFinalist> finalists =
+        search_tree(problem, stages.groups, stages.routes, space, anchoring);
+    // All the rows may show a fault that the search did not, and the next finalist then has its
+    // turn.
+    for (const TreeFinalist& tree :
+         std::span(finalists).first(std::min(finalists.size(), kMostDescents))) {
+      if (best && as_orderly(best->misplaced.size(), tree.misplaced)) break;
+      FittedTree next = fitted(descended(tree, stages, problem), rows.setting, problem.frame);
+      if (!best || !as_orderly(best->misplaced.size(), next.misplaced.size()))
+        best = std::move(next);
+    }
   }
   if (!best) return at_a_point(stages.groups[0], problem);
   for (std::size_t& k : best->misplaced) k = stages.sources[k];

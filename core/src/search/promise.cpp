@@ -1,8 +1,11 @@
 #include "search/promise.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <set>
 #include <utility>
+
+#include "model/blur.hpp"
 
 namespace midline {
 namespace {
@@ -18,66 +21,88 @@ struct Along {
   std::vector<double> squared_distances;
 };
 
-Along project_on(const Path& lineage, const Matrix& points) {
-  Placement placed = place_rows(points, SegmentIndex(lineage));
-  Along rows{std::move(placed.positions), {}};
-  for (const Foot& foot : placed.feet) rows.squared_distances.push_back(foot.squared_distance);
+Along project_on(Path lineage, Matrix points) {
+  const SegmentIndex index(std::move(lineage));
+  std::vector<Foot> feet(points.rows());
+  Projector(index).project(points.values(), feet);
+  Along rows;
+  for (const Foot& foot : feet) {
+    rows.positions.push_back(index.path().rough_position(foot.place));
+    rows.squared_distances.push_back(foot.squared_distance);
+  }
   return rows;
 }
 
-/// The rows that show on a lineage, in order: those of its groups, and those that it is nearest to.
-std::vector<std::size_t> members(const Along& rows, std::span<const double> least,
-                                 const std::vector<std::size_t>& route,
-                                 std::span<const std::size_t> groups) {
-  std::vector<std::size_t> found;
-  for (std::size_t k = 0; k + 1 < groups.size(); ++k) {
-    const bool own = std::ranges::count(route, k) > 0;
-    for (std::size_t i = groups[k]; i < groups[k + 1]; ++i) {
-      if (own || rows.squared_distances[i] == least[i]) found.push_back(i);
-    }
-  }
-  std::vector<std::size_t> ordered;
-  for (const std::size_t at : sorted_order(select(rows.positions, found)))
-    ordered.push_back(found[at]);
-  return ordered;
+/// For each row, the squared distance up to which it has a weight on a lineage.
+std::vector<double> reaches(const Estimate& tree, const std::vector<Along>& lineages) {
+  const double blur = measure_blur(tree.path(), tree.placed, tree.cutoffs);
+  std::vector<double> result(tree.cutoffs.size(), kInfinity);
+  for (const Along& rows : lineages)
+    std::ranges::transform(result, rows.squared_distances, result.begin(), std::ranges::min);
+  for (std::size_t i = 0; i < result.size(); ++i)
+    result[i] += square(kMostDeviations * blur * tree.cutoffs[i]);
+  return result;
 }
 
-/// Whether most of the first rows of `order` are those from `begin` to `end`.
-bool begins_in(std::span<const std::size_t> order, std::size_t begin, std::size_t end) {
-  const std::size_t count = cell(kShareAtAnEnd * real(end - begin - 1), kMostAtAnEnd) + 1;
-  const auto own = std::ranges::count_if(order.first(count),
-                                         [&](std::size_t i) { return i >= begin && i < end; });
-  return 2 * static_cast<std::size_t>(own) > count;
-}
+/// The rows that have a weight on one lineage.
+class Members {
+ public:
+  Members(const Along& rows, std::span<const double> reach, std::span<const std::size_t> groups)
+      : groups_(groups), positions_(groups.size() - 1) {
+    std::vector<double> all;
+    std::vector<std::size_t> labels;
+    for (std::size_t k = 0; k < positions_.size(); ++k) {
+      for (std::size_t i = groups[k]; i < groups[k + 1]; ++i) {
+        if (rows.squared_distances[i] <= reach[i]) positions_[k].push_back(rows.positions[i]);
+      }
+      all.insert(all.end(), positions_[k].begin(), positions_[k].end());
+      labels.resize(all.size(), k);
+    }
+    for (const std::size_t at : sorted_order(all)) in_order_.push_back(labels[at]);
+  }
+
+  [[nodiscard]] bool has_end_in(std::size_t group, bool last) const {
+    const double size = real(groups_[group + 1] - groups_[group]);
+    const std::size_t count =
+        std::min(cell(kShareAtAnEnd * (size - 1), kMostAtAnEnd) + 1, in_order_.size());
+    const std::span order(in_order_);
+    const auto own = std::ranges::count(last ? order.last(count) : order.first(count), group);
+    return 2 * static_cast<std::size_t>(own) > count;
+  }
+
+  /// NaN if the group has no row here.
+  double middle(std::size_t group) {
+    return positions_[group].empty() ? kNaN : quantile(positions_[group], 0.5);
+  }
+
+ private:
+  std::span<const std::size_t> groups_;
+  std::vector<std::vector<double>> positions_;  // by group
+  std::vector<std::size_t> in_order_;           // the group of each
+};
 
 }  // namespace
 
-std::vector<std::size_t> misplaced_groups(const Path& tree, const Setting& setting) {
-  const Skeleton& skeleton = *tree.skeleton();
-  const auto groups = setting.groups;
-  std::vector<Along> lineages = setting.workers.map(skeleton.lineages.size(), [&](std::size_t a) {
-    return project_on(tree.along(skeleton.lineages[a]), setting.points);
+std::vector<std::size_t> misplaced_groups(const Estimate& tree, const Setting& setting) {
+  const Skeleton& skeleton = *tree.path().skeleton();
+  const std::vector<Along> lineages = setting.workers.map(skeleton.lineages.size(), [&](std::size_t a) {
+    return project_on(tree.path().along(skeleton.lineages[a]), setting.points);
   });
-  std::vector<double> least(setting.points.rows(), kInfinity);
-  for (const Along& rows : lineages)
-    std::ranges::transform(least, rows.squared_distances, least.begin(), std::ranges::min);
+  const std::vector<double> reach = reaches(tree, lineages);
 
   std::set<std::size_t> misplaced;
   for (std::size_t a = 0; a < lineages.size(); ++a) {
     const auto& route = skeleton.routes[a];
-    std::vector<std::size_t> order = members(lineages[a], least, route, groups);
+    Members members(lineages[a], reach, setting.groups);
     // A pinned start is the root's centre.
-    if (setting.pins.start.empty() && !begins_in(order, groups[route[0]], groups[route[0] + 1]))
-      misplaced.insert(route[0]);
-    std::ranges::reverse(order);
-    if (!begins_in(order, groups[route.back()], groups[route.back() + 1]))
-      misplaced.insert(route.back());
+    if (setting.pins.start.empty() && !members.has_end_in(route.front(), false))
+      misplaced.insert(route.front());
+    if (!members.has_end_in(route.back(), true)) misplaced.insert(route.back());
     double passed = -kInfinity;
     for (const std::size_t k : route) {
-      const double middle = quantile(
-          std::span(lineages[a].positions).subspan(groups[k], groups[k + 1] - groups[k]), 0.5);
-      if (middle <= passed) misplaced.insert(k);
-      passed = middle;
+      const double middle = members.middle(k);
+      if (!(middle > passed)) misplaced.insert(k);
+      if (!std::isnan(middle)) passed = middle;
     }
   }
   return {misplaced.begin(), misplaced.end()};

@@ -10,7 +10,7 @@ namespace midline {
 /// Each lineage is to begin in its root, meet its groups in order and end in its leaf, when the
 /// rows are projected with no regard to their groups. These are the groups at which a tree fails
 /// to.
-std::vector<std::size_t> misplaced_groups(const Path& tree, const Setting& setting);
+std::vector<std::size_t> misplaced_groups(const Estimate& tree, const Setting& setting);
 
 /// Whether one count of misplaced groups is no worse than another. Where groups overlap so much
 /// that none of the trees can order them, the counts differ by chance.

@@ -31,7 +31,9 @@ constexpr double kRoughTol = 1e-4;
 /// A curve turns to run along the longest axis of a thick cluster, which need not be the way to the
 /// next. So an anchored tree is fitted to rows drawn this far in towards their centres. From 0.35
 /// to 0.5, the lineages of guo order at 0.93 or more, against 0.90 on the rows as they are.
-constexpr double kAnchoredSpread = 0.5;
+constexpr double kLooseSpread = 0.5;
+/// The overlapping stages of moignard15 keep their order only with this.
+constexpr double kTightSpread = 0.15;
 /// The degrees of freedom, beyond the first, of the longest lineage in the stiffest anchored tree,
 /// and the multiples of them that are tried. The corpus's trees order alike from 1.5 to 3.
 constexpr double kStiffestAnchor = 2;
@@ -96,15 +98,14 @@ Contender at_rest(const Estimate& tree, double spread, const Setting& own,
   roughly.tol = kRoughTol;
   const Setting setting = sample.setting(own.workers);
   Route route = judged({}, descend_tree(tree, own, roughly).at_full_reach(setting), sample);
-  const std::size_t misplaced = misplaced_groups(route.path(), setting).size();
+  const std::size_t misplaced = misplaced_groups(route.estimate, setting).size();
   return {{sample.lift(tree.shape), tree.smoothness, spread, misplaced}, std::move(route)};
 }
 
-void keep_most_orderly(std::vector<Contender>& contenders) {
-  const auto misplaced = [](const Contender& each) { return each.tree.misplaced; };
-  const std::size_t least = misplaced(*std::ranges::min_element(contenders, {}, misplaced));
-  std::erase_if(contenders,
-                [&](const Contender& each) { return !as_orderly(misplaced(each), least); });
+std::size_t fewest_misplaced(const std::vector<Contender>& contenders) {
+  std::size_t fewest = contenders[0].tree.misplaced;
+  for (const Contender& each : contenders) fewest = std::min(fewest, each.tree.misplaced);
+  return fewest;
 }
 
 bool thins(const Route& route, const Route& rival, const SearchSample& sample) {
@@ -115,7 +116,7 @@ bool thins(const Route& route, const Route& rival, const SearchSample& sample) {
 /// The ladder admits no rung that misplaces more groups than its start.
 Route best_rung(const Route& start, const SearchSample& sample, const Workers& workers) {
   const auto misplaced = [&](const Route& route) {
-    return misplaced_groups(route.path(), sample.setting(workers)).size();
+    return misplaced_groups(route.estimate, sample.setting(workers)).size();
   };
   const std::size_t allowed = misplaced(start);
   const auto admits = [&](const Route& rung) { return as_orderly(misplaced(rung), allowed); };
@@ -144,14 +145,14 @@ std::optional<Route> free_tree(const std::optional<Outline>& centres,
 }
 
 /// From the stiffest up.
-std::vector<Contender> anchored_trees(const Outline& centres, const SearchSample& drawn_in,
-                                      const SearchSample& sample, const Workers& workers) {
+std::vector<Contender> anchored_trees(const Outline& start, double spread,
+                                      const SearchSample& drawn_in, const SearchSample& sample,
+                                      const Workers& workers) {
   const double stiffest =
-      kStiffestAnchor +
-      kAnchorDfPerStage * real(std::min(most_stages(centres.routes), kMostCentres));
+      kStiffestAnchor + kAnchorDfPerStage * real(std::min(most_stages(start.routes), kMostCentres));
   return workers.map(kAnchorRungs.size(), [&](std::size_t rung) {
-    const Estimate tree = grown(centres, 1 + kAnchorRungs[rung] * stiffest, drawn_in.setting());
-    return at_rest(tree, kAnchoredSpread, drawn_in.setting(), sample);
+    const Estimate tree = grown(start, 1 + kAnchorRungs[rung] * stiffest, drawn_in.setting());
+    return at_rest(tree, spread, drawn_in.setting(), sample);
   });
 }
 
@@ -179,7 +180,8 @@ Pins root_pin(std::span<const Group> groups, const Routes& routes) {
 }
 
 std::vector<TreeFinalist> search_tree(const Problem& problem, std::span<const Group> groups,
-                                      const Routes& routes, const Components& space) {
+                                      const Routes& routes, const Components& space,
+                                      Anchoring anchoring) {
   const Workers& workers = problem.workers;
   const std::vector<Group> few = thinned(groups);
   const std::vector<Group> narrow = reduced(few, space);
@@ -188,16 +190,20 @@ std::vector<TreeFinalist> search_tree(const Problem& problem, std::span<const Gr
   const SearchSample sample = sample_of(few, 1, pins, problem, space);
 
   const std::optional<Outline> centres = through_centres(narrow, routes, apart);
-  const std::optional<Outline> nodes =
-      through_nodes(narrow, routes, apart, problem.options.seed, workers);
-  const std::optional<Route> free = free_tree(centres, nodes, sample, workers);
-  if (!free) return {};
+  const double spread = anchoring == Anchoring::kLoose ? kLooseSpread : kTightSpread;
   std::vector<Contender> contenders;
   if (centres)
-    contenders = anchored_trees(*centres, sample_of(few, kAnchoredSpread, pins, problem, space),
+    contenders = anchored_trees(*centres, spread, sample_of(few, spread, pins, problem, space),
                                 sample, workers);
-  contenders.push_back(at_rest(free->estimate, 1, sample.setting(workers), sample));
-  keep_most_orderly(contenders);
+  if (anchoring == Anchoring::kLoose) {
+    const auto nodes = through_nodes(narrow, routes, apart, problem.options.seed, workers);
+    if (const std::optional<Route> free = free_tree(centres, nodes, sample, workers))
+      contenders.push_back(at_rest(free->estimate, 1, sample.setting(workers), sample));
+  }
+  if (contenders.empty()) return {};
+  const std::size_t fewest = fewest_misplaced(contenders);
+  std::erase_if(contenders,
+                [&](const Contender& each) { return !as_orderly(each.tree.misplaced, fewest); });
   return ranked(contenders, sample);
 }
 

@@ -12,6 +12,9 @@ namespace {
 /// Two curves that share out the normal rows of one stem settle this many standard deviations
 /// apart, so only more shows a fork.
 constexpr double kApartInDeviations = 1.6;
+/// Lineages need this long to draw apart. At 0.4 the forks of benchmarks/trees.py come late, and
+/// their branches sidestep.
+constexpr double kLeadInBandwidths = 0.7;
 /// No step shortens a lineage to less than this share of its length.
 constexpr double kLeastKept = 0.2;
 
@@ -106,7 +109,7 @@ Outline landmarks(const Estimate& tree, const Setting& setting, double bandwidth
                                      outline.start + kLeastKept * path.length()}));
   }
   place_forks(outline, tree, depths,
-              std::min(kBandwidthAtForks * bandwidth, outline.longest() / 10));
+              std::min(kLeadInBandwidths * bandwidth, outline.longest() / 10));
   return outline;
 }
 

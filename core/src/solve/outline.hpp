@@ -27,7 +27,7 @@ struct Outline {
 };
 
 /// Just after a fork, the bandwidth is this share of the usual one. Set on benchmarks/trees.py.
-inline constexpr double kBandwidthAtForks = 0.4;
+inline constexpr double kBandwidthAtForks = 0.5;
 
 /// The branching spline of nearly even speed, on spans that resolve this `bandwidth` as far as so
 /// many `rows` could. All spans are as long, so each lineage runs on a little past
