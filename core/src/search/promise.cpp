@@ -85,9 +85,10 @@ class Members {
 
 std::vector<std::size_t> misplaced_groups(const Estimate& tree, const Setting& setting) {
   const Skeleton& skeleton = *tree.path().skeleton();
-  const std::vector<Along> lineages = setting.workers.map(skeleton.lineages.size(), [&](std::size_t a) {
-    return project_on(tree.path().along(skeleton.lineages[a]), setting.points);
-  });
+  const std::vector<Along> lineages =
+      setting.workers.map(skeleton.lineages.size(), [&](std::size_t a) {
+        return project_on(tree.path().along(skeleton.lineages[a]), setting.points);
+      });
   const std::vector<double> reach = reaches(tree, lineages);
 
   std::set<std::size_t> misplaced;

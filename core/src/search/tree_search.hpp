@@ -30,6 +30,7 @@ Pins root_pin(std::span<const Group> groups, const Routes& routes);
 /// The trees along these routes that best keep their groups in order, the preferred one first.
 /// Every group must be on a route. Empty if the rows are all one point in `space`.
 std::vector<TreeFinalist> search_tree(const Problem& problem, std::span<const Group> groups,
-                                      const Routes& routes, const Components& space, Anchoring anchoring);
+                                      const Routes& routes, const Components& space,
+                                      Anchoring anchoring);
 
 }  // namespace midline

@@ -74,7 +74,8 @@ std::vector<double> positions_of(std::size_t group, const Staged& data, const Pr
 std::size_t label_at_end(const std::vector<std::size_t>& route, const Staged& data,
                          const Projection& rows, bool last) {
   std::vector<std::size_t> order = sorted_order(rows.position);
-  std::erase_if(order, [&](std::size_t i) { return std::ranges::count(route, data.labels[i]) == 0; });
+  std::erase_if(order,
+                [&](std::size_t i) { return std::ranges::count(route, data.labels[i]) == 0; });
   if (last) std::ranges::reverse(order);
   std::vector<double> votes(data.groups());
   for (const std::size_t i : std::span(order).first(15))
@@ -208,6 +209,30 @@ TEST(FitTree, MeetsAGivenDf) {
     FitOptions options;
     options.df = df;
     EXPECT_NEAR(std::ranges::max(fit_staged(random_tree(1), options).df), df, 0.05);
+  }
+}
+
+TEST(FitTree, HasFiniteCurvesOnFewRowsWithWildWeightsAndGaps) {
+  for (std::uint64_t seed = 0; seed < 90; ++seed) {
+    SCOPED_TRACE(seed);
+    Random random(seed, 2);
+    Staged data{samples::random_walk(10 + random.below(40), 2 + random.below(4), random), {}, {}};
+    data.routes =
+        std::array<Routes, 3>{{{{0, 1, 2}, {0, 1, 3}, {0, 4}}, {{2, 0, 4}}, {{3}}}}[seed % 3];
+    std::vector<double> weights;
+    for (std::size_t i = 0; i < data.points.rows(); ++i) {
+      data.labels.push_back(static_cast<std::int32_t>(i < 5 ? i : random.below(2 + seed % 4)));
+      weights.push_back(seed % 2 == 0 ? 1 : std::exp(8 * random.normal()));
+      if (seed % 5 < 2 && i > 0) data.points[i][random.below(data.points.cols())] = kNaN;
+    }
+    FitOptions options;
+    options.weights = weights;
+    options.missing = Missing::kPartial;
+    if (seed % 7 < 2) options.df = 2 + real(random.below(8));
+    const FittedTree tree = fit_staged(data, options);
+    ASSERT_EQ(tree.curves.size(), data.routes.size());
+    EXPECT_TRUE(std::isfinite(sum(tree.df) + tree.blur));
+    for (const Curve& curve : tree.curves) EXPECT_GT(curve.length(), 0);
   }
 }
 

@@ -71,7 +71,8 @@ TEST(Outline, HasABandThatSolvesAsADenseMatrixDoes) {
     EXPECT_NEAR(solution[i][0], dot(expected[i], right.values()), 1e-10);
   const Banded inverse = factor.inverse_band();
   for (const auto& rows : tree.skeleton->rows) {
-    for (const std::size_t row : rows) EXPECT_NEAR(inverse(rows[0], row), expected[rows[0]][row], 1e-10);
+    for (const std::size_t row : rows)
+      EXPECT_NEAR(inverse(rows[0], row), expected[rows[0]][row], 1e-10);
   }
 }
 
