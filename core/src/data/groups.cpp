@@ -42,12 +42,13 @@ using Ticket = std::pair<std::uint64_t, std::size_t>;
 /// The distinct rows, by rising key.
 std::vector<Draw> distinct(std::vector<Ticket> tickets, const Rows& rows, double unit) {
   // Products of more unequal weights than this would overflow.
-  constexpr double kWidestRatio = 1e30;
+  constexpr double kLightest = 1e-30;
+  constexpr double kHeaviest = 1e30;
   std::ranges::sort(tickets);
   std::vector<Draw> draws;
   for (const auto& [hash, row] : tickets) {
     if (draws.empty() || draws.back().hash != hash) draws.push_back({0, hash, row});
-    draws.back().weight += std::clamp(rows.weight(row) / unit, 1 / kWidestRatio, kWidestRatio);
+    draws.back().weight += std::clamp(rows.weight(row) / unit, kLightest, kHeaviest);
     draws.back().copies += 1;
   }
   for (Draw& draw : draws) draw.key = unit_interval(draw.hash) * draw.copies / draw.weight;
@@ -147,6 +148,16 @@ std::vector<Group> reduced(std::span<const Group> groups, const Components& spac
   return result;
 }
 
+std::vector<std::size_t> by_radius(const Matrix& points, std::span<const double> centre) {
+  std::vector<double> squared(points.rows());
+  for (std::size_t i = 0; i < points.rows(); ++i) {
+    for (std::size_t j = 0; j < centre.size(); ++j) {
+      if (!is_missing(points[i][j])) squared[i] += square(points[i][j] - centre[j]);
+    }
+  }
+  return sorted_order(squared);
+}
+
 Strata stratified(std::span<const Group> groups, double spread) {
   Strata strata{{}, {0}};
   Sample& sample = strata.sample;
@@ -155,7 +166,7 @@ Strata stratified(std::span<const Group> groups, double spread) {
     const Matrix& points = gaps ? group.observed.points : group.points;
     const std::vector<double>& weights = gaps ? group.observed.weights : group.weights;
     const std::vector<double> centre = group.centre();
-    for (std::size_t i = 0; i < points.rows(); ++i) {
+    for (const std::size_t i : by_radius(points, centre)) {
       sample.points.append(part_way(centre, points[i], spread));
       sample.weights.push_back(weights[i] / std::sqrt(real(points.rows())));
     }

@@ -39,7 +39,11 @@ std::vector<Group> draw_groups(const Rows& rows, const Frame& frame,
 /// The same groups in the coordinates of `space`.
 std::vector<Group> reduced(std::span<const Group> groups, const Components& space);
 
-/// The rows of some groups as they were drawn, one group after another.
+/// The rows in order of their distance from `centre`. Choices made in that order survive a shift, a
+/// rescaling or a rotation of the data, all of which change the order of drawing.
+std::vector<std::size_t> by_radius(const Matrix& points, std::span<const double> centre);
+
+/// The rows of some groups with their missing values, one group after another.
 struct Strata {
   Sample sample;
   /// The row at which each group begins, and then the number of rows.

@@ -68,8 +68,9 @@ Outline empty_outline(std::size_t groups, const Routes& routes, bool apart) {
 struct Nodes {
   Nodes(const Group& group, Random random) {
     const std::size_t count = std::clamp<std::size_t>(group.size() / kRowsPerNode, 2, kMostNodes);
-    points = refine_centres(group.points, group.weights,
-                            spread_centres(group.points, {}, count, random), 3);
+    const Matrix ordered = select_rows(group.points, by_radius(group.points, group.centre()));
+    points =
+        refine_centres(group.points, group.weights, spread_centres(ordered, {}, count, random), 3);
     links.resize(points.rows());
     connect(links, points);
   }
