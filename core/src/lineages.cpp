@@ -3,11 +3,12 @@
 #include <algorithm>
 #include <utility>
 
+#include "checks/plain_findings.hpp"
 #include "checks/tree_findings.hpp"
 #include "fit_curve.hpp"
-#include "lineages/curves.hpp"
 #include "search/clusters/arrangement.hpp"
 #include "search/clusters/request.hpp"
+#include "search/fit_tree.hpp"
 
 namespace midline {
 namespace {
@@ -25,6 +26,11 @@ FitOptions as_for_a_curve(const LineageOptions& options) {
   return common;
 }
 
+FittedTree single_curve(Problem problem, const Observer& observer) {
+  const Fit fit = fit_curve(problem, observer);
+  return {{fit.curve}, {fit.df}, 0, fit.stop};
+}
+
 }  // namespace
 
 Lineages lineages(MatrixView points, const LineageOptions& options,
@@ -37,17 +43,27 @@ Lineages lineages(MatrixView points, const LineageOptions& options,
 
   Clusters clusters = gather_clusters(problem, source.local(), options);
   const Arrangement arrangement = arrange(clusters, options, problem.workers);
-  FittedCurves fitted = fit_curves(clusters.groups, arrangement.tree.routes(), clusters.space, problem.frame, options.df, problem.workers);
+  FittedTree fitted =
+      clusters.groups.size() == 1
+          ? single_curve(problem, observer)
+          : fit_trees(problem, clusters.groups, arrangement.tree.routes(), clusters.space);
 
-  Lineages result{.tree = Tree({arrangement.paths(clusters), std::move(fitted.curves),
-                                arrangement.edges(clusters), fitted.blur,
-                                arrangement.islands(clusters)}),
-                  .rivals = arrangement.rivals(clusters),
-                  .df = std::move(fitted.df)};
+  Lineages result{
+      .tree = Tree({arrangement.paths(clusters), std::move(fitted.curves),
+                    arrangement.edges(clusters), fitted.blur, arrangement.islands(clusters)}),
+      .rivals = arrangement.rivals(clusters),
+      .df = std::move(fitted.df),
+      .converged = fitted.converged()};
   result.rows = result.tree.project(points, {options.missing, options.threads, poll});
-  result.findings = tree_findings(result, clusters, arrangement, options);
+
+  result.findings = tree_findings(result, clusters, arrangement, fitted.misplaced, options);
   for (const Finding& finding : result.findings)
     result.warnings.push_back(finding.message + " " + finding.advice);
+  if (auto warning = unmet_df(common, std::ranges::max(result.df)))
+    result.warnings.push_back(std::move(*warning));
+  for (Finding& finding : plain_findings(problem, result.tree, result.rows, fitted.stop))
+    result.findings.push_back(std::move(finding));
+
   result.clusters = std::move(clusters.relabelled);
   result.labels = std::move(clusters.labels);
   result.sources = std::move(clusters.sources);

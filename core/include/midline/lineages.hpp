@@ -70,7 +70,7 @@ struct Lineages {
   /// Whether the descent of every tree met its tolerance.
   bool converged = true;
   std::vector<Finding> findings{};
-  /// The message and the advice of each finding.
+  /// The findings about the clusters as sentences, and one if `df` was not met.
   std::vector<std::string> warnings{};
 };
 

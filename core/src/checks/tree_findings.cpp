@@ -93,6 +93,16 @@ struct Examiner {
         {{"support", edge.support}, {"rival_support", rival->support}});
   }
 
+  void overlapping(std::span<const std::size_t> groups) {
+    std::vector<std::size_t> which;
+    for (const std::size_t k : groups) which.push_back(clusters.numbers[k]);
+    if (which.empty()) return;
+    add("mixed_cluster",
+        "the rows of " + named(which) +
+            " overlap others so much that no curve meets them in their place.",
+        "Merge clusters that overlap.", which);
+  }
+
   void mixed() {
     const auto& paths = result.tree.data().paths;
     Matrix through(clusters.labels.size(), paths.size());
@@ -125,11 +135,11 @@ struct Examiner {
     for (std::size_t i = 0; i < options.clusters.size(); ++i) {
       if (options.clusters[i] >= 0 || weight(i) == 0) continue;
       ++count;
-      if (result.rows.outlier[i] == 1) far.push_back(i);
+      if (result.rows.outlier[i] == 1 && sum(result.rows.weights[i]) > 0) far.push_back(i);
     }
     const double share = real(far.size()) / real(count);
     if (far.size() < kFewest || share <= kMostAstray) return;
-    add("outliers", percent(share) + " of the unlabelled rows are outliers.",
+    add("unlabelled_branch", percent(share) + " of the unlabelled rows are outliers.",
         "If they are a branch, give them a label.", {}, {{"share", share}});
     findings.back().rows = std::move(far);
   }
@@ -138,7 +148,9 @@ struct Examiner {
 }  // namespace
 
 std::vector<Finding> tree_findings(const Lineages& result, const Clusters& clusters,
-                                   const Arrangement& arrangement, const LineageOptions& options) {
+                                   const Arrangement& arrangement,
+                                   std::span<const std::size_t> misplaced,
+                                   const LineageOptions& options) {
   Examiner examiner{result, clusters, options};
   examiner.disconnected(arrangement.tree);
   examiner.split();
@@ -146,6 +158,7 @@ std::vector<Finding> tree_findings(const Lineages& result, const Clusters& clust
   for (const ClusterPath& ring : arrangement.rings) examiner.loop(ring);
   for (const Edge& edge : result.tree.data().edges) examiner.weak(edge);
   if (examiner.given()) {
+    examiner.overlapping(misplaced);
     examiner.mixed();
     examiner.unlabelled();
   }

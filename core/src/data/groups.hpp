@@ -39,4 +39,19 @@ std::vector<Group> draw_groups(const Rows& rows, const Frame& frame,
 /// The same groups in the coordinates of `space`.
 std::vector<Group> reduced(std::span<const Group> groups, const Components& space);
 
+/// The rows in order of their distance from `centre`. Choices made in that order survive a shift, a
+/// rescaling or a rotation of the data, all of which change the order of drawing.
+std::vector<std::size_t> by_radius(const Matrix& points, std::span<const double> centre);
+
+/// The rows of some groups with their missing values, one group after another.
+struct Strata {
+  Sample sample;
+  /// The row at which each group begins, and then the number of rows.
+  std::vector<std::size_t> begins;
+};
+
+/// A group's weights are divided by the root of its size, so that a rare stage holds a curve beside
+/// a common one. Each row is drawn in to `spread` times its distance from its group's centre.
+Strata stratified(std::span<const Group> groups, double spread);
+
 }  // namespace midline

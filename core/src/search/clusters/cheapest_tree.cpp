@@ -18,8 +18,12 @@ using Move = std::vector<std::pair<std::size_t, std::size_t>>;
 class Draft {
  public:
   Draft(const TreeCosts& costs, const Terminals& terminals, const std::vector<std::size_t>& members)
-      : costs_(costs), tree_{terminals.roots, std::vector<std::size_t>(costs.size())},
-        children_(costs.size()), cost_(costs.size()), is_end_(costs.size()), only_ends_(terminals.found) {
+      : costs_(costs),
+        tree_{terminals.roots, std::vector<std::size_t>(costs.size())},
+        children_(costs.size()),
+        cost_(costs.size()),
+        is_end_(costs.size()),
+        only_ends_(terminals.found) {
     std::iota(tree_.parent.begin(), tree_.parent.end(), 0);
     for (const std::size_t k : terminals.ends) is_end_[k] = terminals.is_end(k);
     grow(members);

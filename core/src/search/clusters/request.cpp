@@ -41,8 +41,9 @@ std::vector<std::size_t> named_roots(const LineageOptions& options, const Cluste
     return roots;
   }
   if (options.root_rows.empty()) {
-    require(clusters.numbers.size() == 1, "a root is needed: the cluster where the lineages begin. " +
-                                              choices(options, clusters));
+    require(
+        clusters.numbers.size() == 1,
+        "a root is needed: the cluster where the lineages begin. " + choices(options, clusters));
     return {0};
   }
   const std::vector<double> votes = root_votes(options, clusters);
@@ -99,8 +100,9 @@ Terminals named_terminals(const LineageOptions& options, const Clusters& cluster
   for (const std::string& label : options.ends)
     add_named(terminals.ends, label, "the end", options, clusters);
   for (const std::size_t end : terminals.ends) {
-    require(!terminals.is_root(end) || clusters.numbers.size() == 1,
-            quoted(clusters.labels[clusters.numbers[end]]) + " cannot be both the root and an end.");
+    require(
+        !terminals.is_root(end) || clusters.numbers.size() == 1,
+        quoted(clusters.labels[clusters.numbers[end]]) + " cannot be both the root and an end.");
   }
   return terminals;
 }
