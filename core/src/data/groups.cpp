@@ -59,7 +59,8 @@ std::vector<Draw> distinct(std::vector<Ticket> tickets, const Rows& rows, double
 
 Sample first_drawn(const std::vector<Draw>& draws, std::size_t quota, const Rows& rows) {
   const std::size_t count = std::min(quota, draws.size());
-  const double threshold = count < draws.size() ? draws[count].key : kInfinity;
+  double threshold = kInfinity;
+  if (count < draws.size()) threshold = draws[count].key;
   Sample sample;
   for (const Draw& draw : std::span(draws).first(count)) {
     sample.source.push_back(draw.row);

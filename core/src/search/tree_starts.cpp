@@ -139,6 +139,7 @@ std::optional<Outline> through_centres(std::span<const Group> groups, const Rout
   }
   for (const auto& route : routes) {
     std::vector<Matrix> stages;
+    stages.reserve(route.size());
     for (const std::size_t k : route) stages.push_back(centres[k]);
     if (!add_lineage(outline, stages)) return std::nullopt;
   }
