@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <vector>
 
 #include "midline/lineages.hpp"
@@ -8,7 +9,10 @@
 namespace midline {
 
 /// The findings about clusters and how they were joined. `result` has its tree, rows and rivals.
+/// `misplaced` are the groups that the curves do not meet where they should.
 std::vector<Finding> tree_findings(const Lineages& result, const Clusters& clusters,
-                                   const Arrangement& arrangement, const LineageOptions& options);
+                                   const Arrangement& arrangement,
+                                   std::span<const std::size_t> misplaced,
+                                   const LineageOptions& options);
 
 }  // namespace midline

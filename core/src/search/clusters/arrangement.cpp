@@ -49,7 +49,8 @@ std::vector<std::size_t> root_places(const TreeCosts& costs, const Clusters& clu
   const double enough = std::ranges::max(totals) / 4;
   totals[places.find(roots[0])] = 0;
   std::vector<double> claims = votes;
-  for (const std::size_t tip : clusters.terminals.ends) claims[tip] += clusters.terminals.found ? most : -most;
+  for (const std::size_t tip : clusters.terminals.ends)
+    claims[tip] += clusters.terminals.found ? most : -most;
   const std::vector<std::size_t> order = sorted_order(claims);
   for (auto k = order.rbegin(); k != order.rend(); ++k) {
     if (std::exchange(totals[places.find(*k)], 0) >= enough) roots.push_back(*k);
@@ -108,7 +109,8 @@ bool is_ring(const ClusterPath& ring, const TreeCosts& costs, const Layout& layo
   }
   const bool closed = costs.touch(a, b) || (ring.size() >= kFewestClumps &&
                                             costs.gap(a, b) < 1.25 * quantile(gaps, 0.5));
-  return closed && std::ranges::all_of(ring, [&](std::size_t k) { return layout.deviations(middle, k) > kHole; });
+  return closed && std::ranges::all_of(
+                       ring, [&](std::size_t k) { return layout.deviations(middle, k) > kHole; });
 }
 
 /// Only the shortest way round counts, so that a bend with a short cut beside it is no ring.
@@ -200,8 +202,8 @@ Matrix Arrangement::islands(const Clusters& clusters) const {
     if (tree.holds(k)) continue;
     const Group& group = clusters.groups[k];
     Random random(0, k);
-    const Matrix centres = refine_centres(
-        group.points, group.weights, spread_centres(group.points, {}, kPoints, random), 10);
+    const Matrix centres = refine_centres(group.points, group.weights,
+                                          spread_centres(group.points, {}, kPoints, random), 10);
     for (std::size_t i = 0; i < centres.rows(); ++i) points.append(centres[i]);
   }
   return points;

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "search/clusters/clusters.hpp"
 #include "midline/lineages.hpp"
+#include "search/clusters/clusters.hpp"
 
 namespace midline {
 

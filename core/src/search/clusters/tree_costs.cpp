@@ -47,11 +47,13 @@ Stacked some_rows(const Layout& layout, std::span<const Group> clusters) {
 std::vector<bool> tips_of(const Stacked& rows, Point root, const Workers& workers) {
   constexpr std::size_t kLastRows = 10;
   std::vector<bool> holds(rows.clusters());
-  const Branching branching = find_branches(rows.points, PointSet(rows.points).measure(root), workers);
+  const Branching branching =
+      find_branches(rows.points, PointSet(rows.points).measure(root), workers);
   for (const Branch& branch : branching.branches) {
     if (!branch.children.empty()) continue;
     std::vector<double> votes(rows.clusters());
-    for (const std::size_t row : std::span(branch.rows).last(std::min(kLastRows, branch.rows.size())))
+    for (const std::size_t row :
+         std::span(branch.rows).last(std::min(kLastRows, branch.rows.size())))
       votes[rows.cluster_of[row]] += branching.depth[row];
     holds[index_of_max(votes)] = true;
   }
@@ -80,13 +82,12 @@ TreeCosts::TreeCosts(const Layout& layout, std::span<const Group> clusters, std:
   const auto measure = [&](std::size_t a, std::size_t b, double between_ellipsoids) {
     const double parting = std::log(std::max(1.0, contacts.nearest(a, b) / contacts.spacing(a, b)));
     const double wider = std::max(0.0, contacts.gap(a, b) - between_ellipsoids);
-    gap_[a][b] = gap_[b][a] =
-        (between_ellipsoids + std::min(1.0, parting) * wider) / unit;
+    gap_[a][b] = gap_[b][a] = (between_ellipsoids + std::min(1.0, parting) * wider) / unit;
     fixed.apart[a][b] = layout.apart(a, b) / unit;
     fixed.shared[a][b] = contacts.shared(a, b);
     fixed.gap_error[a][b] = layout.gap_error(a, b) / unit;
     link_[a][b] = gap_[a][b] + kPerDistance * fixed.apart[a][b] + kPerParting * parting -
-                           kPerUnshared * std::log(fixed.shared[a][b] + kFewShared);
+                  kPerUnshared * std::log(fixed.shared[a][b] + kFewShared);
   };
   for (std::size_t a = 0; a < size(); ++a) {
     for (std::size_t b = 0; b < size(); ++b) measure(a, b, layout.gap(a, b));
@@ -140,7 +141,9 @@ double TreeCosts::detour(std::size_t grandparent, std::size_t parent, std::size_
   const double round = fixed_->apart[grandparent][parent] + fixed_->apart[parent][child];
   const double open = gap_[grandparent][child];
   const double closed = open - gap_[grandparent][parent] - gap_[parent][child];
-  return kPerDetour * std::max(0.0, kPlainDetour * round - open * (round + kSamePlace) / (direct + kSamePlace) - closed);
+  return kPerDetour *
+         std::max(0.0, kPlainDetour * round - open * (round + kSamePlace) / (direct + kSamePlace) -
+                           closed);
 }
 
 double TreeCosts::leaf(std::size_t grandparent, std::size_t parent, std::size_t leaf) const {

@@ -31,9 +31,7 @@ class TreeCosts {
   /// Whether rows of one have neighbours in the other, with no space to speak of between them.
   [[nodiscard]] bool touch(std::size_t a, std::size_t b) const;
 
-  [[nodiscard]] double link(std::size_t a, std::size_t b) const {
-    return link_[a][b];
-  }
+  [[nodiscard]] double link(std::size_t a, std::size_t b) const { return link_[a][b]; }
   /// For reaching `child` by way of `parent`, when it is about as near to `grandparent`.
   [[nodiscard]] double detour(std::size_t grandparent, std::size_t parent, std::size_t child) const;
   /// For ending in `leaf`. It is dear where the rows have no tip, or lie along another branch.
