@@ -14,7 +14,9 @@ import time
 import warnings
 from collections import Counter
 from collections.abc import Callable, Hashable
+from functools import partial
 from pathlib import Path
+from timeit import repeat
 
 import numpy as np
 from scipy.sparse.csgraph import minimum_spanning_tree
@@ -69,8 +71,10 @@ def simulated(seeds: list[int]) -> bool:
         counts["segments", name] + counts["junctions", name] for name in ("right tree", "cases")
     )
     print(f"right in {right} of {cases} unbroken trees ({right / cases:.1%}; to reach 95%)")
+    counted = sum(counts[kind, "right count, no clusters"] for kind in ("segments", "junctions"))
+    print(f"with found clusters, the right count in {counted / cases:.1%} (to reach 92%)")
     print(f"their lineages' Spearman: median {np.median(orders):.3f}, least {min(orders):.3f}")
-    return right >= 0.95 * cases
+    return right >= 0.95 * cases and counted >= 0.92 * cases
 
 
 def real(name: str, folder: Path) -> bool:
@@ -118,7 +122,20 @@ def speed() -> bool:
             f"{seconds[name] / seconds['one curve']:.1f} times one curve"
             + (f", {len(result.paths)} lineages" if isinstance(result, midline.Lineages) else "")
         )
-    return seconds["given clusters"] <= 10
+    return seconds["given clusters"] <= 10 and many_clusters() <= 10
+
+
+def many_clusters() -> float:
+    """How many times as long 200 stages take as 20."""
+    rng = np.random.default_rng(0)
+    t = rng.uniform(size=10_000)
+    x = np.pad(np.c_[2 * t, t * t], ((0, 0), (0, 18))) + rng.normal(0, 0.02, (10_000, 20))
+    few, many = (
+        min(repeat(partial(midline.lineages, x, (t * k).astype(int), root=0), number=1, repeat=3))
+        for k in (20, 200)
+    )
+    print(f"1e4 x 20: 20 stages {few:.2f} s, 200 stages {many:.2f} s, {many / few:.1f} times")
+    return many / few
 
 
 def main() -> int:

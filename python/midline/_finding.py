@@ -25,7 +25,7 @@ class Finding:
         kind: "not_converged", "start_sensitive", "smoothing_sensitive", "tied_projections",
             "single_point_bend", "outliers", "gap", "loop", "branching", "no_curve" or
             "unequal_scales". Lineages also have "disconnected", "split_cluster", "weak_edge",
-            "scattered_cluster" and "mixed_cluster".
+            "scattered_cluster", "mixed_cluster" and "unlabelled_branch".
         message: What was found, as a sentence.
         advice: What to try.
         evidence: The measurements behind it, by name.

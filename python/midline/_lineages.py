@@ -153,7 +153,7 @@ def lineages(
             for the cluster that holds most of them, and rows in several places for a root in each.
         weights: One for each row. They are relative, and 0 acts as an absent row, which is still
             placed.
-        df: The flexibility of the longest lineage; all are smoothed over the same length. Chosen
+        df: The df of the most flexible lineage; all are smoothed over the same length. Chosen
             from the data by default.
         standardize: Divide each column by its standard deviation first. Points stay in the data's
             units; positions and distances are in standardised ones.

@@ -25,7 +25,7 @@
 #'   in each.
 #' @param weights One for each row. They are relative, and 0 acts as an absent row, which is still
 #'   placed.
-#' @param df The flexibility of the longest lineage; all are smoothed over the same length. It is
+#' @param df The df of the most flexible lineage; all are smoothed over the same length. It is
 #'   chosen from the data by default.
 #' @param missing What to do with a row that has an `NA`. `"error"` refuses, `"drop"` leaves it
 #'   without a position, and `"partial"` uses the coordinates that it has.

@@ -35,7 +35,7 @@ labels give a tree each. When the clusters are to be found, it names rows, as \c
 together stand for the cluster that holds most of them, and rows in several places for a root
 in each.}
 
-\item{df}{The flexibility of the longest lineage; all are smoothed over the same length. It is
+\item{df}{The df of the most flexible lineage; all are smoothed over the same length. It is
 chosen from the data by default.}
 
 \item{standardize}{Divide each column by its standard deviation first. Points stay in the data's

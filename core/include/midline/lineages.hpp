@@ -33,7 +33,7 @@ struct LineageOptions {
   std::vector<std::string> other_roots;
   /// The labels of clusters that must be leaves. Others may be leaves too.
   std::vector<std::string> ends;
-  /// The flexibility of the longest lineage; all are smoothed over the same length. Chosen from the
+  /// The df of the most flexible lineage; all are smoothed over the same length. Chosen from the
   /// data when empty.
   std::optional<double> df;
   /// Divide each column by its standard deviation first.

@@ -41,7 +41,7 @@ class Branching:
     ] = False
     df: Annotated[
         float | None,
-        Option(metavar="X", help="Flexibility of the longest lineage. Default: from the data."),
+        Option(metavar="X", help="The df of the most flexible lineage. Default: from the data."),
     ] = None
     resamples: Annotated[
         int | None,
