@@ -4,6 +4,7 @@
 
 #include "checks/fit_result.hpp"
 #include "checks/plain_findings.hpp"
+#include "checks/verdict.hpp"
 #include "chunked/source.hpp"
 #include "fit_curve.hpp"
 #include "midline/chunked.hpp"
@@ -34,6 +35,7 @@ Fit fit(MatrixView points, const FitOptions& options, const Observer& observer) 
   result.rows =
       std::move(last).on(result.curve, points, {options.missing, options.threads, observer.poll});
   add_outliers(result.findings, result.curve, result.rows, options.weights);
+  result.verdict = verdict_of(result.findings, 1, "The plausible routes agree.");
   return result;
 }
 

@@ -41,7 +41,7 @@ struct Refit {
 };
 
 struct Diagnosis {
-  /// The gravest first. Empty when nothing was found.
+  /// The fit's findings and further notes, the gravest first. Empty when nothing was found.
   std::vector<Finding> findings;
   /// The fit, then each automatic start and perturbation under its penalty, by rising total.
   std::vector<Refit> starts;
@@ -49,10 +49,12 @@ struct Diagnosis {
   std::vector<Refit> smoothing;
   /// The number of rows that the refits used.
   std::size_t rows_used;
+  /// The same as the fit's.
+  Verdict verdict{};
 };
 
-/// Checks whether a fit can be trusted. `points` and `options` must be those it was fitted with;
-/// the starts among the options are not used. Throws InputError if the columns do not match.
+/// Checks whether a fit can be trusted. `points` and `options` must be those it was fitted with.
+/// Throws InputError if the columns do not match.
 Diagnosis diagnose(MatrixView points, const Fitted& fitted, const FitOptions& options,
                    const std::function<void()>& poll = {});
 

@@ -104,9 +104,9 @@ struct Fit {
   std::vector<Candidate> candidates{};
   /// Sentences for the user, such as that a requested df could not be met.
   std::vector<std::string> warnings{};
-  /// The reasons for doubt that cost nothing to find: not_converged, loop, gap, outliers and
-  /// unequal_scales, and tied_projections where it is common. `diagnose` looks for the others too.
+  /// The doubts, gravest first, and then the notes. `diagnose` looks for more notes.
   std::vector<Finding> findings{};
+  Verdict verdict{};
 
   [[nodiscard]] bool converged() const { return stop == Stop::kConverged; }
 };

@@ -69,7 +69,9 @@ struct Lineages {
   std::vector<double> df{};
   /// Whether the descent of every tree met its tolerance.
   bool converged = true;
+  /// The doubts, gravest first, and then the notes.
   std::vector<Finding> findings{};
+  Verdict verdict{};
   /// The findings about the clusters as sentences, and one if `df` was not met.
   std::vector<std::string> warnings{};
 };
