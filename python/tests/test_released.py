@@ -24,8 +24,7 @@ def assert_close(ours, theirs):
 
 
 def assert_places(curve, x, position):
-    """0.1.0 measured arc length less exactly where a curve nearly stops, as these do."""
-    np.testing.assert_allclose(curve.project(x).position, position, atol=1e-5 * curve.length)
+    np.testing.assert_allclose(curve.project(x).position, position, rtol=0, atol=1e-10)
 
 
 def unpickled(name):

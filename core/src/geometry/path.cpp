@@ -21,6 +21,15 @@ double length_between(const std::array<double, 5>& quartic, double from, double 
   return half * total;
 }
 
+/// Whether a piece slows to a tenth of its top speed, as at one of a few places along it.
+bool stops(const std::array<double, 5>& quartic) {
+  if (std::abs(quartic[1]) + std::abs(quartic[2]) + std::abs(quartic[3]) + quartic[4] < quartic[0] / 2)
+    return false;
+  std::array<double, 33> squared{};
+  for (std::size_t k = 0; k < squared.size(); ++k) squared[k] = polynomial(quartic, real(k) / 16 - 1);
+  return std::ranges::min(squared) < 0.01 * std::ranges::max(squared);
+}
+
 }  // namespace
 
 Path::Path(std::vector<double> coefficients, std::size_t dimensions, bool closed,
@@ -86,10 +95,8 @@ double Path::length_within(Place place) const {
   const auto& quartic = squared_speed_[place.piece];
   if (quartic[2] == 0 && quartic[4] == 0) return (place.tau + 1) * std::sqrt(quartic[0]);
   // The speed has a kink where a piece stops and turns back. One rule across that would not even
-  // rise with tau.
-  const bool may_stop =
-      std::abs(quartic[1]) + std::abs(quartic[2]) + std::abs(quartic[3]) + quartic[4] > quartic[0];
-  if (!may_stop) return length_between(quartic, -1, place.tau);
+  // rise with tau. Elsewhere the one rule stays, since saved curves must give the same positions.
+  if (!stops(quartic)) return length_between(quartic, -1, place.tau);
   constexpr int kParts = 64;
   double total = 0;
   for (int part = 0; part < kParts; ++part) {

@@ -4,8 +4,7 @@ stored <- function(name) readRDS(test_path("stored-0.1.0", name))
 test_that("a fit from 0.1.0 is described and places its rows", {
   fit <- stored("fit.rds")
   expect_output(print(summary(fit)), "240 rows")
-  # 0.1.0 measured arc length less exactly where a curve nearly stops, as this one does.
-  expect_equal(predict(fit, fit$data)$position, fit$position, ignore_attr = TRUE, tolerance = 1e-5)
+  expect_equal(predict(fit, fit$data)$position, fit$position, ignore_attr = TRUE, tolerance = 1e-10)
 })
 
 test_that("lineages from 0.1.0 are described, drawn and saved, and place their rows", {
