@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "checks/fit_result.hpp"
+#include "checks/judgement.hpp"
 #include "checks/plain_findings.hpp"
 #include "checks/verdict.hpp"
 #include "chunked/source.hpp"
@@ -24,7 +25,9 @@ Fit fit_curve(Problem& problem, const Observer& observer) {
   const Search found = follow_detail(std::move(first), problem, progress);
   std::vector<Finalist> finalists = choose_smoothness(found, problem, progress);
   const Outcome outcome = descend_on_all_rows(std::move(finalists), problem, progress);
-  return assess(outcome, problem);
+  if (problem.options.starts.empty()) return assess(outcome, found, problem);
+  Problem unsteered = problem;
+  return assess(outcome, free_search(unsteered), problem);
 }
 
 Fit fit(MatrixView points, const FitOptions& options, const Observer& observer) {
@@ -35,7 +38,7 @@ Fit fit(MatrixView points, const FitOptions& options, const Observer& observer) 
   result.rows =
       std::move(last).on(result.curve, points, {options.missing, options.threads, observer.poll});
   add_outliers(result.findings, result.curve, result.rows, options.weights);
-  result.verdict = verdict_of(result.findings, 1, "The plausible routes agree.");
+  result.verdict = revised(result.verdict, result.findings);
   return result;
 }
 
@@ -48,6 +51,7 @@ Fit fit(const ChunkedRows& rows, const FitOptions& options, const Observer& obse
   const Projection drawn = result.curve.project(problem.survey.points,
                                                 {options.missing, options.threads, observer.poll});
   add_outliers(result.findings, result.curve, drawn, {}, true);
+  result.verdict = revised(result.verdict, result.findings);
   return result;
 }
 

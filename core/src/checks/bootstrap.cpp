@@ -18,6 +18,8 @@ constexpr std::size_t kBootstrapRows = 4000;
 /// the bends, and the intervals would miss the truth there.
 constexpr double kLighter = 0.1;
 constexpr int kSteps = 4;
+/// A route that agrees with the fit this well differs no more than its own replicates do.
+constexpr double kSameOrder = 0.998;
 
 /// The curve, with the map from its positions to the fit's.
 Replicate aligned(const Shape& shape, const Subject& subject) {
@@ -44,6 +46,68 @@ Replicate aligned(const Shape& shape, const Subject& subject) {
   if (!path.closed() && dot(from, from) > 0) result.slope = dot(from, to) / dot(from, from);
   result.offset = sum(to) / real(to.size()) - result.slope * mean;
   return result;
+}
+
+/// The same for another route, which may run either way and, on a loop, start anywhere.
+Replicate aligned_rival(const Shape& shape, const Subject& subject) {
+  const Path& path = shape.path();
+  std::vector<double> from = place_rows(subject.sample.points, shape.index).positions;
+  std::vector<double> to = subject.placed.positions;
+  const double length = subject.path().length();
+  Replicate result{make_curve(path.bezier(), path.closed(), subject.problem.frame), 0,
+                   length / path.length()};
+  if (path.closed()) {
+    double best = -kInfinity;
+    for (const double slope : {result.slope, -result.slope}) {
+      std::vector<double> apart = to;
+      add_scaled(apart, -slope, from);
+      const double offset = circular_mean(apart, length);
+      double closeness = 0;
+      for (const double each : apart) closeness -= std::abs(std::remainder(each - offset, length));
+      if (closeness <= best) continue;
+      best = closeness;
+      result.offset = offset;
+      result.slope = slope;
+    }
+    return result;
+  }
+  const auto centre = [](std::vector<double>& values) {
+    const double mean = sum(values) / real(values.size());
+    for (double& value : values) value -= mean;
+    return mean;
+  };
+  const double theirs = centre(from);
+  const double ours = centre(to);
+  // Least squares would draw the positions of a very different route towards the middle.
+  if (dot(from, from) > 0)
+    result.slope = std::copysign(std::sqrt(dot(to, to) / dot(from, from)), dot(from, to));
+  result.offset = ours - result.slope * theirs;
+  return result;
+}
+
+/// The route that each replicate starts from, or null for the fit. The plausible routes that order
+/// the rows another way get their shares of the votes, up to half of the replicates.
+std::vector<const Route*> deal_routes(const Subject& subject, std::size_t replicates) {
+  const Search& free = subject.free;
+  const Shape seen = free.sample.reduce(subject.shape());
+  std::vector<const Route*> routes;
+  if (seen.length() > 0) {
+    const Order own(place_rows(free.sample.points(), seen.index).positions, seen.spline.closed);
+    std::vector<Vote> rivals = plausible_routes(free);
+    std::erase_if(rivals, [&](const Vote& vote) {
+      const Route& route = free.candidates[vote.route];
+      return route.closed() != seen.spline.closed || own.agreement(route.order) > kSameOrder;
+    });
+    double total = 0;
+    for (const Vote& vote : rivals) total += vote.weight;
+    double dealt = 0;
+    for (const Vote& vote : rivals) {
+      dealt += vote.weight / std::max(1.0, 2 * total);
+      routes.resize(cell(dealt * real(replicates) + 0.5, replicates), &free.candidates[vote.route]);
+    }
+  }
+  routes.resize(replicates);
+  return routes;
 }
 
 /// A fitted end reaches the outermost row, which noise has carried past the true end by an unknown
@@ -84,9 +148,8 @@ Bootstrap bootstrap(MatrixView points, const Fitted& fitted, const FitOptions& o
   const Problem& problem = subject.problem;
   const Sample& sample = subject.sample;
   const bool whole = problem.survey.drew_every_row() && sample.size() == problem.drawn.size();
-  const auto absent =
-      static_cast<std::size_t>(std::count(options.weights.begin(), options.weights.end(), 0.0));
-  const double stands_for = whole ? 1 : real(points.rows() - absent) / sum(sample.copies);
+  const double stands_for =
+      whole ? 1 : real(points.rows() - count_absent(options.weights)) / sum(sample.copies);
 
   const Setting plain = subject.setting(sample);
   // Even a straight fit leaves it open whether the truth bends a little.
@@ -95,6 +158,7 @@ Bootstrap bootstrap(MatrixView points, const Fitted& fitted, const FitOptions& o
   const Smoothness lighter = subject.smoothness(std::min(kLighter * subject.penalty, stiffest));
   const Estimate base =
       stepped(resmoothed(subject.estimate(plain), lighter, plain), plain, 2 * kSteps);
+  const std::vector<const Route*> routes = deal_routes(subject, replicates);
   const auto replicate = [&](std::size_t k) {
     Random random(options.seed, (std::uint64_t{1} << 32U) + k);
     std::vector<double> weights = sample.weights;
@@ -104,6 +168,11 @@ Bootstrap bootstrap(MatrixView points, const Fitted& fitted, const FitOptions& o
     }
     const Setting setting{sample.points, weights,     options.loss, problem.pins, {},
                           false,         plain.radius};
+    if (const Route* rival = routes[k]) {
+      const Estimate from(subject.free.sample.lift(rival->estimate.shape),
+                          rival->estimate.smoothness, setting);
+      return aligned_rival(stepped(from, setting, kSteps).shape, subject);
+    }
     const Estimate refit = stepped({base.shape, lighter, setting}, setting, kSteps);
     return aligned(drawn_in(refit.shape, subject, random), subject);
   };

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <utility>
 
+#include "checks/judgement.hpp"
 #include "checks/plain_findings.hpp"
 #include "search/orientation.hpp"
 #include "support/require.hpp"
@@ -31,16 +32,15 @@ double total_squares(const Problem& problem) {
   return total;
 }
 
-std::vector<std::string> warnings(const Finalist& best, const Path& path, const Problem& problem) {
+std::vector<std::string> warnings(const Finalist& best, const Path& path,
+                                  const std::vector<Finding>& findings, const Problem& problem) {
+  const bool pinned = !problem.pins.start.empty() || !problem.pins.end.empty();
+  require(path.closed() || problem.roots.rows() == 0 || !pinned ||
+              root_share(path, problem.roots) <= 0.5,
+          "root and the pins ask for opposite directions. Leave out root, or swap the pins.");
   std::vector<std::string> found;
-  if (!path.closed() && problem.roots.rows() > 0) {
-    const double share = root_share(path, problem.roots);
-    const bool pinned = !problem.pins.start.empty() || !problem.pins.end.empty();
-    require(!pinned || share <= 0.5,
-            "root and the pins ask for opposite directions. Leave out root, or swap the pins.");
-    if (!pinned && share > 0.4)
-      found.emplace_back(
-          "root lies near the middle of the curve, so it hardly settles the direction.");
+  for (const Finding& finding : findings) {
+    if (finding.kind == "root_inside") found.push_back(finding.message + " " + finding.advice);
   }
   if (auto warning = unmet_df(problem.options, best.df, best.smoothness.value > problem.options.df))
     found.push_back(std::move(*warning));
@@ -49,7 +49,7 @@ std::vector<std::string> warnings(const Finalist& best, const Path& path, const 
 
 }  // namespace
 
-Fit assess(const Outcome& outcome, const Problem& problem) {
+Fit assess(const Outcome& outcome, const Search& free, const Problem& problem) {
   std::vector<Candidate> candidates = list_candidates(outcome, problem);
   const Curve plain = candidates.front().curve;
   const Path& path = plain.geometry().index.path();
@@ -62,7 +62,8 @@ Fit assess(const Outcome& outcome, const Problem& problem) {
 
   const Finalist& best = outcome.finalists.front();
   const Descent& descent = outcome.descent;
-  std::vector<Finding> findings = plain_findings(problem, path, placed, tube, descent.stop);
+  auto [findings, verdict] =
+      judge({path, outcome.penalty, descent.stop, placed, tube}, free, problem);
   if (auto ties = many_ties(problem.drawn, path, placed)) findings.push_back(std::move(*ties));
   return {.curve = curve,
           .df = best.df,
@@ -74,8 +75,9 @@ Fit assess(const Outcome& outcome, const Problem& problem) {
           .variance_explained = 1 - descent.last.sums.squares / total_squares(problem),
           .start = best.name,
           .candidates = std::move(candidates),
-          .warnings = warnings(best, path, problem),
-          .findings = std::move(findings)};
+          .warnings = warnings(best, path, findings, problem),
+          .findings = std::move(findings),
+          .verdict = std::move(verdict)};
 }
 
 }  // namespace midline

@@ -7,6 +7,6 @@ namespace midline {
 
 /// The outcome as users get it: facing the promised way, with its cutoffs, its warnings and the
 /// findings that the drawn rows show. It lacks the projection of all the rows.
-Fit assess(const Outcome& outcome, const Problem& problem);
+Fit assess(const Outcome& outcome, const Search& free, const Problem& problem);
 
 }  // namespace midline

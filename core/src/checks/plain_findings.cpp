@@ -9,35 +9,65 @@
 #include "geometry/comparison.hpp"
 #include "model/loss.hpp"
 #include "model/positions.hpp"
+#include "search/orientation.hpp"
 #include "support/text.hpp"
 
 namespace midline {
 namespace {
 
+/// More outliers than this are a part of the data, and more than this between columns is no choice
+/// of units that anyone means.
+constexpr double kManyOutliers = 0.15;
+constexpr double kAbsurdRatio = 100;
+/// A root is inside a curve when this much of its length lies on either side. The earliest time
+/// points of the corpus have their middle within a quarter.
+constexpr double kInside = 0.3;
+
+Finding doubting(Finding finding, bool doubt = true) {
+  finding.doubt = doubt;
+  return finding;
+}
+
+std::optional<Finding> root_inside(const Problem& problem, const Path& path) {
+  const bool pinned = !problem.pins.start.empty() || !problem.pins.end.empty();
+  if (path.closed() || problem.roots.rows() == 0 || pinned) return std::nullopt;
+  const double share = root_share(path, problem.roots);
+  if (share < kInside) return std::nullopt;
+  return doubting({"root_inside",
+                   "The root lies near the middle of the curve, so the rows on one side of it are "
+                   "ordered backwards.",
+                   "Fit lineages from this root, if it lies between two fates.",
+                   {{"share_of_length", share}}});
+}
+
 std::optional<Finding> not_converged(Stop stop, const FitOptions& options,
                                      const char* at_limit = "Raise max_iter.") {
   if (stop == Stop::kConverged) return std::nullopt;
   const bool limit = stop == Stop::kMaxIterations;
-  return Finding{
-      "not_converged",
-      limit ? "The descent was still moving the curve when it reached its limit of iterations."
-            : "The descent stalled: the rows do not hold the curve in place at this smoothness.",
-      limit ? at_limit : "Let the smoothness be chosen from the data.",
-      {{"max_iter", options.max_iter}, {"tol", options.tol}}};
+  return doubting(
+      {"not_converged",
+       limit ? "The descent was still moving the curve when it reached its limit of iterations."
+             : "The descent stalled: the rows do not hold the curve in place at this smoothness.",
+       limit ? at_limit : "Let the smoothness be chosen from the data.",
+       {{"max_iter", options.max_iter}, {"tol", options.tol}}});
 }
 
-std::optional<Finding> loop(const Path& path, const Tube& tube) {
+/// Left to itself the search has already refused the loop, as it does for two banks or batches.
+std::optional<Finding> loop(const Problem& problem, const Path& path, const Tube& tube) {
   if (path.closed()) return std::nullopt;
   const Matrix ends = mouth(path);
   const double apart = std::sqrt(squared_distance(ends[0], ends[1]));
   const double near =
       std::clamp(std::min(tube.gap[0], tube.gap[1]), 0.01 * path.length(), 0.1 * path.length());
   if (apart > near) return std::nullopt;
-  return Finding{"loop",
-                 "The two ends of the curve meet, so the rows may form a loop, and where it was "
-                 "cut is arbitrary.",
-                 "Fit a closed curve.",
-                 {{"distance_between_ends", apart}, {"length", path.length()}}};
+  const bool insisted = problem.closed.has_value();
+  return doubting({"loop",
+                   "The two ends of the curve meet, so the rows may form a loop, and where it was "
+                   "cut is arbitrary.",
+                   insisted ? "Let the data decide whether the curve is closed."
+                            : "Plot it. No closed curve was found to suit the rows.",
+                   {{"distance_between_ends", apart}, {"length", path.length()}}},
+                  insisted);
 }
 
 /// A gap is an empty stretch far longer than the rows on both sides of it would leave by chance.
@@ -64,15 +94,20 @@ std::optional<Finding> gap(const Problem& problem, const Path& path, const Place
     found = k;
   }
   if (found == 0) return std::nullopt;
-  return Finding{
-      "gap",
-      "No row lies along " + percent(longest / path.length()) + " of the curve, after position " +
-          brief(std::fmod(at[found - 1], path.length())) + ", so its route there is a guess.",
-      "Check that the rows on the two sides belong to one process, and join in this order.",
-      {{"from", std::fmod(at[found - 1], path.length())},
-       {"to", std::fmod(at[found], path.length())},
-       {"share_of_length", longest / path.length()}},
-      {problem.drawn.source[rows[(found - 1) % n]], problem.drawn.source[rows[found % n]]}};
+  // A loop that was asked for may be there only because it crosses the gap.
+  const bool forced = problem.closed == true;
+  return doubting(
+      {"gap",
+       "No row lies along " + percent(longest / path.length()) + " of the curve, after position " +
+           brief(std::fmod(at[found - 1], path.length())) + ", so its route there is a guess.",
+       forced
+           ? "Let the data decide whether the curve is closed."
+           : "Check that the rows on the two sides belong to one process, and join in this order.",
+       {{"from", std::fmod(at[found - 1], path.length())},
+        {"to", std::fmod(at[found], path.length())},
+        {"share_of_length", longest / path.length()}},
+       {problem.drawn.source[rows[(found - 1) % n]], problem.drawn.source[rows[found % n]]}},
+      forced);
 }
 
 /// Judged on the inliers, since one wild value is an outlier and not a matter of units.
@@ -95,14 +130,15 @@ std::optional<Finding> unequal_scales(const Problem& problem,
   const double rest = sum(variances);
   if (problem.options.standardize || rest == 0 || most < 49 * rest) return std::nullopt;
   const double ratio = std::sqrt(most / variances[index_of_max(variances)]);
-  return Finding{
-      "unequal_scales",
-      "One column is " + brief(ratio) +
-          " times as wide as any other, so it all but decides the distances.",
-      "Leave it out if it is an identifier. If the columns have different units, standardize them.",
-      {{"share_of_variance", most / (most + rest)}, {"ratio_of_deviations", ratio}},
-      {},
-      widest};
+  return doubting({"unequal_scales",
+                   "One column is " + brief(ratio) +
+                       " times as wide as any other, so it all but decides the distances.",
+                   "Leave it out if it is an identifier. If the columns have different units, "
+                   "standardize them.",
+                   {{"share_of_variance", most / (most + rest)}, {"ratio_of_deviations", ratio}},
+                   {},
+                   widest},
+                  ratio > kAbsurdRatio);
 }
 
 double cutoffs_away(const Curve& curve, double position, double distance) {
@@ -125,7 +161,7 @@ std::optional<Finding> outliers(std::span<const std::uint8_t> flags,
     flagged.push_back(i);
     farthest = std::max(farthest, in_cutoffs(i));
   }
-  const double share = real(flagged.size()) / real(flags.size());
+  const double share = real(flagged.size()) / real(flags.size() - count_absent(weights));
   if (square(farthest) < kLossLevelsOff && (flagged.size() < 3 || share < 0.005))
     return std::nullopt;
   Finding finding{
@@ -136,6 +172,7 @@ std::optional<Finding> outliers(std::span<const std::uint8_t> flags,
       "Look at the flagged rows. They may be errors, or a part of the data that " + names.model +
           " does not describe.",
       {{"share", share}, {"farthest_in_cutoffs", farthest}}};
+  finding.doubt = share > kManyOutliers;
   if (!sampled) {
     finding.evidence.emplace_back("count", real(flagged.size()));
     finding.rows = std::move(flagged);
@@ -154,8 +191,8 @@ std::vector<Finding> plain_findings(const Problem& problem, const Path& path,
   }
   std::vector<Finding> findings;
   for (const auto& finding :
-       {not_converged(stop, problem.options), loop(path, tube), gap(problem, path, placed, inliers),
-        unequal_scales(problem, inliers)}) {
+       {not_converged(stop, problem.options), root_inside(problem, path), loop(problem, path, tube),
+        gap(problem, path, placed, inliers), unequal_scales(problem, inliers)}) {
     if (finding) findings.push_back(*finding);
   }
   return findings;

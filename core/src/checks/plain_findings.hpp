@@ -13,8 +13,8 @@
 
 namespace midline {
 
-/// The findings that need only the drawn rows' placement on the curve: not_converged, loop, gap and
-/// unequal_scales.
+/// The findings that need only the drawn rows' placement on the curve: not_converged, root_inside,
+/// loop, gap and unequal_scales.
 std::vector<Finding> plain_findings(const Problem& problem, const Path& path,
                                     const Placement& placed, const Tube& tube, Stop stop);
 

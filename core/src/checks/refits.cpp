@@ -15,9 +15,10 @@
 namespace midline {
 namespace {
 
-/// Two curves are the same while their paths and their orders are both this close.
+/// Two curves are the same while their paths, orders and lengths are all this close.
 constexpr double kSamePath = 0.6;
 constexpr double kSameOrder = 0.97;
+constexpr double kSameLength = 0.15;
 /// Each rung of the sweep changes the penalty by this factor, and so df by about 1.4.
 constexpr double kSweepFactor = 4;
 constexpr int kSweepRungs = 3;
@@ -30,10 +31,10 @@ struct Measured {
 
 class Refitter {
  public:
-  Refitter(const Subject& subject, const Search& free, const Fitted& fitted)
+  Refitter(const Subject& subject, const Fitted& fitted)
       : subject_(subject),
         problem_(subject.problem),
-        free_(free),
+        free_(subject.free),
         scale_{subject.index,
                subject.options.loss == Loss::kRobust ? subject.tube : Tube::boundless()},
         fit_{{"fit",
@@ -159,7 +160,8 @@ class Refitter {
     for (Measured& one : measured) {
       const auto same = std::find_if(groups.begin(), groups.end(), [&](const Measured* other) {
         const auto [path, order] = compare(one, *other);
-        return path <= kSamePath && order >= kSameOrder;
+        const double longer = std::log(one.refit.curve.length() / other->refit.curve.length());
+        return path <= kSamePath && order >= kSameOrder && std::abs(longer) <= kSameLength;
       });
       one.refit.group = static_cast<std::size_t>(same - groups.begin());
       if (same == groups.end()) groups.push_back(&one);
@@ -176,22 +178,6 @@ class Refitter {
   Measured fit_;
 };
 
-Finding about(std::string kind, const std::string& lead, std::string advice, const Refit& rival,
-              const Refit& fit) {
-  return {std::move(kind),
-          lead + " Its order agrees with the fit's to " + brief(rival.order_agreement) +
-              ", and its path lies " + brief(rival.path_difference) +
-              " times the rows' scatter away.",
-          std::move(advice),
-          {{"order_agreement", rival.order_agreement},
-           {"path_difference", rival.path_difference},
-           {"df", rival.df},
-           {"score", rival.score},
-           {"fit_score", fit.score},
-           {"total", rival.criterion.total},
-           {"fit_total", fit.criterion.total}}};
-}
-
 /// Of the refits that reach another curve and pass the test, the one with the best score.
 template <typename Test>
 const Refit* best_rival(const std::vector<Refit>& refits, Test test) {
@@ -205,42 +191,15 @@ const Refit* best_rival(const std::vector<Refit>& refits, Test test) {
 
 }  // namespace
 
-void check_refits(const Subject& subject, const Search& found, const Fitted& fitted,
-                  bool blame_start, Diagnosis& diagnosis) {
-  const Refitter refitter(subject, found, fitted);
+std::optional<Finding> check_refits(const Subject& subject, const Fitted& fitted,
+                                    Diagnosis& diagnosis) {
+  const Refitter refitter(subject, fitted);
   const Refit& fit = refitter.fit();
   diagnosis.starts = refitter.starts();
   diagnosis.smoothing = refitter.sweep();
   const Refit free = refitter.chosen();
-
-  // Scores within this of each other are about the same: a few rows could reverse them.
-  const double margin = 0.02 + 8 / found.sample.likelihood.effective_rows();
+  const double margin = score_margin(subject.free.sample);
   const bool free_is_better = free.group != 0 && free.score < fit.score - margin;
-  // The criterion does not charge for length, so a lower one counts only without more of it.
-  const auto no_longer = [&](const Refit& refit) {
-    return refit.curve.length() < 1.05 * fit.curve.length();
-  };
-  const auto beats = [&](const Refit& refit) {
-    return no_longer(refit) && refit.criterion.total < 0.97 * fit.criterion.total;
-  };
-  const Refit* start = best_rival(diagnosis.starts, [&](const Refit& refit) {
-    return (no_longer(refit) && refit.criterion.total < 1.03 * fit.criterion.total) ||
-           refit.score < fit.score + margin;
-  });
-  if (start == nullptr && free_is_better && blame_start) start = &free;
-  if (start != nullptr) {
-    const bool better = beats(*start) || start->score < fit.score - margin;
-    diagnosis.findings.push_back(
-        about("start_sensitive",
-              "The start \"" + start->name + "\" reaches a different curve that " +
-                  (better ? "beats the fit." : "scores about the same."),
-              better ? "Use the automatic starts if you did not. Otherwise give the curve of that "
-                       "refit as the start."
-                     : "Compare the curves. The rows cannot choose between them, so use what else "
-                       "you know: a start or pins.",
-              *start, fit));
-  }
-
   const Refit* smoothing = best_rival(diagnosis.smoothing, [&](const Refit& refit) {
     // Any curve drifts a little as it stiffens or chases noise. That alone changes no conclusion.
     const bool different =
@@ -249,16 +208,23 @@ void check_refits(const Subject& subject, const Search& found, const Fitted& fit
   });
   if (smoothing == nullptr && free_is_better && std::abs(std::log(free.df / fit.df)) > 0.3)
     smoothing = &free;
-  if (smoothing != nullptr) {
-    const bool better = smoothing->score < fit.score - margin;
-    diagnosis.findings.push_back(
-        about("smoothing_sensitive",
-              "At df " + brief(smoothing->df) + " in place of " + brief(fit.df) +
-                  " the curve is different, and " +
-                  (better ? "scores better." : "scores about the same."),
-              "Compare the curves over the range of smoothing, and rely only on what they share.",
-              *smoothing, fit));
-  }
+  if (smoothing == nullptr) return std::nullopt;
+  const Refit& rival = *smoothing;
+  return Finding{
+      "smoothing_sensitive",
+      "At df " + brief(rival.df) + " in place of " + brief(fit.df) +
+          " the curve is different, and scores " +
+          (rival.score < fit.score - margin ? "better." : "about the same.") +
+          " Its order agrees with the fit's to " + brief(rival.order_agreement) + ", and it is " +
+          brief(rival.curve.length() / fit.curve.length()) + " times as long.",
+      "Compare the curves over the range of smoothing, and rely only on what they share.",
+      {{"order_agreement", rival.order_agreement},
+       {"path_difference", rival.path_difference},
+       {"df", rival.df},
+       {"score", rival.score},
+       {"fit_score", fit.score},
+       {"total", rival.criterion.total},
+       {"fit_total", fit.criterion.total}}};
 }
 
 }  // namespace midline

@@ -3,21 +3,18 @@
 #include <cmath>
 #include <utility>
 
+#include "checks/judgement.hpp"
 #include "midline/error.hpp"
 
 namespace midline {
 namespace {
 
-FitOptions without_starts(FitOptions options, const Fitted& fitted, MatrixView points) {
+FitOptions checked(FitOptions options, const Fitted& fitted, MatrixView points) {
   check_columns(fitted.curve, points);
   if (options.closed == !fitted.curve.closed() || fitted.curve.data().cutoff.empty() ||
       !(fitted.penalty >= 0)) {
     throw InputError("the curve and its penalty must come from a fit with these options.");
   }
-  options.closed = fitted.curve.closed();
-  options.starts.clear();
-  options.df.reset();
-  options.penalty = fitted.penalty;
   return options;
 }
 
@@ -35,15 +32,15 @@ Path in_frame(const Curve& curve, const Frame& frame) {
 
 Subject::Subject(MatrixView points, const Fitted& fitted, FitOptions given,
                  const std::function<void()>& poll, std::size_t rows)
-    : options(without_starts(std::move(given), fitted, points)),
+    : options(checked(std::move(given), fitted, points)),
       source(points, options, poll),
       problem(prepare(source, options, {{}, poll})),
+      free(free_search(problem)),
       sample(take_sample(problem.survey, rows, problem.frame)),
       penalty(fitted.penalty),
       index(in_frame(fitted.curve, problem.frame)),
       placed(place_rows(sample.points, index, problem.workers)),
       tube(measure_tube(index.path(), placed)) {
-  problem.smoothness = smoothness(penalty);
   double count = 0;
   for (const Foot& foot : placed.feet) {
     if (foot.squared_distance > square(tube.at(path(), foot.place))) continue;

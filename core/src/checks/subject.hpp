@@ -3,7 +3,7 @@
 #include <functional>
 
 #include "midline/diagnose.hpp"
-#include "search/problem.hpp"
+#include "search/search.hpp"
 #include "solve/estimate.hpp"
 #include "solve/objective.hpp"
 
@@ -32,7 +32,9 @@ class Subject {
 
   FitOptions options;
   LocalSource source;
+  /// As the fit had it, and the search that the fit was judged against.
   Problem problem;
+  Search free;
   Sample sample;
   double penalty;
   SegmentIndex index;

@@ -83,7 +83,7 @@ std::optional<Finding> many_ties(const Sample& drawn, const Path& path, const Pl
                  "About " + brief(std::round(100 * share)) +
                      "% of the rows could as well be placed on a distant part of the curve. It may "
                      "double back along a branch.",
-                 "Diagnose the fit, which lists those rows and looks for branches.",
+                 "Diagnose the fit, which lists those rows.",
                  {{"share", share}}};
 }
 
@@ -127,7 +127,7 @@ std::optional<Finding> tied_projections(const Subject& subject) {
   std::sort(rows.begin(), rows.end());
   rows.erase(std::unique(rows.begin(), rows.end()), rows.end());
 
-  const double share = real(rows.size()) / real(all.size());
+  const double share = real(rows.size()) / real(all.size() - count_absent(all.weights));
   if (share < 0.003) return std::nullopt;
   return Finding{"tied_projections",
                  counted(rows.size(), "row") + " (" + percent(share) +

@@ -11,4 +11,9 @@ namespace midline {
 /// `if_sound` is the reason when there is none.
 Verdict verdict_of(std::vector<Finding>& findings, double stability, std::string if_sound);
 
+/// The same, once more findings have been added.
+inline Verdict revised(const Verdict& verdict, std::vector<Finding>& findings) {
+  return verdict_of(findings, verdict.stability, verdict.reason);
+}
+
 }  // namespace midline

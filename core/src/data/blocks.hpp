@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <span>
 #include <vector>
@@ -27,6 +28,11 @@ struct Rows {
     return weights.empty() ? 1.0 : weights[row];
   }
 };
+
+/// The number of rows of weight 0.
+inline std::size_t count_absent(std::span<const double> weights) {
+  return static_cast<std::size_t>(std::count(weights.begin(), weights.end(), 0.0));
+}
 
 void check_columns(std::size_t cols);
 /// A mapped file can hold far more rows than there is room for their results, and the system would

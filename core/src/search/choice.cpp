@@ -42,6 +42,9 @@ constexpr double kVoteChargePerLogLength = 0.5;
 /// A stiff route that the likeliest thins by this much has missed a part of the cloud.
 constexpr double kOutvotedThinning = 2;
 
+/// A route that is this many times as long as the chosen one, and no worse, was refused as a tour.
+constexpr double kNoTour = 1.3;
+
 /// Of the routes that `tour` is the most whole copies of, the one between its strands. A curve that
 /// weaves from strand to strand scores a little better than that, and is much longer.
 const Route* middle_of(const Route& tour, const std::vector<Route>& routes,
@@ -165,13 +168,12 @@ std::optional<std::size_t> decisive_route(const std::vector<Route>& routes,
   return std::nullopt;
 }
 
-std::size_t most_central(const std::vector<Route>& routes, const SearchSample& sample) {
-  const std::vector<std::size_t> kept = contenders(routes, sample);
+std::vector<Vote> stiff_votes(const std::vector<Route>& routes, const SearchSample& sample) {
   std::vector<const Route*> voters;
-  for (const std::size_t k : kept) {
+  for (const std::size_t k : contenders(routes, sample)) {
     if (routes[k].stiff) voters.push_back(&routes[k]);
   }
-  if (voters.empty()) return kept[0];
+  if (voters.empty()) return {};
   const std::vector<double> thinner = thinnings(*voters[0], voters, sample);
   std::vector<double> costs(voters.size(), kInfinity);
   for (std::size_t k = 0; k < voters.size(); ++k) {
@@ -181,13 +183,39 @@ std::size_t most_central(const std::vector<Route>& routes, const SearchSample& s
                kVoteChargePerLogLength * std::log(voters[k]->length());
   }
   const double least = std::ranges::min(costs);
-  std::vector<double> support(voters.size());
-  for (std::size_t a = 0; a < voters.size(); ++a) {
-    for (std::size_t b = 0; b < voters.size() && costs[a] < kInfinity; ++b)
-      support[a] +=
-          std::exp((least - costs[b]) / kVoteTemperature) * agreement(*voters[a], *voters[b]);
+  std::vector<Vote> votes;
+  for (std::size_t k = 0; k < voters.size(); ++k) {
+    if (costs[k] == kInfinity) continue;
+    votes.push_back({static_cast<std::size_t>(voters[k] - routes.data()),
+                     std::exp((least - costs[k]) / kVoteTemperature)});
   }
-  return static_cast<std::size_t>(voters[index_of_max(support)] - routes.data());
+  return votes;
+}
+
+std::size_t most_central(const std::vector<Route>& routes, const std::vector<Vote>& votes) {
+  std::vector<double> support(votes.size());
+  for (std::size_t a = 0; a < votes.size(); ++a) {
+    for (const Vote& vote : votes)
+      support[a] += vote.weight * agreement(routes[votes[a].route], routes[vote.route]);
+  }
+  return votes[index_of_max(support)].route;
+}
+
+std::vector<Vote> tied_votes(const std::vector<Route>& routes, std::size_t chosen,
+                             const SearchSample& sample) {
+  const double margin = score_margin(sample);
+  std::vector<Vote> votes = {{chosen, 1}};
+  if (routes[chosen].between_strands) return votes;
+  for (const std::size_t k : by_score(routes)) {
+    const double behind = std::max(0.0, routes[k].score - routes[chosen].score);
+    if (behind > 3 * margin) break;
+    // Several starts that reach one route make it no likelier.
+    const auto same = [&](const Vote& vote) { return same_route(routes[k], routes[vote.route]); };
+    if (routes[k].length() < kNoTour * routes[chosen].length() && !is_crowded(routes[k]) &&
+        !routes[k].miscut && k != chosen && std::ranges::none_of(votes, same))
+      votes.push_back({k, std::exp(-behind / margin)});
+  }
+  return votes;
 }
 
 }  // namespace midline

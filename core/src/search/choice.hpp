@@ -40,8 +40,26 @@ std::optional<std::size_t> settled_route(const std::vector<Route>& routes,
 std::optional<std::size_t> decisive_route(const std::vector<Route>& routes,
                                           const SearchSample& sample);
 
-/// The stiff route whose order agrees best with those of the others, the likelier ones counting for
-/// more. Where the rows do not decide, that is the choice with the least expected error.
-std::size_t most_central(const std::vector<Route>& routes, const SearchSample& sample);
+/// Scores within this of each other are about the same: a few rows could reverse them.
+inline double score_margin(const SearchSample& sample) {
+  return 0.02 + 8 / sample.likelihood.effective_rows();
+}
+
+/// A route that may be the right one, and how likely that is beside the likeliest.
+struct Vote {
+  std::size_t route;
+  double weight;
+};
+
+/// For the stiff contenders, where the rows single out no route.
+std::vector<Vote> stiff_votes(const std::vector<Route>& routes, const SearchSample& sample);
+
+/// For a route that the rows single out, and then for the others that score about as well.
+std::vector<Vote> tied_votes(const std::vector<Route>& routes, std::size_t chosen,
+                             const SearchSample& sample);
+
+/// The route whose order agrees best with those voted for. Where the rows do not decide, that is
+/// the choice with the least expected error.
+std::size_t most_central(const std::vector<Route>& routes, const std::vector<Vote>& votes);
 
 }  // namespace midline

@@ -1,30 +1,39 @@
 #include "search/search.hpp"
 
+#include <cmath>
 #include <utility>
 
-#include "search/choice.hpp"
 #include "search/closure.hpp"
 #include "support/require.hpp"
 
 namespace midline {
 namespace {
 
+Choice singled_out(std::vector<Route> routes, std::size_t chosen, bool decisive,
+                   const SearchSample& sample) {
+  std::vector<Vote> votes = tied_votes(routes, chosen, sample);
+  return {std::move(routes), chosen, decisive, std::move(votes)};
+}
+
 /// The choice among the routes of the first starts, if they settle it, or else among those of all.
 Choice choose_route(std::vector<Route> routes, const Starts& starts, const Context& context) {
   const SearchSample& sample = context.sample;
   if (const auto settled = routes.empty() ? std::nullopt : settled_route(routes, sample)) {
     routes[*settled] = tuned(routes[*settled], sample, context.problem.workers);
-    return {std::move(routes), *settled, true};
+    return singled_out(std::move(routes), *settled, true, sample);
   }
   routes = with_starts(std::move(routes), starts.further, context);
   require(!routes.empty(), "no start has any length among these rows. Try other starts.");
   routes = with_variations(with_finer_starts(std::move(routes), context), context);
   routes = with_middle(std::move(routes), context);
   if (const auto decisive = decisive_route(routes, sample))
-    return {std::move(routes), *decisive, true};
+    return singled_out(std::move(routes), *decisive, true, sample);
   routes = with_stiffened(std::move(routes), context);
-  const std::size_t central = most_central(routes, sample);
-  return {std::move(routes), central, false};
+  std::vector<Vote> votes = stiff_votes(routes, sample);
+  const std::size_t chosen =
+      votes.empty() ? contenders(routes, sample)[0] : most_central(routes, votes);
+  if (votes.empty()) return singled_out(std::move(routes), chosen, false, sample);
+  return {std::move(routes), chosen, false, std::move(votes)};
 }
 
 /// The choice among loops, if the rows form one. Most open data are spared that search, as the ends
@@ -54,6 +63,15 @@ Choice choose(std::optional<bool> closed, std::vector<Route> known, const Contex
 }
 
 }  // namespace
+
+std::vector<Vote> plausible_routes(const Choice& choice) {
+  std::vector<Vote> votes = choice.votes;
+  double total = 0;
+  for (Vote& vote : votes)
+    total += vote.weight = choice.decisive ? vote.weight : std::sqrt(vote.weight);
+  for (Vote& vote : votes) vote.weight /= total;
+  return votes;
+}
 
 Search search(SearchSample sample, const Problem& problem, Progress& progress,
               std::optional<bool> closed, std::vector<Route> known) {

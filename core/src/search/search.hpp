@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "search/candidates.hpp"
+#include "search/choice.hpp"
 
 namespace midline {
 
@@ -14,6 +15,8 @@ struct Choice {
   std::size_t chosen;
   /// Whether the rows single it out. If not, it is the one that best agrees with the others.
   bool decisive;
+  /// The routes that are plausible, the chosen one among them.
+  std::vector<Vote> votes;
 
   [[nodiscard]] const Route& route() const { return candidates[chosen]; }
 };
@@ -22,6 +25,10 @@ struct Choice {
 struct Search : Choice {
   SearchSample sample;
 };
+
+/// The votes as shares that add up to 1. They are evened out, since the choice among stiff routes
+/// is less sure than its scores make it.
+std::vector<Vote> plausible_routes(const Choice& choice);
 
 /// Fits the starts on the sample, and chooses among the routes that they reach and those already
 /// `known`. Where `closed` is empty, that is decided too.
