@@ -57,6 +57,7 @@ void bind_chunked(nb::module_& module);
 void bind_classic(nb::module_& module);
 void bind_curve(nb::module_& module);
 void bind_diagnose(nb::module_& module);
+void bind_verdict(nb::module_& module);
 void bind_fit(nb::module_& module);
 void bind_lineages(nb::module_& module);
 void bind_trends(nb::module_& module);

@@ -1,5 +1,3 @@
-#include <nanobind/stl/pair.h>
-
 #include <string>
 #include <variant>
 
@@ -81,15 +79,6 @@ void bind_results(nb::module_& module) {
       .def_ro("converged", &Candidate::converged)
       .def_ro("dropped_early", &Candidate::dropped_early);
 
-  nb::class_<Finding>(module, "Finding")
-      .def_ro("kind", &Finding::kind)
-      .def_ro("message", &Finding::message)
-      .def_ro("advice", &Finding::advice)
-      .def_ro("evidence", &Finding::evidence)
-      .def_ro("rows", &Finding::rows)
-      .def_ro("column", &Finding::column)
-      .def_ro("clusters", &Finding::clusters);
-
   nb::class_<Fit>(module, "Fit")
       .def_ro("curve", &Fit::curve, nb::rv_policy::copy)
       .def_ro("rows", &Fit::rows)
@@ -103,7 +92,8 @@ void bind_results(nb::module_& module) {
       .def_ro("start", &Fit::start)
       .def_ro("candidates", &Fit::candidates)
       .def_ro("warnings", &Fit::warnings)
-      .def_ro("findings", &Fit::findings);
+      .def_ro("findings", &Fit::findings)
+      .def_ro("verdict", &Fit::verdict);
 }
 
 }  // namespace

@@ -110,6 +110,7 @@ void bind_lineages(nb::module_& module) {
       .def_ro("df", &Lineages::df)
       .def_ro("converged", &Lineages::converged)
       .def_ro("findings", &Lineages::findings)
+      .def_ro("verdict", &Lineages::verdict)
       .def_ro("warnings", &Lineages::warnings);
 
   module.attr("most_clusters") = kMostClusters;

@@ -23,6 +23,7 @@ NB_MODULE(_core, module) {  // NOLINT(performance-unnecessary-value-param): nano
   nanobind::set_leak_warnings(false);
   nanobind::register_exception_translator(midline::python::translate);
   midline::python::bind_curve(module);
+  midline::python::bind_verdict(module);
   midline::python::bind_fit(module);
   midline::python::bind_chunked(module);
   midline::python::bind_diagnose(module);

@@ -39,6 +39,7 @@ if TYPE_CHECKING:
     from midline._tree import Tree as Tree
     from midline._trends import Trends as Trends
     from midline._trends import trends as trends
+    from midline._verdict import Verdict as Verdict
 
     __version__: str
 
@@ -62,6 +63,7 @@ _HOMES = {
     "Step": "_progress",
     "Tree": "_tree",
     "Trends": "_trends",
+    "Verdict": "_verdict",
     "animate": "_animate",
     "bootstrap": "_bootstrap",
     "criterion": "_criterion",

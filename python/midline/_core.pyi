@@ -107,6 +107,20 @@ class Finding:
     rows: list[int]
     column: int | None
     clusters: list[int]
+    doubt: bool
+
+class Trust(Enum):
+    sound = 0
+    doubtful = 1
+    no_curve = 2
+
+class Verdict:
+    trust: Trust
+    stability: float
+    reason: str
+    advice: str
+    def __init__(self, trust: Trust, stability: float, reason: str, advice: str, /) -> None: ...
+    def summary(self) -> str: ...
 
 class Fit:
     curve: Curve
@@ -122,6 +136,7 @@ class Fit:
     candidates: list[Candidate]
     warnings: list[str]
     findings: list[Finding]
+    verdict: Verdict
 
 def fit(
     points: _Points,
@@ -254,6 +269,7 @@ class Lineages:
     df: list[float]
     converged: bool
     findings: list[Finding]
+    verdict: Verdict
     warnings: list[str]
 
 most_clusters: int

@@ -1,4 +1,4 @@
-"""Reasons to doubt a fit, and how they are put into words."""
+"""What the checks of a fit notice, and how it is put into words."""
 
 import textwrap
 from collections.abc import Callable, Sequence
@@ -12,6 +12,7 @@ from midline import _core
 from midline._arrays import Names
 from midline._clusters import Label
 from midline._curve import plural
+from midline._verdict import Verdict
 
 _MOST_ROWS = 5
 _WIDTH = 100
@@ -19,19 +20,21 @@ _WIDTH = 100
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Finding:
-    """A reason to doubt a fit.
+    """Something that a check noticed: a reason to doubt the result, or a note.
 
     Attributes:
-        kind: "not_converged", "start_sensitive", "smoothing_sensitive", "tied_projections",
-            "single_point_bend", "outliers", "gap", "loop", "branching", "no_curve" or
-            "unequal_scales". Lineages also have "disconnected", "split_cluster", "weak_edge",
-            "scattered_cluster", "mixed_cluster" and "unlabelled_branch".
+        kind: "underfit", "root_inside", "not_converged", "start_sensitive", "smoothing_sensitive",
+            "tied_projections", "single_point_bend", "outliers", "gap", "loop", "branching",
+            "no_curve" or "unequal_scales". Lineages also have "disconnected", "split_cluster",
+            "weak_edge", "scattered_cluster", "mixed_cluster" and "unlabelled_branch".
         message: What was found, as a sentence.
         advice: What to try.
         evidence: The measurements behind it, by name.
         rows: The indices of the rows involved. Empty when it concerns the fit as a whole.
         column: The index of the column involved, or None.
         clusters: For lineages, the labels of the clusters involved.
+        doubt: Whether it makes the result doubtful. A note leaves it sound. None in a result that
+            midline 0.1 saved.
     """
 
     kind: str
@@ -41,6 +44,7 @@ class Finding:
     rows: NDArray[np.intp]
     column: int | None
     clusters: tuple[Label, ...] = ()
+    doubt: bool | None = None
 
     def __repr__(self) -> str:
         return f"<Finding {self.kind}: {self.message}>"
@@ -74,6 +78,7 @@ def from_core(
             rows=np.array(f.rows, np.intp),
             column=f.column,
             clusters=tuple(labels[cluster] for cluster in f.clusters),
+            doubt=f.doubt,
         )
         for f in findings
     )
@@ -94,11 +99,23 @@ def readable(value: float, digits: int = 3) -> str:
     return f"{value:,.0f}" if 10 ** (digits - 1) <= abs(value) < 1e8 else f"{value:,.{digits}g}"
 
 
-def brief(finding: Finding, terms: Terms, label: str) -> list[str]:
-    """A paragraph that hangs from `label`, for a summary."""
-    place = terms.place(finding)
-    see = f" See {place}." if place else ""
-    return _hang(label, f"{finding.kind}: {finding.message}{see} {finding.advice}")
+def rank(finding: Finding) -> str:
+    """The word that marks it as a doubt or a note."""
+    return {True: "doubt", False: "note", None: "finding"}[finding.doubt]
+
+
+def brief(
+    findings: Sequence[Finding], verdict: Verdict | None, terms: Terms, label: str
+) -> list[str]:
+    """A paragraph for each, to follow the verdict in a summary. `label` formats the rank."""
+    lines = []
+    for finding in findings:
+        place = terms.place(finding)
+        see = f" See {place}." if place else ""
+        told = verdict is not None and finding.message == verdict.reason
+        text = f"as above.{see}" if told else f"{finding.message}{see} {finding.advice}"
+        lines += _hang(label.format(rank(finding)), f"{finding.kind}: {text}")
+    return lines
 
 
 def in_full(finding: Finding, terms: Terms) -> list[str]:

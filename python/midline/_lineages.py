@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from midline import _clusters, _core, _finding, _options, _roots
+from midline import _clusters, _core, _finding, _options, _roots, _verdict
 from midline._arrays import (
     Data,
     Floats,
@@ -39,6 +39,7 @@ from midline._tree import (
     off_the_tree,
     tabulate,
 )
+from midline._verdict import Judged, Verdict, headline
 
 _DEFAULTS = _core.LineageOptions()
 _RIVALS_LISTED = 3
@@ -47,7 +48,7 @@ _ROWS_COMPARED = 1000
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Lineages(Assignment):
+class Lineages(Assignment, Judged):
     """A fitted tree, and where the fitted rows lie on it.
 
     Attributes:
@@ -58,9 +59,10 @@ class Lineages(Assignment):
         rivals: Edges that some resamples have and the tree lacks, the best supported first.
         df: The degrees of freedom of each lineage.
         warnings: Sentences about anything that deserves doubt, the findings among them.
-        findings: The reasons to doubt the tree. Each names its clusters by their labels.
+        findings: The doubts, and then the notes. Each names its clusters by their labels.
         converged: Whether the descent of every tree met its stopping rule.
         row_weights: The `weights` that it was fitted with, or None.
+        verdict: How far to trust it. `trust`, `stability`, `reason` and `advice` are its parts.
     """
 
     codes: Codes
@@ -72,6 +74,7 @@ class Lineages(Assignment):
     findings: tuple[Finding, ...] = ()
     converged: bool = True
     row_weights: Floats | None = None
+    verdict: Verdict | None = None
 
     @property
     def labels(self) -> list[Label]:
@@ -116,9 +119,8 @@ class Lineages(Assignment):
             *(("warning", text) for text in _finding.besides(self.warnings, self.findings)),
         ]
         lines = [tabulate(f"{plural(len(self.paths), 'lineage')} from {_few(tree.roots)}", facts)]
-        for finding in self.findings:
-            lines += _finding.brief(finding, Terms(tree.columns), f"  {'finding':<11} ")
-        return "\n".join(lines)
+        lines += _finding.brief(self.findings, self.verdict, Terms(tree.columns), "  {:<11} ")
+        return "\n".join(headline(self.verdict) + lines)
 
 
 def lineages(
@@ -212,6 +214,7 @@ def lineages(
         findings=_finding.from_core(found.findings, labels),
         converged=found.converged,
         row_weights=None if row_weights is None else row_weights.copy(),
+        verdict=_verdict.from_core(found.verdict),
     )
     for message in result.warnings:
         warnings.warn(message, FitWarning, stacklevel=2)

@@ -5,13 +5,14 @@ from typing import Any, Literal, TypeAlias, cast
 
 import numpy as np
 
-from midline import _core, _finding
+from midline import _core, _finding, _verdict
 from midline._arrays import Floats, Names
 from midline._criterion import Criterion
 from midline._curve import Curve, Projection, describe_columns, describe_rows, plural
 from midline._curve_file import Origin
 from midline._finding import Finding, Terms
 from midline._options import Loss
+from midline._verdict import Judged, Verdict, headline
 
 Stop: TypeAlias = Literal["converged", "max_iter", "stalled"]
 
@@ -49,7 +50,7 @@ class Candidate:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Fit(Projection):
+class Fit(Projection, Judged):
     """A fitted curve, and the projection of the fitted rows onto it.
 
     Attributes:
@@ -64,8 +65,9 @@ class Fit(Projection):
         start: The name of the winning start.
         candidates: Every start tried: the winner, then the others from best to worst.
         warnings: Sentences about anything that did not go as asked.
-        findings: The reasons for doubt that cost nothing to find. `diagnose` looks for more.
+        findings: The doubts, gravest first, and then the notes. `diagnose` looks for more notes.
         weights, options: What it was fitted with. `midline.fit(x, weights, **options)` repeats it.
+        verdict: How far to trust it. `trust`, `stability`, `reason` and `advice` are its parts.
     """
 
     df: float
@@ -81,6 +83,8 @@ class Fit(Projection):
     findings: tuple[Finding, ...]
     weights: Floats | None
     options: dict[str, Any]
+    # A pickle from midline 0.1 lacks this, and takes the default.
+    verdict: Verdict | None = None
 
     @property
     def converged(self) -> bool:
@@ -113,9 +117,8 @@ class Fit(Projection):
             facts["curve"] += f", {'closed' if curve.closed else 'left open'} to suit the data"
         rows = [*facts.items(), *(("warning", warning) for warning in self.warnings)]
         lines = [title, *(f"  {name:<11} {value}" for name, value in rows)]
-        for finding in self.findings:
-            lines += _finding.brief(finding, Terms(curve.columns), f"  {'finding':<11} ")
-        return "\n".join(lines)
+        lines += _finding.brief(self.findings, self.verdict, Terms(curve.columns), "  {:<11} ")
+        return "\n".join(headline(self.verdict) + lines)
 
 
 def from_core(fit: _core.Fit, weights: Floats | None, options: dict[str, Any]) -> Fit:
@@ -139,6 +142,7 @@ def from_core(fit: _core.Fit, weights: Floats | None, options: dict[str, Any]) -
         findings=_finding.from_core(fit.findings),
         weights=weights,
         options=options,
+        verdict=_verdict.from_core(fit.verdict),
     )
 
 

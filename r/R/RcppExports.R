@@ -105,3 +105,7 @@ core_embed <- function(position, coordinates, columns, weights, df, period) {
     .Call(`_midline_core_embed`, position, coordinates, columns, weights, df, period)
 }
 
+core_verdict_summary <- function(verdict) {
+    .Call(`_midline_core_verdict_summary`, verdict)
+}
+

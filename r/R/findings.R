@@ -7,7 +7,8 @@ finding_frame <- function(findings, columns) {
     advice = field("advice", ""),
     column = if (is.null(columns)) column else columns[column],
     rows = I(lapply(findings, `[[`, "rows")),
-    evidence = I(lapply(findings, `[[`, "evidence"))
+    evidence = I(lapply(findings, `[[`, "evidence")),
+    doubt = field("doubt", NA)
   ))
 }
 
@@ -53,9 +54,21 @@ finding_place <- function(finding, row_names) {
   paste0(toString(place), if (more) paste(" and", plural(more, "more row")))
 }
 
-brief_finding <- function(finding, place) {
-  see <- if (nzchar(place)) paste0(" See ", place, ".")
-  hang("  finding     ", paste0(finding$kind, ": ", finding$message, see, " ", finding$advice))
+# The word that marks it as a doubt or a note. Those that midline 0.1 saved are neither.
+finding_rank <- function(finding) {
+  doubt <- finding[["doubt"]]
+  if (isTRUE(doubt)) "doubt" else if (isFALSE(doubt)) "note" else "finding"
+}
+
+# A paragraph for each of a result's findings, to follow its verdict.
+brief_findings <- function(result) {
+  describe_findings(result$findings, rownames(result$data), function(finding, place) {
+    see <- if (nzchar(place)) paste0(" See ", place, ".")
+    told <- identical(finding$message, result[["reason"]])
+    text <- if (told) c("as above.", see) else c(finding$message, see, " ", finding$advice)
+    label <- sprintf("  %-11s ", finding_rank(finding))
+    hang(label, paste(c(finding$kind, ": ", text), collapse = ""))
+  })
 }
 
 full_finding <- function(finding, place) {

@@ -81,8 +81,8 @@ beside_data <- function(points, results, row_names) {
 
 #' Describe a fit
 #'
-#' `print()` shows the main facts of a fit, and the reasons for doubt that cost nothing to find;
-#' [diagnose()] looks for more. `summary()` adds the spread of the distances, the criterion, and
+#' `print()` shows how far to trust a fit, its main facts, and then the doubts and the notes;
+#' [diagnose()] explains them. `summary()` adds the spread of the distances, the criterion, and
 #' the starts that were tried.
 #'
 #' @param object,x A result of [fit_curve()], or its summary.
@@ -148,11 +148,12 @@ describe_fit <- function(fit) {
     status = fit$stop_reason
   )
   c(
+    describe_verdict(fit),
     describe_facts(
       sprintf("%s principal curve, %s loss", if (curve$closed) "Closed" else "Open", fit$loss),
       facts
     ),
     sprintf("  warning     %s", fit$warnings),
-    describe_findings(fit$findings, rownames(fit$data), brief_finding)
+    brief_findings(fit)
   )
 }

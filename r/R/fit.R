@@ -39,6 +39,10 @@
 #' \item{position}{The arc length of each row's nearest point, from 0 to `curve$length`.}
 #' \item{distance}{The Euclidean distance to that point.}
 #' \item{outlier}{Whether the row is far beyond the scatter around its position.}
+#' \item{trust}{`"sound"`, `"doubtful"` or `"no_curve"`.}
+#' \item{stability}{From 0 to 1: how well the order agrees with those of the other plausible
+#'   routes.}
+#' \item{reason, advice}{Why it has that trust, and what to try. A sound result needs no advice.}
 #' \item{df, penalty, loss}{The smoothness in both forms, and the loss. A straight line has an
 #'   infinite penalty.}
 #' \item{criterion}{A list of `residual`, `roughness` and `total`.}
@@ -50,7 +54,7 @@
 #' \item{candidates}{A data frame of the starts tried, winner first: `name`, `df`, `residual`,
 #'   `roughness`, `total`, `score` (lower is better), `converged`, `dropped_early` and `curve`.}
 #' \item{warnings}{Sentences about anything that did not go as asked. Each is also signalled.}
-#' \item{findings}{The reasons for doubt that cost nothing to find, as in [diagnose()].}
+#' \item{findings}{The doubts, gravest first, and then the notes, as in [diagnose()].}
 #' \item{data, weights, options}{The matrix that was fitted, its weights or `NULL`, and the other
 #'   options, from which [diagnose()] and [bootstrap()] refit.}
 #' @seealso [predict.midline_fit()], [plot.midline_fit()], [summary.midline_fit()], [diagnose()]
@@ -134,6 +138,7 @@ new_fit <- function(result, x, options) {
   fit <- c(
     list(curve = new_curve(result$curve, columns, smoothness)),
     lapply(result$rows, stats::setNames, rownames(x)),
+    verdict_fields(result$verdict),
     smoothness,
     result[c("criterion", "trace")],
     list(

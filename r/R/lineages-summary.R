@@ -1,7 +1,7 @@
 #' Describe lineages
 #'
-#' `print()` shows each lineage's path, the weakest edges and the findings. `summary()` adds tables
-#' of every lineage, cluster and edge.
+#' `print()` shows the verdict, each lineage's path, the weakest edges and the findings. `summary()`
+#' adds tables of every lineage, cluster and edge.
 #'
 #' @param object,x A result of [lineages()]. `print()` also takes its summary, a
 #'   [tree][save_tree], and rows that were [placed][predict.midline_tree] on one.
@@ -84,9 +84,10 @@ describe_lineages <- function(result) {
   )
   title <- paste(plural(length(result$paths), "lineage"), "from", first_few(tree_roots(result), 8))
   c(
+    describe_verdict(result),
     describe_facts(title, facts),
     sprintf("  warning     %s", besides(result$warnings, result$findings)),
-    describe_findings(result$findings, rownames(result$data), brief_finding)
+    brief_findings(result)
   )
 }
 

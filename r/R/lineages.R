@@ -47,8 +47,12 @@
 #' \item{clusters}{Each row's cluster, as a factor. Found ones are numbered from 0, a root.}
 #' \item{centres}{A row for each cluster, in the data's units.}
 #' \item{df}{The degrees of freedom of each lineage.}
+#' \item{trust}{`"sound"`, `"doubtful"` or `"no_curve"`.}
+#' \item{stability}{From 0 to 1: how well the order agrees with those of the other plausible
+#'   routes.}
+#' \item{reason, advice}{Why it has that trust, and what to try. A sound result needs no advice.}
 #' \item{warnings}{Sentences about anything that deserves doubt. Each is also signalled.}
-#' \item{findings}{The reasons to doubt the tree, as in [diagnose()], with each one's labels in
+#' \item{findings}{The doubts and then the notes, as in [diagnose()], with each one's labels in
 #'   `clusters`. The kinds are `disconnected`, `split_cluster`, `weak_edge`, `loop`,
 #'   `scattered_cluster`, `mixed_cluster` and `outliers`.}
 #' \item{converged}{Whether the descent of every tree met its stopping rule.}
@@ -137,7 +141,7 @@ new_lineages <- function(found, x, given, weights) {
   labels <- clusters$labels
   is_integer <- clusters$numeric & grepl("^-?[0-9]+$", labels)
   tree <- new_tree(found$tree, labels, is_integer, column_names(x))
-  as_lineages(new_assignment(found$rows, tree, x), list(
+  as_lineages(new_assignment(found$rows, tree, x), c(verdict_fields(found$verdict), list(
     clusters = structure(clusters$codes, levels = labels, names = rownames(x), class = "factor"),
     centres = structure(nan_to_na(found$centres), dimnames = list(labels, colnames(x))),
     rivals = edge_frame(found$rivals, labels),
@@ -146,7 +150,7 @@ new_lineages <- function(found, x, given, weights) {
     findings = tree_finding_frame(found$findings, column_names(x), labels),
     converged = found$converged,
     row_weights = weights
-  ))
+  )))
 }
 
 # Those that were given, unless the core found them or split a label.

@@ -109,7 +109,7 @@ store_assignment <- function(sce, key, rows, place) {
   if (inherits(rows, "midline_lineages")) {
     columns$cluster <- rows$clusters
     columns$weight <- rows$row_weights
-    facts$fit <- rows[of_fitted_lineages]
+    facts$fit <- rows[c(of_fitted_lineages, names(no_verdict))]
     facts$fit$findings <- without_rows(rows$findings)
   }
   store_record(sce, key, "tree", facts, list(colData = columns))

@@ -23,7 +23,7 @@ sce_get_fit <- function(sce, key = NULL) {
   if (is.null(entry$fit)) {
     refuse("these cells were placed on the curve, and not fitted. Use sce_get_curve().")
   }
-  fit <- c(stored_rows(sce, entry), entry$fit)
+  fit <- c(stored_rows(sce, entry), with_defaults(entry$fit, no_verdict))
   fit$data <- stored_points(sce, entry)
   root <- optional_column(sce, entry, "root")
   if (any(root)) fit$options$root <- which(root)
@@ -67,12 +67,16 @@ stored_rows <- function(sce, entry) {
   result <- new_assignment(rows, entry$tree, cells)
   if (is.null(entry$fit)) return(result)
   clusters <- factor(stored_values(sce, entry, "colData", "cluster"), entry$tree$labels)
-  # What midline 0.1 stored has neither.
   absent <- list(findings = tree_finding_frame(list(), NULL, NULL), converged = TRUE)
   as_lineages(result, c(
-    list(clusters = clusters), entry$fit, absent[setdiff(names(absent), names(entry$fit))],
+    list(clusters = clusters), with_defaults(entry$fit, c(absent, no_verdict)),
     list(row_weights = optional_column(sce, entry, "weight"))
   ))
+}
+
+# What midline 0.1 stored lacks some fields.
+with_defaults <- function(stored, defaults) {
+  c(stored, defaults[setdiff(names(defaults), names(stored))])
 }
 
 first_curve <- function(entry) {

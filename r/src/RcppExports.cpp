@@ -340,6 +340,16 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// core_verdict_summary
+std::string core_verdict_summary(const Rcpp::List& verdict);
+RcppExport SEXP _midline_core_verdict_summary(SEXP verdictSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type verdict(verdictSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_verdict_summary(verdict));
+    return rcpp_result_gen;
+END_RCPP
+}
 
 static const R_CallMethodDef CallEntries[] = {
     {"_midline_core_principal_curve", (DL_FUNC) &_midline_core_principal_curve, 6},
@@ -368,6 +378,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_midline_core_trends", (DL_FUNC) &_midline_core_trends, 8},
     {"_midline_core_trends_at", (DL_FUNC) &_midline_core_trends_at, 5},
     {"_midline_core_embed", (DL_FUNC) &_midline_core_embed, 6},
+    {"_midline_core_verdict_summary", (DL_FUNC) &_midline_core_verdict_summary, 1},
     {NULL, NULL, 0}
 };
 

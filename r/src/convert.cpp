@@ -52,6 +52,15 @@ Curve from_curve(const Rcpp::List& curve) {
                 .cutoff = Rcpp::as<std::vector<double>>(curve["cutoff"])});
 }
 
+Verdict from_verdict(const Rcpp::List& verdict) {
+  const auto text = [&](const char* field) { return Rcpp::as<std::string>(verdict[field]); };
+  for (const Trust trust : {Trust::kSound, Trust::kDoubtful, Trust::kNoCurve}) {
+    if (name_of(trust) == text("trust"))
+      return {trust, Rcpp::as<double>(verdict["stability"]), text("reason"), text("advice")};
+  }
+  Rcpp::stop(R"(trust must be "sound", "doubtful" or "no_curve".)");
+}
+
 FitOptions fit_options(const Rcpp::List& given) {
   FitOptions options;
   options.weights = numbers(given["weights"]);
@@ -123,9 +132,16 @@ Rcpp::List to_r(const std::vector<Finding>& findings) {
         Named("kind") = finding.kind, Named("message") = finding.message,
         Named("advice") = finding.advice, Named("evidence") = evidence,
         Named("rows") = to_rows(finding.rows), Named("column") = from_one(finding.column),
-        Named("clusters") = to_rows(finding.clusters)));
+        Named("clusters") = to_rows(finding.clusters), Named("doubt") = finding.doubt));
   }
   return list;
+}
+
+Rcpp::List to_r(const Verdict& verdict) {
+  using Rcpp::Named;
+  return Rcpp::List::create(Named("trust") = name_of(verdict.trust),
+                            Named("stability") = verdict.stability,
+                            Named("reason") = verdict.reason, Named("advice") = verdict.advice);
 }
 
 Rcpp::IntegerVector to_rows(std::span<const std::size_t> rows) {

@@ -24,6 +24,7 @@ std::vector<double> copy(SEXP vector);
 std::vector<std::size_t> from_rows(SEXP rows);
 Missing missing_policy(const std::string& name);
 Curve from_curve(const Rcpp::List& curve);
+Verdict from_verdict(const Rcpp::List& verdict);
 FitOptions fit_options(const Rcpp::List& given);
 
 template <typename T>
@@ -38,6 +39,7 @@ Rcpp::List to_r(const Curve& curve);
 Rcpp::List to_r(const Projection& rows);
 Rcpp::List to_r(const Criterion& criterion);
 Rcpp::List to_r(const std::vector<Finding>& findings);
+Rcpp::List to_r(const Verdict& verdict);
 /// Rows from 0 become rows from 1.
 Rcpp::IntegerVector to_rows(std::span<const std::size_t> rows);
 

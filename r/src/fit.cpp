@@ -51,7 +51,8 @@ SEXP core_fit(SEXP x, SEXP columns, const Rcpp::List& options, SEXP on_step) {
         Named("criterion") = to_r(result.criterion), Named("trace") = to_r(result.trace),
         Named("stop") = name(result.stop), Named("variance_explained") = result.variance_explained,
         Named("start") = result.start, Named("candidates") = candidate_list(result.candidates),
-        Named("warnings") = result.warnings, Named("findings") = to_r(result.findings));
+        Named("warnings") = result.warnings, Named("findings") = to_r(result.findings),
+        Named("verdict") = to_r(result.verdict));
   });
 }
 

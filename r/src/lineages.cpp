@@ -88,7 +88,8 @@ SEXP core_lineages(SEXP x, SEXP columns, const Rcpp::List& options) {
         Named("codes") = result.clusters, Named("labels") = result.labels,
         Named("centres") = to_r(result.centres), Named("rivals") = edge_list(result.rivals),
         Named("df") = to_r(result.df), Named("converged") = result.converged,
-        Named("findings") = to_r(result.findings), Named("warnings") = result.warnings);
+        Named("findings") = to_r(result.findings), Named("warnings") = result.warnings,
+        Named("verdict") = to_r(result.verdict));
   });
 }
 

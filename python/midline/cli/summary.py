@@ -11,6 +11,7 @@ from midline._finding import Finding, besides, brief
 from midline._lineages import Lineages, describe_clusters, describe_edges, describe_status
 from midline._result import Fit
 from midline._tree import Assignment, describe_paths, on_no_lineage
+from midline._verdict import headline
 from midline.cli.terms import file_terms
 from midline.tables import Column, Selection, Table
 from midline.tables.roles import is_label
@@ -28,21 +29,26 @@ def show(
     more: dict[str, str] | None = None,
     findings: Sequence[Finding] | None = None,
 ) -> None:
-    """`findings` are the fit's own by default. `quiet` hides neither them nor the warnings."""
-    if findings is None:
-        findings = rows.findings if isinstance(rows, Fit | Lineages) else ()
+    """`findings` are the fit's own by default. A caller that passes others tells the verdict.
+
+    `quiet` hides the facts and a sound verdict, and neither the findings nor the warnings.
+    """
+    verdict = None
+    if findings is None and isinstance(rows, Fit | Lineages):
+        findings, verdict = rows.findings, rows.verdict
+    findings = findings or ()
     warnings = reading_warnings(selection.table)
     if isinstance(rows, Fit | Lineages):
         warnings += besides(rows.warnings, findings)
     untold = all(finding.kind != "not_converged" for finding in findings)
     if isinstance(rows, Fit | Lineages) and quiet and not rows.converged and untold:
         warnings.append(rows.stop_reason if isinstance(rows, Fit) else describe_status(rows))
-    lines = []
+    lines = [] if quiet and verdict and verdict.trust == "sound" else headline(verdict)
     if not quiet:
         facts = _facts(selection, rows) | (more or {}) | {"wrote": ", ".join(map(str, written))}
-        lines = [f"{name:<9} {value}" for name, value in facts.items() if value]
-    for finding in findings:
-        lines += brief(finding, file_terms(selection), f"{'finding':<9} ")
+        lines += [f"{name:<9} {value}" for name, value in facts.items() if value]
+    if findings:
+        lines += brief(findings, verdict, file_terms(selection), "{:<9} ")
     for line in lines + [f"Warning: {warning}" for warning in warnings]:
         print(printable(line), file=sys.stderr)
 
