@@ -48,7 +48,12 @@ def steps() -> None:
     rng = np.random.default_rng(1)
     angle = rng.uniform(-2, 2, 90)
     x = np.c_[1.3 * np.sin(angle), np.cos(angle)] + rng.normal(0, 0.08, (90, 2))
-    midline.animate(x, HERE / "steps.gif", columns=["x", "y"], starts="pca", iterations=5)
+    midline.animate(x, HERE / "steps.gif", columns=["x", "y"], classic=True, iterations=5)
+
+
+def search() -> None:
+    _, spiral, _ = samples()[0]
+    midline.animate(spiral, HERE / "search.gif", columns=["x", "y"], iterations=3)
 
 
 def starts() -> None:
@@ -87,5 +92,5 @@ def outlier() -> None:
 
 
 if __name__ == "__main__":
-    for draw in (curves, steps, starts, outlier):
+    for draw in (curves, steps, search, starts, outlier):
         draw()

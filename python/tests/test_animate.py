@@ -5,15 +5,17 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 import pytest
+from matplotlib.colors import to_rgba_array
 from numpy.testing import assert_allclose, assert_array_equal
-from PIL import Image
+from PIL import Image, ImageSequence
 
 import midline
 from midline._animate import classic, default
 from midline._animate.stage import Stage
-from midline._animate.story import MOST_ROWS, thinned
+from midline._animate.story import MOST_RIVALS, MOST_ROWS, thinned
 from midline.classic import principal_curve, smooth_spline
 from midline.cli import main
+from midline.plot._style import RIVALS
 from synthetic import assert_same_bits, cloud, shift
 
 X = cloud(rows=120)[0][:, :2]
@@ -37,8 +39,9 @@ def status(words):
 
 
 def test_it_returns_the_fit_that_it_drew():
-    assert_same_bits(midline.animate(X, "a.gif", iterations=2, df=5), midline.fit(X, df=5))
-    assert frames_in("a.gif") == 1 + 2 * 2 + 1
+    fit = midline.animate(X, "a.gif", iterations=2, df=5)
+    assert_same_bits(fit, midline.fit(X, df=5))
+    assert frames_in("a.gif") == (1 + 2 + 1) + 1 + 2 * min(fit.iterations, 2) + 1
     options = {"maxit": 2, "thresh": 0, "approx_points": 8}
     fit = midline.animate(X, "b.gif", classic=True, view="columns", columns=["a", "b"], **options)
     assert_array_equal(fit.s, principal_curve(X, **options).s)
@@ -75,6 +78,55 @@ def test_default_frames_hold_positions_then_arrive_at_the_fit(name, root):
     assert shift(last, final, closed).max() < 0.01
 
 
+@pytest.mark.parametrize(
+    "options",
+    [{}, {"df": 5}, {"penalty": 0.1}, {"max_iter": 2, "tol": 0}, {"starts": [X[:2]]}, {"df": 2}],
+)
+def test_iterations_are_counted_as_in_the_summary(options):
+    fit, story = default.record(X, 100, **options)
+    counted = [frame.iteration for frame in story.frames if frame.phase == "projection"]
+    assert counted == list(range(1, fit.iterations + 1))
+    assert story.frames[-1].iteration == fit.iterations
+    assert fit.stop_reason in story.frames[-1].note
+
+
+@pytest.mark.parametrize("name", ["spiral", "circle"])
+def test_the_starts_compete_and_the_winner_is_chosen(name):
+    steps = []
+    fit, story = default.record(cloud(name)[0], 12, progress=steps.append)
+    first, *middle, choice = story.contests
+    assert [first.phase, {each.phase for each in middle}, choice.phase] == [
+        "starts",
+        {"search"},
+        "choice",
+    ]
+    names = [rival.name.removesuffix(" (loop)") for rival in choice.rivals]
+    assert (len(names), names[0]) == (MOST_RIVALS, fit.start)
+    assert set(names) <= {step.start for step in steps if step.stage == "search"}
+    gaps = [fit.curve.project(rival.line.points).distance.mean() for rival in choice.rivals]
+    assert gaps[0] < fit.distance.mean() < max(gaps)
+
+
+def test_the_first_picture_has_the_starts_before_they_bend():
+    _, story = default.record(X, 12, starts="pca")
+    bends = [
+        np.linalg.svd(r.line.points - r.line.points.mean(0))[1][1] for r in story.contests[0].rivals
+    ]
+    assert min(bends) == pytest.approx(0, abs=1e-6)
+
+
+def test_the_first_picture_is_unlike_the_last():
+    midline.animate(cloud("spiral")[0], "a.gif", view="plane", iterations=1)
+    with Image.open("a.gif") as gif:
+        first, *_, last = (
+            np.array(each.convert("RGB"), int) for each in ImageSequence.Iterator(gif)
+        )
+    for color in to_rgba_array(RIVALS)[:, :3] * 255:
+        # Below the title and the legend.
+        assert (np.abs(first[100:] - color).max(axis=2) < 30).sum() > 20
+    assert (np.abs(last[100:] - to_rgba_array(RIVALS)[1, :3] * 255).max(axis=2) < 30).sum() == 0
+
+
 def test_long_histories_and_many_rows_are_thinned():
     for count in range(1, 60):
         kept = thinned(count, 12)
@@ -94,7 +146,7 @@ def test_axes_stay_fixed_and_equal(standardize):
     fit, story = default.record(x, 2, standardize=standardize, missing="partial")
     stage = Stage(story, "both", None)
     limits = set()
-    for frame in story.frames:
+    for frame in [*story.contests, *story.frames]:
         stage.draw(frame)
         stage.figure.draw_without_rendering()
         limits.add(tuple(ax.axis() for ax in stage.figure.axes))
@@ -106,8 +158,8 @@ def test_axes_stay_fixed_and_equal(standardize):
 @pytest.mark.parametrize("columns", [1, 7])
 def test_any_number_of_columns_can_be_drawn(columns):
     x = X @ np.random.default_rng(0).normal(size=(2, columns))
-    midline.animate(x, "a.gif", iterations=1)
-    assert frames_in("a.gif") == 4
+    fit = midline.animate(x, "a.gif", iterations=1)
+    assert frames_in("a.gif") == 3 + 1 + 2 * min(fit.iterations, 1) + 1
 
 
 @pytest.mark.parametrize(
@@ -129,7 +181,7 @@ def test_a_refusal_leaves_the_old_file(options, text):
 
 @pytest.mark.parametrize(
     ("words", "frames"),
-    [("--show $y^,x", 4), ("--classic --approx-points 9 --standardize --view plane", 5)],
+    [("--show $y^,x", 7), ("--classic --approx-points 9 --standardize --view plane", 5)],
 )
 def test_the_command_writes_a_gif(words, frames):
     assert status(f"-o a.gif --iterations 1 {words}") == 0

@@ -28,9 +28,10 @@ def animate(
 ) -> Fit | ClassicFit:
     """Fit a curve, write a GIF of its steps, and return the fit.
 
-    The start comes first, with each row's projection line. Each iteration then has a frame for
-    smoothing, for approximation where it is used, and for projection. Every row is fitted, and at
-    most 600 are drawn.
+    The default fit begins with the competing starts, their routes and the choice among them. The
+    curve that descends then comes with each row's projection line. Each iteration, counted as in
+    the summary, has a frame for smoothing, for approximation where it is used, and for projection.
+    Every row is fitted, and at most 600 are drawn.
 
     Args:
         x: An n x d array or data frame.

@@ -1,44 +1,19 @@
-"""The frames of the default fit: the steps of the start that won."""
+"""The frames of the default fit: the search, and then the final descent."""
 
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
-from midline._animate.story import MOST_ROWS, MOST_VERTICES, Frame, Story, Trace, thinned
-from midline._arrays import Floats, Points
-from midline._curve import Curve
+from midline._animate.search import contests
+from midline._animate.story import MOST_ROWS, Frame, Story, Trace, thinned
+from midline._animate.turned import Turned, turned
+from midline._arrays import Points
 from midline._errors import InputError
 from midline._fit import fit
 from midline._progress import Step
 from midline._result import Fit
 from midline.plot._scene import sample, select
-
-_STAGES = {
-    "search": "racing the starts",
-    "smoothness": "choosing the smoothness",
-    "descent": "final descent",
-}
-
-
-class _Turned(NamedTuple):
-    """A step's curve, run from where the finished one starts and in its direction."""
-
-    curve: Curve
-    origin: float
-    sign: int
-
-    def at(self, position: Floats) -> Floats:
-        return self.curve(self.origin * self.curve.length + self.sign * position)
-
-    def line(self) -> Trace:
-        position = np.linspace(0, self.curve.length, MOST_VERTICES)
-        return Trace(position, self.at(position))
-
-    def feet(self, rows: Points) -> Trace:
-        found, length = self.curve.project(rows, missing="partial"), self.curve.length
-        position = self.sign * (found.position - self.origin * length)
-        return Trace(position % length if self.curve.closed else position, found.projected)
 
 
 def record(
@@ -57,35 +32,33 @@ def record(
             progress(step)
 
     result = fit(points, progress=watch, **options)
-    steps = [step for step in steps if step.start == result.start and step.curve.length > 0]
-    origin, sign = _bearing(steps[-1].curve, result.curve)
-    curves = [_Turned(step.curve, origin, sign) for step in steps]
+    steps = [step for step in steps if step.curve.length > 0]
     shown = select(points, result, sample(len(points), MOST_ROWS))
-    rows = points[shown.rows]
-
-    note = f'"{result.start}", the start that won'
-    frames = [Frame("start", 0, note, curves[0].line(), curves[0].feet(rows))]
-    for index in thinned(len(steps) - 1, iterations):
-        frames += _update(steps[index + 1], curves[index], curves[index + 1], rows)
-    last = _Turned(result.curve, 0, 1)
-    note = f"df {result.df:.1f}, {'converged' if result.converged else 'not converged'}"
-    frames.append(Frame("result", steps[-1].iteration, note, last.line(), last.feet(rows)))
+    frames = _descent(steps, result, points[shown.rows], iterations)
     curve = result.curve
-    return result, Story(
+    story = Story(
         shown.points, shown.outlier, len(points), curve.columns, curve.scale, curve.closed, frames
     )
+    return result, story._replace(contests=contests(steps, result, iterations))
 
 
-def _bearing(last: Curve, finished: Curve) -> tuple[float, int]:
-    """A fit is given its direction only at the end, which would flip every colour."""
-    probes = finished(np.array([0, 0.25]) * finished.length)
-    first, later = last.project(probes).position / last.length
-    if finished.closed:
-        return first, 1 if (later - first) % 1 < 0.5 else -1
-    return (0, 1) if later > first else (1, -1)
+def _descent(steps: list[Step], result: Fit, rows: Points, iterations: int) -> list[Frame]:
+    """Iterations are counted as in the summary: from the start of the final descent."""
+    descent = [step.curve for step in steps if step.stage == "descent"]
+    bearing = turned(descent[-1], result.curve)
+    curves = [bearing._replace(curve=curve) for curve in descent]
+    note = f'"{result.start}" on all rows, at its final smoothness'
+    frames = [Frame("descent", 0, note, curves[0].line(), curves[0].feet(rows))]
+    for index in thinned(len(curves) - 1, iterations):
+        before, after = result.trace[index : index + 2]
+        note = f"the criterion falls by {100 * (1 - after / before) if before else 0:.2g}%"
+        frames += _update(index + 1, note, curves[index], curves[index + 1], rows)
+    last = Turned(result.curve)
+    note = f"df {result.df:.1f}. {result.stop_reason}"
+    return [*frames, Frame("result", result.iterations, note, last.line(), last.feet(rows))]
 
 
-def _update(step: Step, old: _Turned, new: _Turned, rows: Points) -> list[Frame]:
+def _update(iteration: int, note: str, old: Turned, new: Turned, rows: Points) -> list[Frame]:
     held, feet, line = old.feet(rows).position, new.feet(rows), new.line()
     # A step also evens out the curve's speed, so equal positions on the two are not the same place.
     # But rows pull at right angles to the old curve, so a new point came from its projection there.
@@ -93,8 +66,7 @@ def _update(step: Step, old: _Turned, new: _Turned, rows: Points) -> list[Frame]
     points = np.roll(line.points, -was.argmin(), axis=0) if new.curve.closed else line.points
     smoothed = Trace(np.sort(was), points)
     carried = smoothed.at(held)
-    note = _STAGES[step.stage]
     return [
-        Frame("smoothing", step.iteration, note, smoothed, carried, old.line().points),
-        Frame("projection", step.iteration, note, line, feet),
+        Frame("smoothing", iteration, note, smoothed, carried, old.line().points),
+        Frame("projection", iteration, note, line, feet),
     ]

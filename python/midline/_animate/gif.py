@@ -6,18 +6,20 @@ from pathlib import Path
 
 import numpy as np
 from matplotlib.backends.backend_agg import FigureCanvasAgg
-from PIL import Image
+from PIL import Image, ImageColor
 
 from midline._animate.stage import Stage
-from midline._animate.story import Story
+from midline._animate.story import Contest, Frame, Story
 from midline._arrays import quoted
 from midline._errors import InputError
 from midline._options import count, number
+from midline.plot._style import RIVALS
 
 _VIEWS = ("both", "plane", "columns")
 _MOST_ITERATIONS = 100
-_COLOURS = 96
-# The start and the result are held for this many frames.
+_COLOURS = 120
+# These phases are held for this many frames.
+_HELD = ("starts", "choice", "descent", "start", "result")
 _PAUSE = 3
 
 
@@ -41,20 +43,30 @@ class Film:
     def write(self, story: Story, path: Path) -> None:
         stage = Stage(story, self.view, self.show)
         canvas = FigureCanvasAgg(stage.figure)
+        frames: list[Contest | Frame] = [*story.contests, *story.frames]
         pictures = []
-        for frame in story.frames:
+        for frame in frames:
             stage.draw(frame)
             pixels, size = canvas.print_to_buffer()  # type: ignore[no-untyped-call]
             pictures.append(Image.frombytes("RGBA", size, pixels).convert("RGB"))
-        # One palette for all, so that nothing flickers and only what moves is stored.
-        typical = Image.fromarray(np.vstack([np.asarray(pictures[k]) for k in (0, 1, -1)]))
-        palette = typical.quantize(_COLOURS, Image.Quantize.MAXCOVERAGE)
+        by_phase = {frame.phase: picture for frame, picture in zip(frames, pictures, strict=True)}
+        palette = _palette(list(by_phase.values()))
         first, *rest = (
             picture.quantize(palette=palette, dither=Image.Dither.NONE) for picture in pictures
         )
-        beats = [_PAUSE if frame.phase in ("start", "result") else 1 for frame in story.frames]
+        beats = [_PAUSE if frame.phase in _HELD else 1 for frame in frames]
         durations = [round(1000 * self.seconds * beat) for beat in beats]
         first.save(path, "GIF", save_all=True, append_images=rest, duration=durations, loop=0)
+
+
+def _palette(typical: list[Image.Image]) -> Image.Image:
+    """One for all pictures, so that nothing flickers and only what moves is stored."""
+    stacked = Image.fromarray(np.vstack([np.asarray(picture) for picture in typical]))
+    palette = stacked.quantize(_COLOURS, Image.Quantize.MAXCOVERAGE)
+    # Rivals are told apart by colour alone, so theirs are kept exactly.
+    exact = [channel for color in RIVALS for channel in ImageColor.getrgb(color)]
+    palette.putpalette([*(palette.getpalette() or []), *exact])
+    return palette
 
 
 def check_format(path: Path) -> None:

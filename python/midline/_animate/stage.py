@@ -1,14 +1,17 @@
 """A figure whose axes stay fixed while the frames of a story are drawn on it."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
+from matplotlib.legend import Legend
+from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 
-from midline._animate.story import Frame, Story
+from midline._animate.story import Contest, Frame, Story
 from midline._arrays import Floats
 from midline.plot import _style
 from midline.plot._plane import Plane, choose_plane, column_index
@@ -16,6 +19,10 @@ from midline.plot._scene import in_reach
 
 _MOST_COLUMNS = 4
 _TITLES = {
+    "starts": "Search: the competing starts",
+    "search": "Search: each start moves towards the rows",
+    "choice": "Choice: the route that is kept",
+    "descent": "Descent: each row and its projection",
     "start": "Start: each row and its projection",
     "smoothing": "Iteration {}, smoothing: new curve, old positions",
     "approximation": "Iteration {}, approximation: fewer vertices, old positions",
@@ -32,6 +39,8 @@ class Stage:
         self._story = story
         self._title = self.figure.text(0.02, 0.95, "", size=13, weight="bold")
         self._note = self.figure.text(0.02, 0.905, "", color="#555555")
+        self._legend = self._add_legend() if story.contests else None
+        self._top = 0.8 if story.contests else 0.87
         sampled = _style.sampled(len(story.points), story.total)
         self.figure.text(0.98, 0.905, sampled, ha="right", color="#555555")
 
@@ -46,9 +55,27 @@ class Stage:
         if view != "plane":
             self._add_columns(_columns(story, show), 0.65 if view == "both" else 0.13)
 
-    def draw(self, frame: Frame) -> None:
-        self._title.set_text(_TITLES[frame.phase].format(frame.iteration))
+    def draw(self, frame: Frame | Contest) -> None:
         self._note.set_text(frame.note)
+        if self._legend is not None:
+            self._legend.set_visible(isinstance(frame, Contest))
+        if isinstance(frame, Contest):
+            self._draw_contest(frame)
+        else:
+            self._draw_frame(frame)
+
+    def _draw_contest(self, contest: Contest) -> None:
+        self._title.set_text(_TITLES[contest.phase])
+        lines, decided = [rival.line for rival in contest.rivals], contest.phase == "choice"
+        for panel in self._panels:
+            curves = [self._plane(line.points) for line in lines]
+            panel.compare(self._plane(self._story.points), curves, decided)
+        for column, panel in self._columns:
+            curves = [np.c_[line.position, line.points[:, column]] for line in lines]
+            panel.compare(np.empty((0, 2)), curves, decided)
+
+    def _draw_frame(self, frame: Frame) -> None:
+        self._title.set_text(_TITLES[frame.phase].format(frame.iteration))
         for panel in self._panels:
             panel.draw(frame, self._plane(self._story.points), self._plane(frame.line.points))
             feet = self._plane(frame.feet.points)
@@ -58,9 +85,19 @@ class Stage:
             line = np.c_[frame.line.position, frame.line.points[:, column]]
             panel.draw(frame, np.c_[position, self._story.points[:, column]], line)
 
+    def _add_legend(self) -> Legend:
+        names = [rival.name for rival in self._story.contests[0].rivals]
+        strokes = [Line2D([], [], color=color) for color in _style.RIVALS[: len(names)]]
+        place: dict[str, Any] = {
+            "loc": "upper left",
+            "bbox_to_anchor": (0.015, 0.89),
+            "borderaxespad": 0,
+        }
+        return self.figure.legend(strokes, names, ncols=3, fontsize="small", frameon=False, **place)
+
     def _add_plane(self, right: float) -> None:
         story, plane = self._story, self._plane
-        grid = self.figure.add_gridspec(left=0.13 * right + 0.015, right=right, top=0.87)
+        grid = self.figure.add_gridspec(left=0.13 * right + 0.015, right=right, top=self._top)
         ax = self.figure.add_subplot(grid[0])
         _style.label_axes(ax, *plane.labels)
         low, high = _extent(plane, story)
@@ -78,8 +115,10 @@ class Stage:
 
     def _add_columns(self, columns: Sequence[int], left: float) -> None:
         story = self._story
-        grid = self.figure.add_gridspec(len(columns), left=left, right=0.98, top=0.87, hspace=0.15)
-        positions = np.concatenate([frame.line.position for frame in story.frames])
+        grid = self.figure.add_gridspec(
+            len(columns), left=left, right=0.98, top=self._top, hspace=0.15
+        )
+        positions = np.concatenate([line.position for line in story.lines()])
         for index, column in enumerate(columns):
             ax, last = self.figure.add_subplot(grid[index]), index == len(columns) - 1
             name = story.names[column] if story.names else f"column {column}"
@@ -107,8 +146,28 @@ class _Panel:
         )
         (self._before,) = ax.plot([], [], "--", color="#777777", linewidth=1.2)
         (self._curve,) = ax.plot([], [], linewidth=2, markersize=4)
+        self._unplaced = _style.dots(ax, np.empty((0, 2)), 4 * count, color=_style.FAINT)
+        # The winner is the first, and lies on top.
+        self._rivals = [
+            ax.plot([], [], color=color, zorder=3 - rank / 10)[0]
+            for rank, color in enumerate(_style.RIVALS)
+        ]
+
+    def compare(self, rows: Floats, curves: Sequence[Floats], decided: bool) -> None:
+        self._show(contest=True)
+        self._unplaced.set_offsets(rows)
+        for rank, (stroke, curve) in enumerate(zip(self._rivals, curves, strict=False)):
+            width, alpha = (1.6, 1) if not decided else (3, 1) if rank == 0 else (1, 0.35)
+            stroke.set(data=curve.T, linewidth=width, alpha=alpha)
+
+    def _show(self, contest: bool) -> None:
+        for artist in (self._unplaced, *self._rivals):
+            artist.set_visible(contest)
+        for artist in (self._lines, self._dots, self._before, self._curve):
+            artist.set_visible(not contest)
 
     def draw(self, frame: Frame, rows: Floats, line: Floats) -> None:
+        self._show(contest=False)
         position = frame.feet.position
         self._dots.set(offsets=rows, array=position, clim=(position.min(), position.max()))
         reshaped = frame.phase in ("smoothing", "approximation")
@@ -125,7 +184,7 @@ class _Panel:
 def _extent(plane: Plane, story: Story) -> tuple[Floats, Floats]:
     """The box round the rows and every curve, less what would shrink the rest to a speck."""
     bulk = plane(np.vstack([story.points[~story.outlier], story.frames[-1].line.points]))
-    rest = np.vstack([plane(story.points), *(plane(frame.line.points) for frame in story.frames)])
+    rest = np.vstack([plane(story.points), *(plane(line.points) for line in story.lines())])
     drawn = np.vstack([bulk, rest[in_reach(rest, bulk)]])
     return drawn.min(axis=0), drawn.max(axis=0)
 

@@ -1,5 +1,6 @@
 """What an animation shows, whichever algorithm it came from."""
 
+from collections.abc import Sequence
 from typing import Literal, NamedTuple, TypeAlias
 
 import numpy as np
@@ -7,11 +8,12 @@ from numpy.typing import NDArray
 
 from midline._arrays import Floats, Names
 
-Phase: TypeAlias = Literal["start", "smoothing", "approximation", "projection", "result"]
+Phase: TypeAlias = Literal["start", "descent", "smoothing", "approximation", "projection", "result"]
 
 # Every row has a projection line, and more of those are a grey wash.
 MOST_ROWS = 600
 MOST_VERTICES = 1_000
+MOST_RIVALS = 6
 
 
 class Trace(NamedTuple):
@@ -44,8 +46,26 @@ class Frame(NamedTuple):
     before: Floats | None = None
 
 
+class Rival(NamedTuple):
+    """A start, or the curve that it has grown into."""
+
+    name: str
+    line: Trace
+
+
+class Contest(NamedTuple):
+    """One picture of several curves, before the rows have positions. The first curve wins."""
+
+    phase: Literal["starts", "search", "choice"]
+    note: str
+    rivals: list[Rival]
+
+
 class Story(NamedTuple):
-    """The drawn rows, out of `total`, and the frames. `scale` is what each column is divided by."""
+    """The drawn rows, out of `total`, and the pictures: first the contests, and then the frames.
+
+    `scale` is what each column is divided by.
+    """
 
     points: Floats
     outlier: NDArray[np.bool_]
@@ -54,6 +74,12 @@ class Story(NamedTuple):
     scale: Floats
     closed: bool
     frames: list[Frame]
+    contests: Sequence[Contest] = ()
+
+    def lines(self) -> list[Trace]:
+        """Every curve that is drawn."""
+        rivals = [rival.line for contest in self.contests for rival in contest.rivals]
+        return [*rivals, *(frame.line for frame in self.frames)]
 
 
 def thinned(count: int, most: int) -> list[int]:

@@ -52,8 +52,8 @@ def animate(
 ) -> None:
     """Fit a curve, and write a GIF of its steps.
 
-    It shows the start, then the smoothing and the projection of each iteration. Every row is
-    fitted, and at most 600 are drawn.
+    It shows the competing starts and the choice among them, then the smoothing and the projection
+    of each iteration. Every row is fitted, and at most 600 are drawn.
     """
     from midline._animate.classic import record as record_classic
     from midline._animate.default import record

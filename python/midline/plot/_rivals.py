@@ -18,8 +18,6 @@ from midline.plot import _style
 from midline.plot._curve import draw_curve, frame
 from midline.plot._scene import Scene, in_reach, scene
 
-_RIVALS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#d55e00", "#56b4e9")
-
 
 def starts(
     x: Data,
@@ -48,7 +46,7 @@ def starts(
 def group_colors(diagnosis: Diagnosis) -> dict[int, str]:
     """The colour of each group that is drawn beside the fit's."""
     groups = dict.fromkeys(refit.group for refit in diagnosis.starts if refit.group != 0)
-    return dict(zip(groups, _RIVALS, strict=False))
+    return dict(zip(groups, _style.RIVALS, strict=False))
 
 
 def _group_label(diagnosis: Diagnosis, group: int) -> str:

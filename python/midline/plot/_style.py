@@ -20,6 +20,7 @@ INK = "#1a1a1a"
 FAINT = "#b0b0b0"
 ACCENT = "#2a78b5"
 ALERT = "#d62728"
+RIVALS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#d55e00", "#56b4e9")
 # Dark to yellow one way and back another, so that a loop has no seam and no pale stretch.
 _RAMP = np.linspace(0, 0.97, 128)
 CYCLIC = ListedColormap(np.vstack([colormaps["viridis"](_RAMP), colormaps["plasma"](_RAMP[::-1])]))
