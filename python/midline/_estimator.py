@@ -29,6 +29,7 @@ class PrincipalCurve(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEsti
     Attributes:
         result_: The `Fit` to the training rows.
         curve_: The fitted `Curve`.
+        trust_, stability_: The fit's verdict. `result_` also has the reason and the advice.
         n_iter_: The iterations of the final descent; 1 if its first step found nothing to gain.
         n_features_in_, feature_names_in_: As everywhere in scikit-learn.
     """
@@ -80,6 +81,7 @@ class PrincipalCurve(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEsti
             warnings.warn(f"{doubt}. To leave it out, drop it from X", FitWarning, stacklevel=2)
         self.result_ = fit(points, weights, columns=names, **self.get_params(deep=False))
         self.curve_ = self.result_.curve
+        self.trust_, self.stability_ = self.result_.trust, self.result_.stability
         self.n_iter_ = max(self.result_.iterations, 1)
         self._n_features_out = 1
         return self

@@ -31,7 +31,7 @@ def test_an_identifier_is_used_with_a_warning(said):
 
 def test_quiet_shows_findings(said):
     far = FRAME.to_csv(index=False) + "30,40\n"
-    assert said(far, "-q").startswith("finding   outliers")
+    assert said(far, "-q").startswith("note      outliers")
 
 
 def test_a_row_of_empty_cells_is_named_by_its_line(said):

@@ -43,7 +43,15 @@ def test_the_findings_of_its_fit_name_no_cluster():
     fit = unpickled("fit.pkl")
     assert_close(fit.position, ROWS["curve_position"])
     assert [finding.clusters for finding in fit.findings] == [()]
-    assert "tied_projections" in repr(fit)
+    assert "finding     tied_projections" in repr(fit)
+
+
+@pytest.mark.parametrize("name", ["fit.pkl", "lineages.pkl"])
+def test_its_results_are_given_no_verdict(name):
+    result = unpickled(name)
+    assert (result.trust, result.stability, result.reason, result.advice) == (None,) * 4
+    assert all(finding.doubt is None for finding in result.findings)
+    assert "Trust" not in repr(result)
 
 
 def test_its_lineages_have_the_later_fields():
@@ -63,6 +71,8 @@ def adata(tmp_path):
 def test_its_anndata_gives_its_results_back(adata):
     found = tl.get_lineages(adata)
     assert (found.paths, found.findings, found.converged) == (PATHS, (), True)
+    assert found.trust is None
+    assert repr(found).startswith("2 lineages from stem\n")
     assert found.clusters.tolist() == ROWS["cluster"].tolist()
     assert_places(tl.get_curve(adata), adata.obsm["X_pca"], ROWS["cells_position"])
     assert set(tl.get_trends(adata, "midline_lineages")) == {0, 1}

@@ -76,6 +76,10 @@ A list of class \code{midline_fit}:
 \item{position}{The arc length of each row's nearest point, from 0 to \code{curve$length}.}
 \item{distance}{The Euclidean distance to that point.}
 \item{outlier}{Whether the row is far beyond the scatter around its position.}
+\item{trust}{\code{"sound"}, \code{"doubtful"} or \code{"no_curve"}.}
+\item{stability}{From 0 to 1: how well the order agrees with those of the other plausible
+routes.}
+\item{reason, advice}{Why it has that trust, and what to try. A sound result needs no advice.}
 \item{df, penalty, loss}{The smoothness in both forms, and the loss. A straight line has an
 infinite penalty.}
 \item{criterion}{A list of \code{residual}, \code{roughness} and \code{total}.}
@@ -87,7 +91,7 @@ infinite penalty.}
 \item{candidates}{A data frame of the starts tried, winner first: \code{name}, \code{df}, \code{residual},
 \code{roughness}, \code{total}, \code{score} (lower is better), \code{converged}, \code{dropped_early} and \code{curve}.}
 \item{warnings}{Sentences about anything that did not go as asked. Each is also signalled.}
-\item{findings}{The reasons for doubt that cost nothing to find, as in \code{\link[=diagnose]{diagnose()}}.}
+\item{findings}{The doubts, gravest first, and then the notes, as in \code{\link[=diagnose]{diagnose()}}.}
 \item{data, weights, options}{The matrix that was fitted, its weights or \code{NULL}, and the other
 options, from which \code{\link[=diagnose]{diagnose()}} and \code{\link[=bootstrap]{bootstrap()}} refit.}
 }

@@ -73,8 +73,12 @@ of resamples whose tree has the edge.}
 \item{clusters}{Each row's cluster, as a factor. Found ones are numbered from 0, a root.}
 \item{centres}{A row for each cluster, in the data's units.}
 \item{df}{The degrees of freedom of each lineage.}
+\item{trust}{\code{"sound"}, \code{"doubtful"} or \code{"no_curve"}.}
+\item{stability}{From 0 to 1: how well the order agrees with those of the other plausible
+routes.}
+\item{reason, advice}{Why it has that trust, and what to try. A sound result needs no advice.}
 \item{warnings}{Sentences about anything that deserves doubt. Each is also signalled.}
-\item{findings}{The reasons to doubt the tree, as in \code{\link[=diagnose]{diagnose()}}, with each one's labels in
+\item{findings}{The doubts and then the notes, as in \code{\link[=diagnose]{diagnose()}}, with each one's labels in
 \code{clusters}. The kinds are \code{disconnected}, \code{split_cluster}, \code{weak_edge}, \code{loop},
 \code{scattered_cluster}, \code{mixed_cluster} and \code{outliers}.}
 \item{converged}{Whether the descent of every tree met its stopping rule.}

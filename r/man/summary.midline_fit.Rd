@@ -21,8 +21,8 @@
 \code{summary()} gives a list of \code{description}, \code{distance}, \code{criterion} and \code{candidates}.
 }
 \description{
-\code{print()} shows the main facts of a fit, and the reasons for doubt that cost nothing to find;
-\code{\link[=diagnose]{diagnose()}} looks for more. \code{summary()} adds the spread of the distances, the criterion, and
+\code{print()} shows how far to trust a fit, its main facts, and then the doubts and the notes;
+\code{\link[=diagnose]{diagnose()}} explains them. \code{summary()} adds the spread of the distances, the criterion, and
 the starts that were tried.
 }
 \examples{

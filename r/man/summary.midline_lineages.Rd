@@ -29,8 +29,8 @@
 \code{edges} and \code{rivals}.
 }
 \description{
-\code{print()} shows each lineage's path, the weakest edges and the findings. \code{summary()} adds tables
-of every lineage, cluster and edge.
+\code{print()} shows the verdict, each lineage's path, the weakest edges and the findings. \code{summary()}
+adds tables of every lineage, cluster and edge.
 }
 \examples{
 summary(lineages(iris, "Species", root = "setosa"))

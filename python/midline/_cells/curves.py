@@ -13,6 +13,7 @@ from midline._arrays import Floats
 from midline._cells.findings import findings_table
 from midline._cells.records import CURVE, DIAGNOSIS, Record, texts, value
 from midline._cells.representation import Representation
+from midline._cells.verdict import stored_verdict, verdict_facts
 from midline._criterion import Criterion
 from midline._curve import Curve, Projection
 from midline._diagnose import Diagnosis, Refit, kinds_by_row, verdict
@@ -45,6 +46,7 @@ def curve_record(key: str, rows: Projection, place: Representation) -> Record:
         for name in options.keys() - {"columns", "threads"}:
             params[name] = list(v) if isinstance(v := options[name], tuple) else v
         facts |= {name: getattr(rows, name) for name in _SUMMARY}
+        facts |= verdict_facts(rows.verdict)
         facts |= {
             "n_obs": len(rows.position),
             "converged": rows.converged,
@@ -109,6 +111,7 @@ def stored_fit(data: Any, key: str) -> Fit:
         findings=(),
         weights=stored_weights(data, key),
         options=options | {"starts": None, "columns": rows.curve.columns},
+        verdict=stored_verdict(entry),
     )
 
 

@@ -18,6 +18,8 @@ def findings_table(findings: Sequence[Finding]) -> Any:
         for name in ("kind", "message", "advice")
     }
     columns["cells"] = np.array([len(finding.rows) for finding in findings], int)
+    if all(finding.doubt is not None for finding in findings):
+        columns["doubt"] = np.array([finding.doubt for finding in findings], bool)
     return pd.DataFrame(columns)
 
 
@@ -40,6 +42,7 @@ def stored_tree_findings(table: Any, labels: Mapping[str, Label]) -> tuple[Findi
             rows=np.empty(0, np.intp),
             column=None,
             clusters=tuple(labels[text] for text in json.loads(row.clusters)),
+            doubt=bool(row.doubt) if "doubt" in table else None,
         )
         for row in table.itertuples()
     )

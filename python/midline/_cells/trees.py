@@ -10,6 +10,7 @@ from midline._cells.curves import stored_weights
 from midline._cells.findings import stored_tree_findings, tree_findings_table
 from midline._cells.records import TREE, Record, texts, value
 from midline._cells.representation import Representation
+from midline._cells.verdict import stored_verdict, verdict_facts
 from midline._lineages import Lineages
 from midline._tree import Assignment, Edge, Tree
 
@@ -35,6 +36,7 @@ def tree_record(
         if rows.row_weights is not None:
             obs["weight"] = rows.row_weights
         summary["df"] = rows.df
+        facts |= verdict_facts(rows.verdict)
         facts |= {
             "centres": rows.centres,
             "rivals": _edges(rows.rivals),
@@ -76,6 +78,7 @@ def stored_lineages(data: Any, key: str) -> Assignment:
         findings=stored_tree_findings(entry["findings"], labels) if "findings" in entry else (),
         converged=bool(entry.get("converged", True)),
         row_weights=stored_weights(data, key),
+        verdict=stored_verdict(entry),
     )
 
 

@@ -213,5 +213,5 @@ class Running:
         int | None, Option(metavar="N", min=1, max=4096, help="Default: every core.")
     ] = None
     quiet: Annotated[
-        bool, Option("--quiet", "-q", help="Show only findings, warnings and errors.")
+        bool, Option("--quiet", "-q", help="Show only doubts, notes, warnings and errors.")
     ] = False

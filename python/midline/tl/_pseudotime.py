@@ -32,7 +32,7 @@ def pseudotime(
     """Order the cells along one principal curve.
 
     Writes obs["midline_position"], obs["midline_distance"] and obs["midline_outlier"], and the
-    curve, its options and its findings in uns["midline"].
+    curve, its options, its verdict and its findings in uns["midline"].
 
     Args:
         adata: The cells.

@@ -8,6 +8,14 @@ test_that("a fit from 0.1.0 is described and places its rows", {
   expect_equal(predict(fit, fit$data)$position, fit$position, ignore_attr = TRUE, tolerance = 1e-5)
 })
 
+test_that("results from 0.1.0 are given no verdict", {
+  for (name in c("fit.rds", "lineages.rds")) {
+    expect_null(stored(name)$trust)
+    expect_no_match(capture.output(print(stored(name))), "^Trust|^  (doubt|note) ")
+  }
+  expect_output(print(stored("fit.rds")), "finding     tied_projections")
+})
+
 test_that("lineages from 0.1.0 are described, drawn and saved, and place their rows", {
   result <- stored("lineages.rds")
   expect_output(print(summary(result)), "2 lineages from stem")
@@ -24,6 +32,8 @@ test_that("a SingleCellExperiment from 0.1.0 gives its results back", {
   sce <- stored("sce.rds")
   expect_equal(sce_get_fit(sce)$position, sce$midline_position, ignore_attr = TRUE)
   expect_identical(sce_get_curve(sce), sce_get_fit(sce)$curve)
+  expect_identical(sce_get_fit(sce)$trust, NA_character_)
+  expect_match(capture.output(print(sce_get_fit(sce)))[1], "principal curve")
 })
 
 test_that("lineages stored in a SingleCellExperiment by 0.1.0 gain the later fields", {
@@ -33,6 +43,8 @@ test_that("lineages stored in a SingleCellExperiment by 0.1.0 gain the later fie
   S4Vectors::metadata(sce)$midline_lineages$fit <- fit[c("centres", "rivals", "df", "warnings")]
   result <- sce_get_lineages(sce)
   expect_true(result$converged)
+  expect_identical(result$trust, NA_character_)
+  expect_identical(result$stability, NA_real_)
   expect_identical(nrow(result$findings), 0L)
   expect_output(print(result), "2 lineages from stem")
 })
