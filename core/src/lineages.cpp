@@ -5,6 +5,7 @@
 
 #include "checks/plain_findings.hpp"
 #include "checks/tree_findings.hpp"
+#include "checks/verdict.hpp"
 #include "fit_curve.hpp"
 #include "search/clusters/arrangement.hpp"
 #include "search/clusters/request.hpp"
@@ -31,6 +32,11 @@ FittedTree single_curve(Problem problem, const Observer& observer) {
   return {{fit.curve}, {fit.df}, 0, fit.stop};
 }
 
+std::string if_sound(const LineageOptions& options) {
+  return options.resamples > 0 ? "The plausible trees have much the same lineages."
+                               : "No check found a doubt, but the tree was not resampled.";
+}
+
 }  // namespace
 
 Lineages lineages(MatrixView points, const LineageOptions& options,
@@ -43,26 +49,29 @@ Lineages lineages(MatrixView points, const LineageOptions& options,
 
   Clusters clusters = gather_clusters(problem, source.local(), options);
   const Arrangement arrangement = arrange(clusters, options, problem.workers);
+  const Stability stability = stability_of(arrangement, clusters, options);
   FittedTree fitted =
       clusters.groups.size() == 1
           ? single_curve(problem, observer)
           : fit_trees(problem, clusters.groups, arrangement.tree.routes(), clusters.space);
 
   Lineages result{
-      .tree = Tree({arrangement.paths(clusters), std::move(fitted.curves),
+      .tree = Tree({paths_of(arrangement.tree, clusters), std::move(fitted.curves),
                     arrangement.edges(clusters), fitted.blur, arrangement.islands(clusters)}),
       .rivals = arrangement.rivals(clusters),
+      .plausible = stability.plausible,
       .df = std::move(fitted.df),
       .converged = fitted.converged()};
   result.rows = result.tree.project(points, {options.missing, options.threads, poll});
 
-  result.findings = tree_findings(result, clusters, arrangement, fitted.misplaced, options);
+  result.findings = tree_findings(result, clusters, arrangement, stability, fitted.misplaced, options);
   for (const Finding& finding : result.findings)
     result.warnings.push_back(finding.message + " " + finding.advice);
   if (auto warning = unmet_df(common, std::ranges::max(result.df)))
     result.warnings.push_back(std::move(*warning));
   for (Finding& finding : plain_findings(problem, result.tree, result.rows, fitted.stop))
     result.findings.push_back(std::move(finding));
+  result.verdict = verdict_of(result.findings, stability.mean, if_sound(options));
 
   result.clusters = std::move(clusters.relabelled);
   result.labels = std::move(clusters.labels);

@@ -48,6 +48,17 @@ struct LineageOptions {
   int threads = 0;
 };
 
+/// A way to join the clusters that some resamples chose.
+struct PlausibleTree {
+  /// As in TreeData.
+  std::vector<std::vector<std::size_t>> paths;
+  /// The share of the resamples that chose it. NaN if none were drawn.
+  double share;
+  /// From 0 to 1. Of the pairs of rows whose clusters this tree or the fitted one puts on one
+  /// lineage, the share that both do, and in the same order.
+  double agreement;
+};
+
 struct Lineages {
   /// Lineages with more clusters come first, then those whose leaf has the earlier label.
   Tree tree;
@@ -65,12 +76,15 @@ struct Lineages {
   Matrix centres{};
   /// Edges that some resamples have and the tree lacks, the best supported first.
   std::vector<Edge> rivals{};
+  /// The fitted tree, then up to 20 others, the most often chosen first.
+  std::vector<PlausibleTree> plausible{};
   /// The degrees of freedom of each lineage.
   std::vector<double> df{};
   /// Whether the descent of every tree met its tolerance.
   bool converged = true;
   /// The doubts, gravest first, and then the notes.
   std::vector<Finding> findings{};
+  /// Its stability is the mean agreement of the resamples' trees, and NaN without resamples.
   Verdict verdict{};
   /// The findings about the clusters as sentences, and one if `df` was not met.
   std::vector<std::string> warnings{};

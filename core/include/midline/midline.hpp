@@ -13,4 +13,5 @@
 #include "midline/matrix.hpp"
 #include "midline/observer.hpp"
 #include "midline/tree.hpp"
+#include "midline/tree_checks.hpp"
 #include "midline/trends.hpp"

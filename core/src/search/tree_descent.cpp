@@ -33,8 +33,8 @@ class WindowedObjective : public Objective {
 
 }  // namespace
 
-Estimate DescendedTree::at_full_reach(const Setting& setting) const {
-  const Estimate before(descent.last.shape, {Smoothness::Form::kPenalty, penalty}, setting);
+Estimate at_full_reach(const Shape& tree, double penalty, const Setting& setting) {
+  const Estimate before(tree, {Smoothness::Form::kPenalty, penalty}, setting);
   const double bandwidth = before.bandwidth(penalty);
   Outline outline = landmarks(before, setting, bandwidth);
   outline.forks = before.path().skeleton()->forks;

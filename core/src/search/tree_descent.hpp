@@ -8,10 +8,10 @@ namespace midline {
 struct DescendedTree {
   Descent descent;
   double penalty;
-
-  /// The tree with its ends at the outermost of these rows, which need not be those of the descent.
-  [[nodiscard]] Estimate at_full_reach(const Setting& setting) const;
 };
+
+/// The tree with its ends at the outermost of these rows, which need not be those it was fitted to.
+Estimate at_full_reach(const Shape& tree, double penalty, const Setting& setting);
 
 /// Lowers Q from `start`, whose forks, windows and cutoffs stay as they are. A df is met.
 DescendedTree descend_tree(const Estimate& start, const Setting& setting,

@@ -28,12 +28,6 @@ constexpr double kRung = 1.4;
 constexpr int kSettlingSteps = 4;
 constexpr double kRoughTol = 1e-4;
 
-/// A curve turns to run along the longest axis of a thick cluster, which need not be the way to the
-/// next. So an anchored tree is fitted to rows drawn this far in towards their centres. From 0.35
-/// to 0.5, the lineages of guo order at 0.93 or more, against 0.90 on the rows as they are.
-constexpr double kLooseSpread = 0.5;
-/// The overlapping stages of moignard15 keep their order only with this.
-constexpr double kTightSpread = 0.15;
 /// The degrees of freedom, beyond the first, of the longest lineage in the stiffest anchored tree,
 /// and the multiples of them that are tried. The corpus's trees order alike from 1.5 to 3.
 constexpr double kStiffestAnchor = 2;
@@ -43,22 +37,6 @@ constexpr std::array kAnchorRungs = {1.0, 1.5, 2.25, 3.5, 6.0};
 /// longer. Set on the corpus's trees and benchmarks/trees.py.
 constexpr double kSameOrder = 0.99;
 constexpr double kLittleLonger = 1.15;
-
-/// The first rows of each group, which are a fair sample of it.
-std::vector<Group> thinned(std::span<const Group> groups) {
-  const std::size_t quota = std::max(kTreeSearchRows / groups.size(), kFewestOfAGroup);
-  std::vector<Group> result;
-  for (const Group& group : groups) {
-    std::vector<std::size_t> first(std::min(quota, group.size()));
-    std::iota(first.begin(), first.end(), 0);
-    Group& fewer = result.emplace_back();
-    fewer.points = select_rows(group.points, first);
-    fewer.weights = select(group.weights, first);
-    // The group is to weigh as much as it will in the descent.
-    scale_by(fewer.weights, std::sqrt(real(group.size()) / real(first.size())));
-  }
-  return result;
-}
 
 SearchSample sample_of(std::span<const Group> groups, double spread, const Pins& pins,
                        const Problem& problem, const Components& space) {
@@ -75,15 +53,6 @@ std::size_t most_stages(const Routes& routes) {
   return most;
 }
 
-/// A start after a few steps, smoothed as its longest lineage would be by `df`.
-Estimate grown(const Outline& start, double df, const Setting& setting) {
-  const double bandwidth = start.longest() / (kBandwidthsPerDf * (df - 1));
-  Shape shape(laid(start, bandwidth, setting.points.rows()));
-  const Smoothness amount{Smoothness::Form::kNominalDf,
-                          1 + shape.length() / (kBandwidthsPerDf * bandwidth)};
-  return stepped({std::move(shape), amount, setting}, setting, kSettlingSteps);
-}
-
 /// A candidate, and how it describes the rows as they are.
 struct Contender {
   TreeFinalist tree;
@@ -97,7 +66,8 @@ Contender at_rest(const Estimate& tree, double spread, const Setting& own,
   FitOptions roughly;
   roughly.tol = kRoughTol;
   const Setting setting = sample.setting(own.workers);
-  Route route = judged({}, descend_tree(tree, own, roughly).at_full_reach(setting), sample);
+  const auto [descent, penalty] = descend_tree(tree, own, roughly);
+  Route route = judged({}, at_full_reach(descent.last.shape, penalty, setting), sample);
   const std::size_t misplaced = misplaced_groups(route.estimate, setting).size();
   return {{sample.lift(tree.shape), tree.smoothness, spread, misplaced}, std::move(route)};
 }
@@ -173,6 +143,29 @@ std::vector<TreeFinalist> ranked(const std::vector<Contender>& contenders,
 }
 
 }  // namespace
+
+std::vector<Group> thinned(std::span<const Group> groups) {
+  const std::size_t quota = std::max(kTreeSearchRows / groups.size(), kFewestOfAGroup);
+  std::vector<Group> result;
+  for (const Group& group : groups) {
+    std::vector<std::size_t> first(std::min(quota, group.size()));
+    std::iota(first.begin(), first.end(), 0);
+    Group& fewer = result.emplace_back();
+    fewer.points = select_rows(group.points, first);
+    fewer.weights = select(group.weights, first);
+    // The group is to weigh as much as it will in the descent.
+    scale_by(fewer.weights, std::sqrt(real(group.size()) / real(first.size())));
+  }
+  return result;
+}
+
+Estimate grown(const Outline& start, double df, const Setting& setting) {
+  const double bandwidth = start.longest() / (kBandwidthsPerDf * (df - 1));
+  Shape shape(laid(start, bandwidth, setting.points.rows()));
+  const Smoothness amount{Smoothness::Form::kNominalDf,
+                          1 + shape.length() / (kBandwidthsPerDf * bandwidth)};
+  return stepped({std::move(shape), amount, setting}, setting, kSettlingSteps);
+}
 
 Pins root_pin(std::span<const Group> groups, const Routes& routes) {
   if (!leave_apart(groups, routes)) return {};

@@ -37,33 +37,6 @@ std::pair<std::vector<double>, double> common_heading(std::span<const Group> gro
   return {mean, headings.size() > 1 ? cosine : 1};
 }
 
-/// Adds the next lineage, which runs through these vertices of each of its groups in turn. Returns
-/// whether it has a length.
-bool add_lineage(Outline& outline, const std::vector<Matrix>& stages) {
-  const auto& route = outline.routes[outline.paths.size()];
-  Matrix vertices;
-  double length = 0;
-  for (std::size_t stage = 0; stage < stages.size(); ++stage) {
-    double entered = 0;
-    for (std::size_t i = 0; i < stages[stage].rows(); ++i) {
-      if (vertices.rows() > 0)
-        length += std::sqrt(squared_distance(vertices[vertices.rows() - 1], stages[stage][i]));
-      vertices.append(stages[stage][i]);
-      if (i == 0) entered = length;
-    }
-    const std::size_t k = route[stage];
-    outline.forks[k] = outline.middles[k] = std::min(outline.middles[k], (entered + length) / 2);
-  }
-  outline.paths.push_back(Path::through(vertices, false));
-  outline.ends.push_back(length);
-  return length > 0;
-}
-
-Outline empty_outline(std::size_t groups, const Routes& routes, bool apart) {
-  const std::vector<double> unknown(groups, kInfinity);
-  return {.routes = routes, .apart = apart, .middles = unknown, .forks = unknown};
-}
-
 /// K-means centres of a group, and their spanning tree.
 struct Nodes {
   Nodes(const Group& group, Random random) {
@@ -116,6 +89,31 @@ std::size_t first_node(const std::vector<Nodes>& nodes, const Outline& outline, 
 }
 
 }  // namespace
+
+bool add_lineage(Outline& outline, const std::vector<Matrix>& stages) {
+  const auto& route = outline.routes[outline.paths.size()];
+  Matrix vertices;
+  double length = 0;
+  for (std::size_t stage = 0; stage < stages.size(); ++stage) {
+    double entered = 0;
+    for (std::size_t i = 0; i < stages[stage].rows(); ++i) {
+      if (vertices.rows() > 0)
+        length += std::sqrt(squared_distance(vertices[vertices.rows() - 1], stages[stage][i]));
+      vertices.append(stages[stage][i]);
+      if (i == 0) entered = length;
+    }
+    const std::size_t k = route[stage];
+    outline.forks[k] = outline.middles[k] = std::min(outline.middles[k], (entered + length) / 2);
+  }
+  outline.paths.push_back(Path::through(vertices, false));
+  outline.ends.push_back(length);
+  return length > 0;
+}
+
+Outline empty_outline(std::size_t groups, const Routes& routes, bool apart) {
+  const std::vector<double> unknown(groups, kInfinity);
+  return {.routes = routes, .apart = apart, .middles = unknown, .forks = unknown};
+}
 
 bool leave_apart(std::span<const Group> groups, const Routes& routes) {
   return routes.size() > 1 && common_heading(groups, routes).second < kLeastCosine;

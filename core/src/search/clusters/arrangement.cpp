@@ -160,7 +160,7 @@ void check_extent(const Layout& layout, const Topology& tree, const Clusters& cl
 
 }  // namespace
 
-std::vector<ClusterPath> Arrangement::paths(const Clusters& clusters) const {
+std::vector<ClusterPath> paths_of(const Topology& tree, const Clusters& clusters) {
   std::vector<ClusterPath> routes = tree.routes();
   for (ClusterPath& route : routes) {
     for (std::size_t& cluster : route) cluster = clusters.numbers[cluster];
@@ -221,9 +221,10 @@ Arrangement arrange(const Clusters& clusters, const LineageOptions& options,
   Topology tree = cheapest_tree(costs, terminals, members);
   check_extent(layout, tree, clusters);
   std::vector<ClusterPath> rings = rings_of(tree, costs, layout);
-  return {std::move(tree),
-          edge_support(costs, terminals, members, options.resamples, options.seed, workers),
-          std::move(rings)};
+  std::vector<Topology> resampled =
+      resampled_trees(costs, terminals, members, options.resamples, options.seed, workers);
+  Matrix support = edge_support(resampled, costs.size());
+  return {std::move(tree), std::move(resampled), std::move(support), std::move(rings)};
 }
 
 }  // namespace midline

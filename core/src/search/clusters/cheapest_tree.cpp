@@ -191,18 +191,23 @@ Topology cheapest_tree(const TreeCosts& costs, const Terminals& terminals,
   return draft.tree();
 }
 
-Matrix edge_support(const TreeCosts& costs, const Terminals& terminals,
-                    const std::vector<std::size_t>& members, std::size_t resamples,
-                    std::uint64_t seed, const Workers& workers) {
-  const std::vector<Topology> trees = workers.map(resamples, [&](std::size_t resample) {
+std::vector<Topology> resampled_trees(const TreeCosts& costs, const Terminals& terminals,
+                                      const std::vector<std::size_t>& members,
+                                      std::size_t resamples, std::uint64_t seed,
+                                      const Workers& workers) {
+  return workers.map(resamples, [&](std::size_t resample) {
     Random random(seed, resample);
     return cheapest_tree(costs.resampled(random), terminals, members);
   });
-  Matrix support(costs.size(), costs.size());
+}
+
+Matrix edge_support(const std::vector<Topology>& trees, std::size_t clusters) {
+  Matrix support(clusters, clusters);
   for (const Topology& tree : trees) {
-    for (const std::size_t k : members) support[tree.parent[k]][k] += tree.parent[k] != k ? 1 : 0;
+    for (std::size_t k = 0; k < clusters; ++k)
+      support[tree.parent[k]][k] += tree.parent[k] != k ? 1 : 0;
   }
-  for (double& count : support.values()) count = resamples > 0 ? count / real(resamples) : kNaN;
+  for (double& count : support.values()) count = trees.empty() ? kNaN : count / real(trees.size());
   return support;
 }
 

@@ -13,9 +13,13 @@ namespace midline {
 Topology cheapest_tree(const TreeCosts& costs, const Terminals& terminals,
                        const std::vector<std::size_t>& members);
 
-/// The share of resamples in which the row's cluster is the parent of the column's. NaN for none.
-Matrix edge_support(const TreeCosts& costs, const Terminals& terminals,
-                    const std::vector<std::size_t>& members, std::size_t resamples,
-                    std::uint64_t seed, const Workers& workers);
+/// The cheapest trees under costs that other rows might have given.
+std::vector<Topology> resampled_trees(const TreeCosts& costs, const Terminals& terminals,
+                                      const std::vector<std::size_t>& members,
+                                      std::size_t resamples, std::uint64_t seed,
+                                      const Workers& workers);
+
+/// The share of `trees` in which the row's cluster is the parent of the column's. NaN for none.
+Matrix edge_support(const std::vector<Topology>& trees, std::size_t clusters);
 
 }  // namespace midline
