@@ -9,6 +9,7 @@
 #include <nanobind/stl/variant.h>
 #include <nanobind/stl/vector.h>
 
+#include <cstdint>
 #include <functional>
 #include <optional>
 #include <span>
@@ -25,6 +26,7 @@ namespace nb = nanobind;
 /// A float32 or float64 matrix with any strides. The type is left open so that none is converted.
 using Points = nb::ndarray<nb::ro, nb::ndim<2>, nb::device::cpu>;
 using Values = nb::ndarray<const double, nb::ndim<1>, nb::c_contig, nb::device::cpu>;
+using Codes = nb::ndarray<const std::int32_t, nb::ndim<1>, nb::c_contig, nb::device::cpu>;
 template <typename T>
 using Array = nb::ndarray<nb::numpy, T>;
 
@@ -60,6 +62,7 @@ void bind_diagnose(nb::module_& module);
 void bind_verdict(nb::module_& module);
 void bind_fit(nb::module_& module);
 void bind_lineages(nb::module_& module);
+void bind_tree_checks(nb::module_& module);
 void bind_trends(nb::module_& module);
 
 }  // namespace midline::python

@@ -55,7 +55,8 @@ void bind_diagnosis(nb::module_& module) {
       .def_ro("findings", &Diagnosis::findings)
       .def_ro("starts", &Diagnosis::starts)
       .def_ro("smoothing", &Diagnosis::smoothing)
-      .def_ro("rows_used", &Diagnosis::rows_used);
+      .def_ro("rows_used", &Diagnosis::rows_used)
+      .def_ro("verdict", &Diagnosis::verdict);
 
   module.def("diagnose", run_diagnose, "points"_a, "fitted"_a, "weights"_a.none(), "options"_a);
 }

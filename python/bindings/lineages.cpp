@@ -11,8 +11,6 @@ namespace {
 
 using namespace nb::literals;
 
-using Codes = nb::ndarray<const std::int32_t, nb::ndim<1>, nb::c_contig, nb::device::cpu>;
-
 // The arrays of these getters point into their owner, which nanobind then keeps alive.
 template <typename T, typename Owner, typename Field>
 auto column(Field Owner::*field) {
@@ -107,6 +105,7 @@ void bind_lineages(nb::module_& module) {
       .def_ro("sources", &Lineages::sources)
       .def_prop_ro("centres", columns(&Lineages::centres))
       .def_ro("rivals", &Lineages::rivals)
+      .def_ro("plausible", &Lineages::plausible)
       .def_ro("df", &Lineages::df)
       .def_ro("converged", &Lineages::converged)
       .def_ro("findings", &Lineages::findings)

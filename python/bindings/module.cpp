@@ -29,5 +29,6 @@ NB_MODULE(_core, module) {  // NOLINT(performance-unnecessary-value-param): nano
   midline::python::bind_diagnose(module);
   midline::python::bind_classic(module);
   midline::python::bind_lineages(module);
+  midline::python::bind_tree_checks(module);
   midline::python::bind_trends(module);
 }

@@ -37,6 +37,10 @@ if TYPE_CHECKING:
     from midline._tree import Assignment as Assignment
     from midline._tree import Edge as Edge
     from midline._tree import Tree as Tree
+    from midline._lineages import PlausibleTree as PlausibleTree
+    from midline._tree_bootstrap import TreeBootstrap as TreeBootstrap
+    from midline._tree_diagnose import TreeDiagnosis as TreeDiagnosis
+    from midline._tree_diagnose import TreeRefit as TreeRefit
     from midline._trends import Trends as Trends
     from midline._trends import trends as trends
     from midline._verdict import Verdict as Verdict
@@ -57,11 +61,15 @@ _HOMES = {
     "FitWarning": "_errors",
     "InputError": "_errors",
     "Lineages": "_lineages",
+    "PlausibleTree": "_lineages",
     "PrincipalCurve": "_estimator",
     "Projection": "_curve",
     "Refit": "_diagnose",
     "Step": "_progress",
     "Tree": "_tree",
+    "TreeBootstrap": "_tree_bootstrap",
+    "TreeDiagnosis": "_tree_diagnose",
+    "TreeRefit": "_tree_diagnose",
     "Trends": "_trends",
     "Verdict": "_verdict",
     "animate": "_animate",

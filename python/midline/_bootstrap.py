@@ -1,16 +1,17 @@
 """How far the curve and the positions would move with another sample."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, overload
 
 from midline import _core, _options
 from midline._arrays import Data, Floats, Points
 from midline._curve import Curve, matched, plural
 from midline._errors import naming
-from midline._refitting import fitted, fitted_points
+from midline._lineages import Lineages
+from midline._refitting import DEFAULT_LEVEL, fitted, fitted_points
 from midline._result import Fit
+from midline._tree_bootstrap import TreeBootstrap, bootstrap_lineages
 
-DEFAULT_LEVEL = 0.9
 DEFAULT_REPLICATES = _core.default_replicates
 
 
@@ -85,19 +86,29 @@ class Bootstrap:
         )
 
 
+@overload
+def bootstrap(
+    x: Data, fit: Fit, *, replicates: int = ..., seed: int | None = ..., threads: int | None = ...
+) -> Bootstrap: ...
+@overload
+def bootstrap(
+    x: Data, fit: Lineages, *, replicates: int = ..., seed: int | None = ..., threads: int | None = ...
+) -> TreeBootstrap: ...
 def bootstrap(
     x: Data,
-    fit: Fit,
+    fit: Fit | Lineages,
     *,
     replicates: int = DEFAULT_REPLICATES,
     seed: int | None = None,
     threads: int | None = None,
-) -> Bootstrap:
-    """Refit with the rows reweighted at random, for intervals on positions and a band.
+) -> Bootstrap | TreeBootstrap:
+    """Refit with the rows reweighted at random, for intervals on positions and a curve's band.
+
+    For lineages, each plausible tree gets its share of the refits.
 
     Args:
         x: The rows that were fitted.
-        fit: Their fit, which remembers its weights and options.
+        fit: Their fit or their lineages, which remember their weights and options.
         replicates: The number of refits.
         seed: The fit's by default. The same seed gives the same bits.
         threads: As for the fit by default. The result does not depend on it.
@@ -105,6 +116,8 @@ def bootstrap(
     Raises:
         InputError: `x` is not the fitted data.
     """
+    if isinstance(fit, Lineages):
+        return bootstrap_lineages(x, fit, replicates, seed, threads)
     points, columns = fitted_points(x, fit, threads), fit.curve.columns
     options = _options.recall(fit.options, threads)
     if seed is not None:

@@ -187,6 +187,7 @@ class Diagnosis:
     starts: list[Refit]
     smoothing: list[Refit]
     rows_used: int
+    verdict: Verdict
 
 class Replicate:
     curve: Curve
@@ -266,6 +267,7 @@ class Lineages:
     sources: list[int]
     centres: _Floats
     rivals: list[Edge]
+    plausible: list[PlausibleTree]
     df: list[float]
     converged: bool
     findings: list[Finding]
@@ -280,6 +282,51 @@ def lineages(
     weights: _Floats | None,
     options: LineageOptions,
 ) -> Lineages: ...
+
+class PlausibleTree:
+    paths: list[list[int]]
+    share: float
+    agreement: float
+    def __init__(self, paths: list[list[int]], share: float, agreement: float, /) -> None: ...
+
+class TreeRefit:
+    tree: Tree
+    share: float
+    agreement: float
+    order_agreement: float
+
+class TreeDiagnosis:
+    trees: list[TreeRefit]
+    rows_used: int
+
+class TreeReplicate:
+    tree: Tree
+    offset: float
+    slope: float
+    def __init__(self, tree: Tree, offset: float, slope: float, /) -> None: ...
+
+class TreeBootstrap:
+    centre: TreeReplicate
+    replicates: list[TreeReplicate]
+    def __init__(
+        self, tree: Tree, centre: TreeReplicate, replicates: Sequence[TreeReplicate], /
+    ) -> None: ...
+    def interval(
+        self, points: _Points, level: float, lineage: int | None, missing: Missing, threads: int
+    ) -> _Floats: ...
+
+class FittedLineages:
+    def __init__(
+        self,
+        tree: Tree,
+        clusters: NDArray[np.int32],
+        df: Sequence[float],
+        plausible: Sequence[PlausibleTree],
+        weights: _Floats | None,
+        options: LineageOptions,
+    ) -> None: ...
+    def diagnose(self, points: _Points, /) -> TreeDiagnosis: ...
+    def bootstrap(self, points: _Points, replicates: int, /) -> TreeBootstrap: ...
 
 class SmoothSpline:
     df: float | None

@@ -1,19 +1,22 @@
 """Whether a fit can be trusted."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, overload
 
 import numpy as np
 from numpy.typing import NDArray
 
-from midline import _core, _finding, _options
+from midline import _core, _finding, _options, _verdict
 from midline._arrays import Data, Names
 from midline._curve import Curve, plural
 from midline._errors import naming
+from midline._explain import explain, table
 from midline._finding import Finding, Terms, readable
+from midline._lineages import Lineages
 from midline._refitting import fitted, fitted_points
 from midline._result import Fit
+from midline._tree_diagnose import TreeDiagnosis, diagnose_lineages
+from midline._verdict import Judged, Verdict
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,15 +56,16 @@ class Refit:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Diagnosis:
-    """What the checks of a fit found.
+class Diagnosis(Judged):
+    """Why a fit has its verdict.
 
     Attributes:
         fit: The fit that was checked.
-        findings: The reasons for doubt, gravest first. Empty when there is none.
+        findings: The doubts, gravest first, and then the notes.
         starts: The fit, then each automatic start and perturbation under its penalty.
         smoothing: The fit's curve under a range of penalties, from the heaviest down.
         rows_used: The number of rows that the refits used.
+        verdict: The fit's. `trust`, `stability`, `reason` and `advice` are its parts.
     """
 
     fit: Fit
@@ -69,22 +73,51 @@ class Diagnosis:
     starts: tuple[Refit, ...]
     smoothing: tuple[Refit, ...]
     rows_used: int
+    verdict: Verdict
+
+    def describe(self, terms: Terms) -> list[str]:
+        """The verdict, the findings and both tables, as lines of plain text."""
+        lines = explain(self.verdict, self.findings, terms)
+        rows = plural(self.rows_used, "row")
+        lines += ["", f"Starts, refitted on {rows} under the fit's penalty"]
+        lines += table([cells(refit, sweep=False) for refit in self.starts])
+        lines += ["", "Smoothing", *table([cells(refit, sweep=True) for refit in self.smoothing])]
+        lines += [
+            "",
+            "group: refits that reach the same curve. Q and score: lower is better.",
+            "path: distance from the fit over the rows' scatter, or 0.5% of the length if larger.",
+            "order: rank correlation with the fit.",
+        ]
+        if not all(refit.converged for refit in (*self.starts, *self.smoothing)):
+            lines.append("*: not converged.")
+        return lines
 
     def __repr__(self) -> str:
-        return "\n".join(describe(self, Terms(self.fit.curve.columns)))
+        return "\n".join(self.describe(Terms(self.fit.curve.columns)))
 
 
-def diagnose(x: Data, fit: Fit, *, threads: int | None = None) -> Diagnosis:
-    """Refit from other starts and with other smoothing, and look for reasons to doubt `fit`.
+@overload
+def diagnose(x: Data, fit: Fit, *, threads: int | None = None) -> Diagnosis: ...
+@overload
+def diagnose(x: Data, fit: Lineages, *, threads: int | None = None) -> TreeDiagnosis: ...
+def diagnose(
+    x: Data, fit: Fit | Lineages, *, threads: int | None = None
+) -> Diagnosis | TreeDiagnosis:
+    """Explain the verdict of a fit or of lineages, and show what else the rows might have given.
+
+    A curve is refitted from other starts and with other smoothing. Lineages are refitted along
+    each of their plausible trees.
 
     Args:
         x: The rows that were fitted.
-        fit: Their fit, which remembers its weights and options.
+        fit: Their fit or their lineages, which remember their weights and options.
         threads: As for the fit by default. The result does not depend on it.
 
     Raises:
         InputError: `x` is not the fitted data.
     """
+    if isinstance(fit, Lineages):
+        return diagnose_lineages(x, fit, threads)
     points, columns = fitted_points(x, fit, threads), fit.curve.columns
     with naming(columns):
         found = _core.diagnose(
@@ -96,6 +129,7 @@ def diagnose(x: Data, fit: Fit, *, threads: int | None = None) -> Diagnosis:
         starts=tuple(_refit(refit, columns) for refit in found.starts),
         smoothing=tuple(_refit(refit, columns) for refit in found.smoothing),
         rows_used=found.rows_used,
+        verdict=_verdict.from_core(found.verdict),
     )
 
 
@@ -116,17 +150,25 @@ def _refit(refit: _core.Refit, columns: Names | None) -> Refit:
     )
 
 
-def verdict(diagnosis: Diagnosis) -> str:
-    count = len(diagnosis.findings)
-    return f"{plural(count, 'reason') if count else 'No check found a reason'} to doubt this curve"
+def verdict(diagnosis: Diagnosis | TreeDiagnosis) -> str:
+    return str(diagnosis.verdict)
 
 
-def kinds_by_row(diagnosis: Diagnosis) -> NDArray[Any]:
+def rows_of(finding: Finding, fit: Fit | Lineages) -> NDArray[np.intp]:
+    """The rows that a finding lists, or else those of its clusters."""
+    if len(finding.rows) or isinstance(fit, Fit):
+        return finding.rows
+    return np.flatnonzero(np.isin(fit.codes, [fit.labels.index(k) for k in finding.clusters]))
+
+
+def kinds_by_row(diagnosis: Diagnosis | TreeDiagnosis) -> NDArray[Any]:
     """For each row, the kinds of the findings that involve it, with spaces between."""
     kinds = np.full(len(diagnosis.fit.position), "", object)
-    for finding in diagnosis.findings:
-        earlier = kinds[finding.rows]
-        kinds[finding.rows] = np.where(earlier == "", "", earlier + " ") + finding.kind
+    for kind in dict.fromkeys(finding.kind for finding in diagnosis.findings):
+        own = [rows_of(f, diagnosis.fit) for f in diagnosis.findings if f.kind == kind]
+        rows = np.concatenate(own)
+        earlier = kinds[rows]
+        kinds[rows] = np.where(earlier == "", "", earlier + " ") + kind
     return np.ma.array(kinds, mask=kinds == "")
 
 
@@ -148,32 +190,3 @@ def cells(refit: Refit, sweep: bool) -> dict[str, str]:
         "path": f"{refit.path_difference:.2f}",
         "order": f"{refit.order_agreement:.3f}",
     }
-
-
-def describe(diagnosis: Diagnosis, terms: Terms) -> list[str]:
-    """The verdict, the findings and both tables, as lines of plain text."""
-    lines = [f"{verdict(diagnosis)}."]
-    for finding in diagnosis.findings:
-        lines += ["", *_finding.in_full(finding, terms)]
-    rows = plural(diagnosis.rows_used, "row")
-    lines += ["", f"Starts, refitted on {rows} under the fit's penalty"]
-    lines += _table(diagnosis.starts, sweep=False)
-    lines += ["", "Smoothing", *_table(diagnosis.smoothing, sweep=True), ""]
-    lines += [
-        "group: refits that reach the same curve. Q and score: lower is better.",
-        "path: distance from the fit over the rows' scatter, or 0.5% of the length if larger.",
-        "order: rank correlation with the fit.",
-    ]
-    if not all(refit.converged for refit in (*diagnosis.starts, *diagnosis.smoothing)):
-        lines.append("*: not converged.")
-    return lines
-
-
-def _table(refits: Sequence[Refit], sweep: bool) -> list[str]:
-    body = [cells(refit, sweep) for refit in refits]
-    rows = [list(row) for row in body[:1]] + [list(row.values()) for row in body]
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    return [
-        "  ".join(["", row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:])])
-        for row in rows
-    ]

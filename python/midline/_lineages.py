@@ -1,11 +1,11 @@
 """Fitting branching lineages."""
 
 import warnings
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from os import PathLike
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -47,6 +47,21 @@ _LABELS_LISTED = 8
 _ROWS_COMPARED = 1000
 
 
+class PlausibleTree(NamedTuple):
+    """A way to join the clusters that some resamples chose.
+
+    Attributes:
+        paths: For each lineage, the labels of its clusters from its root to its leaf.
+        share: The share of the resamples that chose it. NaN if none were drawn.
+        agreement: Of the pairs of rows whose clusters this tree or the fitted one puts on one
+            lineage, the share that both do, and in the same order.
+    """
+
+    paths: list[list[Label]]
+    share: float
+    agreement: float
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Lineages(Assignment, Judged):
     """A fitted tree, and where the fitted rows lie on it.
@@ -61,6 +76,8 @@ class Lineages(Assignment, Judged):
         warnings: Sentences about anything that deserves doubt, the findings among them.
         findings: The doubts, and then the notes. Each names its clusters by their labels.
         converged: Whether the descent of every tree met its stopping rule.
+        plausible: This tree, then up to 20 others that resamples chose, the commonest first.
+        options: The other settings that it was fitted with, by name.
         row_weights: The `weights` that it was fitted with, or None.
         verdict: How far to trust it. `trust`, `stability`, `reason` and `advice` are its parts.
     """
@@ -75,6 +92,8 @@ class Lineages(Assignment, Judged):
     converged: bool = True
     row_weights: Floats | None = None
     verdict: Verdict | None = None
+    plausible: tuple[PlausibleTree, ...] = ()
+    options: Mapping[str, Any] | None = None
 
     @property
     def labels(self) -> list[Label]:
@@ -215,6 +234,17 @@ def lineages(
         converged=found.converged,
         row_weights=None if row_weights is None else row_weights.copy(),
         verdict=_verdict.from_core(found.verdict),
+        plausible=tuple(
+            PlausibleTree([[labels[k] for k in path] for path in t.paths], t.share, t.agreement)
+            for t in found.plausible
+        ),
+        options={
+            "clusters": "found" if given is None else "given",
+            "root": None if options.root_rows else [options.root_label, *options.other_roots],
+            "ends": options.ends or None,
+            "missing": options.missing.name,
+            **{name: getattr(options, name) for name in ("df", "standardize", "resamples", "seed")},
+        },
     )
     for message in result.warnings:
         warnings.warn(message, FitWarning, stacklevel=2)

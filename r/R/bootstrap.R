@@ -4,9 +4,11 @@
 #' then bounds each row's position, and `band()` gives a tube round the curve.
 #'
 #' Each replicate's positions are aligned to the fit's by an affine map (by phase, on a loop), so
-#' that wandering ends do not swamp the intervals. Replicates start from the fit, so they show
-#' nothing of other routes: see [diagnose()]. An interval is for the point of the curve that is
+#' that wandering ends do not swamp the intervals. An interval is for the point of the curve that is
 #' nearest to the row as measured. It leaves out the noise that moved the row along the curve.
+#'
+#' For lineages, each plausible tree gets its share of the replicates, so rows that those trees
+#' order differently get wide intervals. Lineages have no band.
 #'
 #' @inheritParams diagnose
 #' @param replicates The number of refits, from 2 to 10,000.
@@ -15,13 +17,16 @@
 #' @param level The confidence, between 0 and 1.
 #' @param newdata Other rows to bound, as in [predict.midline_fit()]. By default, the fitted rows.
 #' @param missing As in [fit_curve()]. The fit's by default.
+#' @param lineage For lineages, the one whose positions are bounded, by its number or by its leaf's
+#'   label as text. By default the mean position is.
 #' @param ... Not used.
 #' @return `bootstrap()` gives a list of class `midline_bootstrap`: the `fit`, its `replicates`, and
 #'   the `centre` that they scatter about. Each of those has a `curve`, whose positions are brought
-#'   to the fit's scale as `offset + slope * position`.
+#'   to the fit's scale as `offset + slope * position`. For lineages the class is
+#'   `midline_tree_bootstrap`, and each has a `tree` in place of the curve.
 #'
-#'   `interval()` gives a matrix of `lower` and `upper`, with `NA` for a dropped row. On a loop the
-#'   bounds lie either side of the position, so they may pass 0 or the length.
+#'   `interval()` gives a matrix of `lower` and `upper`, with `NA` where the position is. On a loop
+#'   the bounds lie either side of the position, so they may pass 0 or the length.
 #'
 #'   `band()` gives a data frame of `position`, `radius` (in the units of a distance) and the matrix
 #'   `points` of the curve there. The confidence holds at each position, not at all of them at once.
@@ -36,8 +41,10 @@ bootstrap <- function(x, fit = x, replicates = 200, seed = NULL, threads = NULL)
   check_fitted(x, fit)
   options <- options_of(fit, threads)
   if (!is.null(seed)) options$seed <- as_count(seed, "seed", most = 2^53)
+  replicates <- as_count(replicates, "replicates")
+  if (inherits(fit, "midline_lineages")) return(bootstrap_lineages(fit, options, replicates))
   columns <- fit$curve$columns
-  result <- core_bootstrap(fit$data, columns, fit, options, as_count(replicates, "replicates"))
+  result <- core_bootstrap(fit$data, columns, fit, options, replicates)
   with_curve <- function(replicate) {
     replicate$curve <- new_curve(replicate$curve, columns)
     replicate
@@ -54,13 +61,23 @@ bootstrap <- function(x, fit = x, replicates = 200, seed = NULL, threads = NULL)
 
 #' @rdname bootstrap
 #' @export
-interval <- function(object, level = 0.9, newdata = NULL, missing = NULL, threads = NULL) {
-  fit <- as_bootstrap(object)$fit
-  x <- points_for(fit$curve, if (is.null(newdata)) fit$data else newdata, "newdata")
-  bounds <- core_interval(
-    object, x, names_for(fit$curve, x), as_number(level, "level"),
-    as_missing(if (is.null(missing)) fit$options$missing else missing), as_threads(threads)
-  )
+interval <- function(object, level = 0.9, newdata = NULL, missing = NULL, threads = NULL,
+                     lineage = NULL) {
+  branched <- inherits(object, "midline_tree_bootstrap")
+  fit <- (if (branched) object else as_bootstrap(object))$fit
+  if (!branched && !is.null(lineage)) refuse("lineage chooses among lineages, and this is a curve.")
+  curve <- leading_curve(fit)
+  x <- points_for(curve, if (is.null(newdata)) fit$data else newdata, "newdata")
+  level <- as_number(level, "level")
+  missing <- as_missing(if (is.null(missing)) fit$options$missing else missing)
+  bounds <- if (branched) {
+    nan_to_na(core_tree_interval(
+      indexed_bootstrap(object), x, names_for(curve, x), level,
+      unless_null(lineage, one_lineage, fit$tree, "lineage"), missing, as_threads(threads)
+    ))
+  } else {
+    core_interval(object, x, names_for(curve, x), level, missing, as_threads(threads))
+  }
   dimnames(bounds) <- list(rownames(x), c("lower", "upper"))
   bounds
 }
@@ -91,6 +108,7 @@ print.midline_bootstrap <- function(x, ...) {
 }
 
 as_bootstrap <- function(object) {
+  if (inherits(object, "midline_tree_bootstrap")) refuse("lineages have no band. Use interval().")
   if (!inherits(object, "midline_bootstrap")) {
     refuse("object must be a result of bootstrap(), not ", class(object)[1], ".")
   }

@@ -1,12 +1,15 @@
-#' Check whether a fit can be trusted
+#' Explain the verdict of a fit or of lineages
 #'
-#' Convergence shows only that an iteration stopped. `diagnose()` refits from every automatic start
-#' and over a range of penalties, under the fit's own weights and options, and looks for reasons to
-#' doubt the curve. It cannot show that the curve is the best possible, nor that the process behind
-#' the rows is one-dimensional.
+#' `diagnose()` leads with the verdict, and gives the doubts that it rests on and the notes that do
+#' not change it. A curve is refitted from every automatic start and over a range of penalties,
+#' under its own weights and options. Lineages are refitted along each of their plausible trees. It
+#' cannot show that the result is the best possible, nor that the process behind the rows is
+#' one-dimensional.
 #'
-#' The kinds of finding are:
+#' [lineages()] lists the kinds of finding for lineages. Those for a curve are:
 #' \describe{
+#' \item{`underfit`}{The residuals have structure along the curve.}
+#' \item{`root_inside`}{The root lies mid-curve.}
 #' \item{`not_converged`}{The descent did not meet its stopping rule.}
 #' \item{`start_sensitive`}{Another start reaches a different curve that is as good or better.}
 #' \item{`smoothing_sensitive`}{So does another amount of smoothing.}
@@ -21,10 +24,11 @@
 #' }
 #'
 #' @param x The rows that were fitted. A fit keeps its rows, so it may be given here alone.
-#' @param fit Their fit, from [fit_curve()].
+#' @param fit Their fit, from [fit_curve()] or [lineages()].
 #' @inheritParams fit_curve
 #' @return A list of class `midline_diagnosis`:
-#' \item{findings}{A data frame, gravest first, with no rows if nothing was found: `kind`,
+#' \item{trust, stability, reason, advice}{The verdict, which is the fit's.}
+#' \item{findings}{A data frame of the doubts and then the notes: `kind`, `doubt`,
 #'   `message`, `advice`, `column` (its name, or its number if it has none, or `NA`), and the lists
 #'   `rows` (numbers from 1) and `evidence` (named measurements).}
 #' \item{starts}{A data frame of the fit, then each start under its penalty: `name`, `group` (refits
@@ -35,7 +39,13 @@
 #' \item{smoothing}{The same for the fit's curve under other penalties, from the heaviest down.}
 #' \item{rows_used}{The number of rows that the refits used.}
 #' \item{fit}{The fit.}
-#' @seealso [plot.midline_diagnosis()], and [bootstrap()] for the uncertainty of one curve.
+#'
+#'   For lineages the class is `midline_tree_diagnosis`. In place of `starts` and `smoothing` it has
+#'   `trees`, a data frame of the fitted tree and then its rivals: `share` (of the resamples),
+#'   `agreement` (of the pairs of rows whose clusters either tree puts on one lineage, the share
+#'   that both do, in the same order), `order_agreement` (the rank correlation of the mean positions
+#'   with the fitted ones), `new_edges` and the [tree][save_tree] itself.
+#' @seealso [plot.midline_diagnosis()], [sce_diagnose()], and [bootstrap()] for intervals.
 #' @examples
 #' fit <- fit_curve(faithful)
 #' checks <- diagnose(faithful, fit)
@@ -44,16 +54,17 @@
 #' @export
 diagnose <- function(x, fit = x, threads = NULL) {
   check_fitted(x, fit)
+  if (inherits(fit, "midline_lineages")) return(diagnose_lineages(fit, options_of(fit, threads)))
   columns <- fit$curve$columns
   result <- core_diagnose(fit$data, columns, fit, options_of(fit, threads))
   structure(
-    list(
+    c(verdict_fields(result$verdict), list(
       findings = finding_frame(result$findings, columns),
       starts = curve_frame(result$starts, columns),
       smoothing = curve_frame(result$smoothing, columns),
       rows_used = result$rows_used,
       fit = fit
-    ),
+    )),
     class = "midline_diagnosis"
   )
 }
@@ -62,11 +73,8 @@ diagnose <- function(x, fit = x, threads = NULL) {
 #' @param ... Not used.
 #' @export
 print.midline_diagnosis <- function(x, ...) {
-  count <- nrow(x$findings)
-  verdict <- if (count) plural(count, "reason") else "No check found a reason"
   writeLines(c(
-    paste(verdict, "to doubt this curve."),
-    describe_findings(x$findings, rownames(x$fit$data), full_finding),
+    explain_verdict(x),
     "",
     paste("Starts, refitted on", plural(x$rows_used, "row"), "under the fit's penalty"),
     refit_table(x$starts, "start", x$starts$name),
@@ -83,37 +91,61 @@ print.midline_diagnosis <- function(x, ...) {
   invisible(x)
 }
 
+# The verdict, then the doubts and the notes apart.
+explain_verdict <- function(diagnosis) {
+  section <- function(heading, chosen) {
+    findings <- diagnosis$findings[chosen, ]
+    lines <- describe_findings(findings, rownames(diagnosis$fit$data), full_finding)
+    if (length(lines)) c("", heading, lines[-1])
+  }
+  doubt <- diagnosis$findings$doubt
+  c(
+    describe_verdict(diagnosis),
+    section("Doubts", doubt),
+    section("Notes, which do not change the verdict", !doubt)
+  )
+}
+
+table_column <- function(title, form, values) {
+  format(c(title, sprintf(form, values)), justify = "right")
+}
+
 refit_table <- function(refits, heading, labels) {
-  column <- function(title, form, values) format(c(title, sprintf(form, values)), justify = "right")
   paste(
     " ", format(c(heading, paste0(labels, ifelse(refits$converged, "", "*")))),
-    column("group", "%d", refits$group),
-    column("df", "%.1f", refits$df),
-    column("residual", "%.5g", refits$residual),
-    column("roughness", "%.4g", refits$roughness),
-    column("Q", "%.5g", refits$total),
-    column("score", "%.3f", refits$score),
-    column("length", "%.4g", refits$length),
-    column("path", "%.2f", refits$path_difference),
-    column("order", "%.3f", refits$order_agreement)
+    table_column("group", "%d", refits$group),
+    table_column("df", "%.1f", refits$df),
+    table_column("residual", "%.5g", refits$residual),
+    table_column("roughness", "%.4g", refits$roughness),
+    table_column("Q", "%.5g", refits$total),
+    table_column("score", "%.3f", refits$score),
+    table_column("length", "%.4g", refits$length),
+    table_column("path", "%.2f", refits$path_difference),
+    table_column("order", "%.3f", refits$order_agreement)
   )
 }
 
 options_of <- function(fit, threads) {
-  c(fit$options, list(weights = fit$weights, threads = as_threads(threads)))
+  weights <- if (inherits(fit, "midline_lineages")) fit$row_weights else fit$weights
+  c(fit$options, list(weights = weights, threads = as_threads(threads)))
+}
+
+# One that has the fit's columns.
+leading_curve <- function(fit) {
+  if (inherits(fit, "midline_lineages")) fit$curves[[1]] else fit$curve
 }
 
 # Checks of other rows than the fitted ones would look right, and mean nothing.
 check_fitted <- function(x, fit) {
-  if (!inherits(fit, "midline_fit")) {
-    refuse("fit must be a result of fit_curve(), not ", class(fit)[1], ".")
+  if (!inherits(fit, c("midline_fit", "midline_lineages"))) {
+    refuse("fit must be a result of fit_curve() or lineages(), not ", class(fit)[1], ".")
   }
   # The core reads these in place, and the user may have edited the list.
   intact <- is.matrix(fit$data) && is.double(fit$data) && is.list(fit$options) &&
-    nrow(fit$data) == length(fit$position)
-  if (!intact) refuse("fit has lost its data or its options. Call fit_curve() again.")
+    nrow(fit$data) == length(fit$distance)
+  if (!intact) refuse("fit has lost its data or its options. Fit it again.")
   if (identical(x, fit)) return(invisible())
-  x <- points_for(fit$curve, x, "x")
+  x <- points_for(leading_curve(fit), x, "x")
   way_out <- ". Pass the rows that were fitted, unchanged and in the same order."
   if (nrow(x) != nrow(fit$data)) {
     refuse("x has ", plural(nrow(x), "row"), ", but the fit has ", nrow(fit$data), way_out)

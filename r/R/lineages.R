@@ -44,6 +44,9 @@
 #' \item{edges}{A data frame of each step of the paths: `source`, `target`, and `support`, the share
 #'   of resamples whose tree has the edge.}
 #' \item{rivals}{The same for edges that resamples have and the tree lacks, the best first.}
+#' \item{plausible}{This tree, then up to 20 others that resamples chose, the commonest first. Each
+#'   has its `paths`, its `share` of the resamples and its `agreement`: see [diagnose()].}
+#' \item{options}{The `missing` and the `seed` that it was fitted with.}
 #' \item{clusters}{Each row's cluster, as a factor. Found ones are numbered from 0, a root.}
 #' \item{centres}{A row for each cluster, in the data's units.}
 #' \item{df}{The degrees of freedom of each lineage.}
@@ -94,6 +97,7 @@ lineages <- function(x, clusters = NULL, root = NULL, ends = NULL, root_rows = N
     threads = as_threads(threads)
   ))
   result <- new_lineages(core_lineages(x, column_names(x), options), x, given, options$weights)
+  result$options <- options[c("missing", "seed")]
   warn_of(result$warnings)
   result
 }
@@ -145,6 +149,11 @@ new_lineages <- function(found, x, given, weights) {
     clusters = structure(clusters$codes, levels = labels, names = rownames(x), class = "factor"),
     centres = structure(nan_to_na(found$centres), dimnames = list(labels, colnames(x))),
     rivals = edge_frame(found$rivals, labels),
+    plausible = lapply(found$plausible, function(tree) {
+      tree$paths <- lapply(tree$paths, function(path) labels[path])
+      tree$share <- nan_to_na(tree$share)
+      tree
+    }),
     df = stats::setNames(found$df, names(tree$paths)),
     warnings = as_utf8(found$warnings),
     findings = tree_finding_frame(found$findings, column_names(x), labels),

@@ -1,12 +1,14 @@
 #' Draw a diagnosis or a bootstrap
 #'
 #' A diagnosis is drawn as the fit and its rivals over the rows. A bootstrap is drawn as the band
-#' round the curve, or as each row's interval about its position.
+#' round the curve, or as each row's interval about its position. For lineages, a diagnosis is
+#' drawn as one of the plausible trees over the rows, and a bootstrap as the intervals.
 #'
 #' @param x A result of [diagnose()] or [bootstrap()].
 #' @param which For a diagnosis, `"starts"` draws the best-scoring curve of up to six other groups,
 #'   and `"smoothing"` the curve under each penalty. For a bootstrap, `"band"`, or `"intervals"` for
 #'   up to 2,000 rows.
+#' @param rival For lineages, the number of the rival to draw. 0 is the fitted tree.
 #' @inheritParams bootstrap
 #' @inheritParams plot.midline_fit
 #' @param ... Graphical parameters, for [plot.default()].
@@ -44,8 +46,23 @@ plot.midline_bootstrap <- function(x, which = "band", level = 0.9, show = NULL, 
   if (as_choice(which, "which", c("band", "intervals")) == "band") {
     draw_band(x, level, show, ...)
   } else {
-    draw_intervals(x, level, ...)
+    draw_intervals(x, x$fit$position, level, ...)
   }
+  invisible(x)
+}
+
+#' @rdname plot.midline_diagnosis
+#' @export
+plot.midline_tree_diagnosis <- function(x, rival = min(1, nrow(x$trees) - 1), ...) {
+  tree <- x$trees$tree[[as_count(rival, "rival", most = nrow(x$trees) - 1) + 1]]
+  plot(predict(tree, x$fit$data, missing = x$fit$options$missing), ...)
+  invisible(x)
+}
+
+#' @rdname plot.midline_diagnosis
+#' @export
+plot.midline_tree_bootstrap <- function(x, level = 0.9, ...) {
+  draw_intervals(x, x$fit$mean_position, level, ...)
   invisible(x)
 }
 
@@ -73,11 +90,10 @@ draw_band <- function(refits, level, show, ...) {
   corner_legend(view$extent, legend = sprintf("%g%% band", 100 * level), fill = "lightskyblue")
 }
 
-draw_intervals <- function(refits, level, ...) {
-  fit <- refits$fit
-  rows <- spread_sample(which(!is.na(fit$position)), 2000)
-  position <- fit$position[rows]
-  reach <- interval(refits, level, fit$data[rows, , drop = FALSE]) - position
+draw_intervals <- function(refits, position, level, ...) {
+  rows <- spread_sample(which(!is.na(position)), 2000)
+  position <- position[rows]
+  reach <- interval(refits, level, refits$fit$data[rows, , drop = FALSE]) - position
   labels <- c("position", sprintf("%g%% interval, less the position", 100 * level))
   open_plot(cbind(position, c(reach)), list(labels = labels, asp = NA), ...)
   graphics::segments(position, reach[, 1], position, reach[, 2], col = "steelblue")

@@ -98,7 +98,9 @@ refuse_own_options <- function(...) {
   if ("root_rows" %in% given) refuse("name the first cells with root_cells, not root_rows.")
 }
 
-of_fitted_lineages <- c("centres", "rivals", "df", "warnings", "findings", "converged")
+of_fitted_lineages <- c(
+  "centres", "rivals", "df", "warnings", "findings", "converged", "plausible", "options"
+)
 
 store_assignment <- function(sce, key, rows, place) {
   columns <- list(

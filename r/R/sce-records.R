@@ -4,7 +4,10 @@
 # so that they follow any subsetting. `metadata(sce)[[key]]` has the rest, and lists those names.
 
 default_keys <- c(curve = "midline", tree = "midline_lineages")
-makers <- c(curve = "sce_pseudotime()", tree = "sce_lineages()", trends = "sce_trends()")
+makers <- c(
+  curve = "sce_pseudotime()", tree = "sce_lineages()", trends = "sce_trends()",
+  diagnosis = "sce_diagnose()"
+)
 
 # The last is Bioconductor's place for what follows the genes and is not for the user's eye.
 tables <- c("colData", "rowData", "int_elementMetadata")
@@ -50,7 +53,7 @@ written <- function(entries, table) unlist(lapply(entries, function(entry) entry
 check_key <- function(sce, key, kind) {
   check_sce(sce)
   if (!is_string(key) || !nzchar(key)) refuse("key_added must be a name.")
-  replaceable <- records(sce, if (kind == "trends") kind else names(default_keys))
+  replaceable <- records(sce, if (kind %in% names(default_keys)) names(default_keys) else kind)
   if (sum(names(S4Vectors::metadata(sce)) %in% key) > sum(names(replaceable) == key)) {
     refuse("the metadata's ", quoted(key), " holds something else. Choose another key_added.")
   }

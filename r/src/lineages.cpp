@@ -1,6 +1,6 @@
 #include "midline/lineages.hpp"
 
-#include "convert.h"
+#include "convert_tree.h"
 
 using namespace midline;
 using namespace midline::r;
@@ -8,45 +8,14 @@ using Rcpp::Named;
 
 namespace {
 
-/// The R code has replaced the labels by their indices from 1.
-Tree from_tree(const Rcpp::List& tree) {
-  TreeData data;
-  for (SEXP path : Rcpp::as<Rcpp::List>(tree["paths"])) data.paths.push_back(from_rows(path));
-  for (SEXP curve : Rcpp::as<Rcpp::List>(tree["curves"])) data.curves.push_back(from_curve(curve));
-  const auto source = from_rows(tree["source"]);
-  const auto target = from_rows(tree["target"]);
-  const auto support = Rcpp::as<std::vector<double>>(tree["support"]);
-  for (std::size_t k = 0; k < source.size(); ++k)
-    data.edges.push_back({source[k], target.at(k), support.at(k)});
-  data.blur = tree["blur"];
-  if (const auto islands = optional<Rcpp::NumericMatrix>(tree["islands"]))
-    data.islands = view(*islands).copy();
-  return Tree(std::move(data));
-}
-
-Rcpp::List edge_list(const std::vector<Edge>& edges) {
-  std::vector<std::size_t> source;
-  std::vector<std::size_t> target;
-  std::vector<double> support;
-  for (const Edge& edge : edges) {
-    source.push_back(edge.from);
-    target.push_back(edge.to);
-    support.push_back(edge.support);
+Rcpp::List plausible_list(const std::vector<PlausibleTree>& trees) {
+  Rcpp::List list;
+  for (const PlausibleTree& tree : trees) {
+    list.push_back(Rcpp::List::create(Named("paths") = path_list(tree.paths),
+                                      Named("share") = tree.share,
+                                      Named("agreement") = tree.agreement));
   }
-  return Rcpp::List::create(Named("source") = to_rows(source), Named("target") = to_rows(target),
-                            Named("support") = to_r(support));
-}
-
-Rcpp::List tree_list(const Tree& tree) {
-  const TreeData& data = tree.data();
-  Rcpp::List paths;
-  Rcpp::List curves;
-  for (const auto& path : data.paths) paths.push_back(to_rows(path));
-  for (const Curve& curve : data.curves) curves.push_back(to_r(curve));
-  return Rcpp::List::create(Named("paths") = paths, Named("curves") = curves,
-                            Named("edges") = edge_list(data.edges), Named("blur") = data.blur,
-                            Named("islands") = to_r(data.islands),
-                            Named("version") = tree.file_version());
+  return list;
 }
 
 Rcpp::List assignment_list(const Assignment& rows) {
@@ -89,7 +58,7 @@ SEXP core_lineages(SEXP x, SEXP columns, const Rcpp::List& options) {
         Named("centres") = to_r(result.centres), Named("rivals") = edge_list(result.rivals),
         Named("df") = to_r(result.df), Named("converged") = result.converged,
         Named("findings") = to_r(result.findings), Named("warnings") = result.warnings,
-        Named("verdict") = to_r(result.verdict));
+        Named("verdict") = to_r(result.verdict), Named("plausible") = plausible_list(result.plausible));
   });
 }
 

@@ -2,42 +2,69 @@
 
 from os import PathLike
 from pathlib import Path
+from typing import overload
 
 from midline._arrays import Data
-from midline._bootstrap import DEFAULT_LEVEL, DEFAULT_REPLICATES, bootstrap
+from midline._bootstrap import DEFAULT_REPLICATES, bootstrap
 from midline._diagnose import Diagnosis, diagnose
 from midline._files import atomic_write
 from midline._finding import Terms
+from midline._lineages import Lineages
 from midline._options import level as checked_level
-from midline._refitting import fitted_points
+from midline._refitting import DEFAULT_LEVEL, curves_of, fitted_points
 from midline._report.colors import Colors, named_colors
 from midline._report.source import Source, python_call
 from midline._result import Fit
+from midline._tree_diagnose import TreeDiagnosis
 
 
+@overload
 def report(
     x: Data,
     fit: Fit,
     path: str | PathLike[str],
     *,
+    color: Colors | None = ...,
+    title: str | None = ...,
+    level: float = ...,
+    replicates: int = ...,
+    threads: int | None = ...,
+) -> Diagnosis: ...
+@overload
+def report(
+    x: Data,
+    fit: Lineages,
+    path: str | PathLike[str],
+    *,
+    color: Colors | None = ...,
+    title: str | None = ...,
+    level: float = ...,
+    replicates: int = ...,
+    threads: int | None = ...,
+) -> TreeDiagnosis: ...
+def report(
+    x: Data,
+    fit: Fit | Lineages,
+    path: str | PathLike[str],
+    *,
     color: Colors | None = None,
-    title: str = "Principal curve",
+    title: str | None = None,
     level: float = DEFAULT_LEVEL,
     replicates: int = DEFAULT_REPLICATES,
     threads: int | None = None,
-) -> Diagnosis:
-    """Diagnose and bootstrap a fit, and write the results as one HTML file that works offline.
+) -> Diagnosis | TreeDiagnosis:
+    """Diagnose and bootstrap a fit or lineages, and write one HTML file that works offline.
 
     The file holds up to 10,000 of the rows. It is written whole or not at all.
 
     Args:
         x: The rows that were fitted.
-        fit: Their fit.
+        fit: Their fit or their lineages.
         path: Where to write.
         color: What the reader may colour the rows by, besides the results and the coordinates:
             a number or label for each row, a dict or data frame of such columns, or the names of
             columns of `x`. The first is shown when the page opens.
-        title: The page's heading.
+        title: The page's heading. By default "Principal curve" or "Lineages".
         level: The confidence of the intervals and the band.
         replicates, threads: As in `bootstrap`.
 
@@ -48,8 +75,8 @@ def report(
 
     points, level = fitted_points(x, fit, threads), checked_level(level)
     source = Source(
-        title=title,
-        terms=Terms(fit.curve.columns),
+        title=("Principal curve" if isinstance(fit, Fit) else "Lineages") if title is None else title,
+        terms=Terms(curves_of(fit)[0].columns),
         colors=named_colors(color, x, len(points)),
         command=python_call(fit, level, replicates),
     )

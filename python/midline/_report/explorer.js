@@ -98,7 +98,7 @@ function drawAxes(across, up) {
 function hugged(line) {
   const [position, distance] = layers;
   const steps = line.slice(1).map(([x, y], i) => Math.hypot(x - line[i][0], y - line[i][1]));
-  const pixelsPerUnit = steps.reduce((sum, step) => sum + step) / position.curve.at(-1);
+  const pixelsPerUnit = steps.reduce((sum, step) => sum + step) / position.curve[line.length - 1];
   return distance.centre * pixelsPerUnit < 2;
 }
 
@@ -116,6 +116,16 @@ function drawRows(colors, large) {
   byId("beyond").textContent = beyond ? `Rows out of view: ${beyond.toLocaleString("en")}.` : "";
 }
 
+function nameTip(text, [x, y]) {
+  const [left, top, width] = view.box;
+  const side = x + pen.measureText(text).width + 8 > left + width ? -1 : 1;
+  const place = [x + 8 * side, Math.max(y - 8, top + 8)];
+  Object.assign(pen, { textAlign: side > 0 ? "left" : "right", fillStyle: INK });
+  Object.assign(pen, { strokeStyle: "white", lineWidth: 4 });
+  pen.strokeText(text, ...place);
+  pen.fillText(text, ...place);
+}
+
 function draw() {
   const [across, up, color] = ["across", "up", "color"].map(chosen);
   const { clientWidth: width, clientHeight: height } = canvas;
@@ -130,12 +140,15 @@ function draw() {
   pen.rect(...view.box);
   pen.clip();
   const colors = colouring(color, color.cyclic ? data.cyclicRamp : data.ramp, inliers);
-  const line = Array.from(across.curve, (x, i) => [view.x.pixel(x), view.y.pixel(up.curve[i])]);
-  const tight = hugged(line);
+  const points = Array.from(across.curve, (x, i) => [view.x.pixel(x), view.y.pixel(up.curve[i])]);
+  const count = points.length / data.tips.length;
+  const lines = data.tips.map((_, k) => points.slice(k * count, (k + 1) * count));
+  const tight = hugged(lines[0]);
   drawRows(colors, tight);
-  if (!tight) stroke(line, "white", 4.5);
-  stroke(line, INK, tight ? 1.2 : 2.2);
-  disc(line[0], 4.5, "white", INK);
+  if (!tight) for (const line of lines) stroke(line, "white", 4.5);
+  for (const line of lines) stroke(line, INK, tight ? 1.2 : 2.2);
+  for (const line of lines) disc(line[0], 4.5, "white", INK);
+  lines.forEach((line, k) => nameTip(data.tips[k], line.at(-1)));
   byId("legend").replaceChildren(...colors.legend);
 }
 

@@ -2,6 +2,7 @@
 
 import base64
 import re
+from collections.abc import Sequence
 from numbers import Real
 from typing import Any
 
@@ -10,13 +11,20 @@ from matplotlib import colormaps
 from matplotlib.colors import to_hex
 from numpy.typing import NDArray
 
-from midline._arrays import Floats, Points
+from midline._arrays import Floats
+from midline._curve import Curve
 from midline._diagnose import Diagnosis
+from midline._finding import Finding
+from midline._lineages import Lineages
+from midline._refitting import curves_of
 from midline._report.source import Source
+from midline._tree_diagnose import TreeDiagnosis
 from midline.plot import _style
-from midline.plot._scene import Scene, Shown, sample, select
+from midline.plot._scene import Scene, Shown, sample
 
 _CURVE_POINTS = 1_500
+_FEWEST_POINTS = 200
+_MOST_COLUMNS = 12
 _MOST_MARKED = 100
 _MOST_GROUPS = 20
 _LONGEST_LABEL = 40
@@ -24,31 +32,40 @@ _LONGEST_LABEL = 40
 Layer = dict[str, Any]
 
 
-def drawn_rows(points: Points, diagnosis: Diagnosis, view: Scene) -> Shown:
+def drawn_rows(findings: Sequence[Finding], view: Scene) -> NDArray[np.intp]:
     """The scene's rows, then some of each finding's, which a sample would mostly miss."""
-    marked = [f.rows[sample(len(f.rows), _MOST_MARKED)] for f in diagnosis.findings]
+    marked = [f.rows[sample(len(f.rows), _MOST_MARKED)] for f in findings]
     extra = np.setdiff1d(np.concatenate([view.shown.rows, *marked]), view.shown.rows)
-    return select(points, diagnosis.fit, np.r_[view.shown.rows, extra])
+    return np.concatenate([view.shown.rows, extra])
+
+
+def liveliest(curves: Sequence[Curve]) -> list[int]:
+    """The columns in which the curves move most, in their own order."""
+    spread = np.vstack([curve.vertices / curve.scale for curve in curves]).std(axis=0)
+    return sorted(np.argsort(-spread, kind="stable")[:_MOST_COLUMNS].tolist())
 
 
 def payload(
-    diagnosis: Diagnosis,
+    diagnosis: Diagnosis | TreeDiagnosis,
     view: Scene,
     shown: Shown,
-    columns: list[int],
     interval: Floats,
     source: Source,
 ) -> dict[str, Any]:
-    """`columns` are the coordinates on offer. Layers with a `curve` can serve as an axis.
+    """Layers with a `curve` can serve as an axis.
 
     The script relies on the order of the first three layers, and on `centre` being the median.
+    A layer's `curve` runs through the lines in turn: one for each of `tips`, with as many points.
     """
-    curve, rows = diagnosis.fit.curve, shown.rows
-    along = np.linspace(0, curve.length, _CURVE_POINTS)
-    line = curve(along)
+    fit, rows = diagnosis.fit, shown.rows
+    curves = curves_of(fit)
+    curve, count = curves[0], max(_CURVE_POINTS // len(curves), _FEWEST_POINTS)
+    steps = [np.linspace(0, each.length, count) for each in curves]
+    along = np.concatenate(steps)
+    line = np.vstack([each(own) for each, own in zip(curves, steps, strict=True)])
     layers = [
         _numbers("position", shown.position, along) | {"cyclic": curve.closed},
-        _numbers("distance", diagnosis.fit.distance[rows], np.zeros_like(along)),
+        _numbers("distance", fit.distance[rows], np.zeros_like(along)),
         _numbers("interval width", interval[:, 1] - interval[:, 0]),
     ]
     if curve.dimensions > 2:
@@ -59,14 +76,21 @@ def payload(
             layers.append(_numbers(name, values, path) | {"unit": "component"})
     else:
         axes = [3, 4] if curve.dimensions == 2 else [0, 3]
-    for column in columns:
+    for column in liveliest(curves):
         name = view.names[column] if view.names else f"column {column}"
         layer = _numbers(name, shown.points[:, column], line[:, column])
         layers.append(layer | {"unit": str(curve.scale[column])})
-    color = len(layers) if source.colors and source.colored else 0
+    color, tips = 0, [""]
+    if isinstance(fit, Lineages):
+        color, tips = len(layers), [_short(f"to {leaf}") for leaf in fit.tree.leaves]
+        names = [*map(str, fit.labels), "(no cluster)"]
+        layers.append(_groups("cluster", [names[code] for code in fit.codes[rows]]))
+    if source.colors and source.colored:
+        color = len(layers)
     layers += [_layer(name, values[rows]) for name, values in source.colors.items()]
     return {
         "layers": layers,
+        "tips": tips,
         "axes": axes,
         "color": color,
         "sampled": len(view.shown.rows),

@@ -8,14 +8,21 @@ from functools import partial
 import numpy as np
 from markupsafe import Markup
 from matplotlib import style
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from midline import plot
-from midline._arrays import Names, Points
+from midline._arrays import Floats, Names, Points
 from midline._bootstrap import Bootstrap
 from midline._diagnose import Diagnosis
+from midline._tree import Tree
+from midline._tree_diagnose import TreeDiagnosis
+from midline.plot import _style
+from midline.plot._scene import Scene
 
 _HALF, _WHOLE, _PANEL = (5.0, 4.3), (10.0, 5.6), (3.33, 2.3)
+_STRIP = (10.0, 3.4)
+_MOST_RIVALS = 3
 _MOST_SHAPES = 300  # more are smaller as pixels
 # Text stays text, so the browser finds a font for any script. The salt fixes the SVG's ids.
 _LOOK = {"svg.fonttype": "none", "svg.hashsalt": "midline", "font.size": 9.5}
@@ -47,6 +54,41 @@ def draw(
             for column in columns
         ]
     return pictures, panels
+
+
+def draw_tree(
+    diagnosis: TreeDiagnosis, view: Scene, interval: Floats, level: float
+) -> tuple[dict[str, Markup], list[Markup]]:
+    """The pictures by name, and those of the fit and its commonest rivals, if it has any."""
+    found, shown = diagnosis.fit, view.shown
+
+    def residuals(ax: Axes) -> None:
+        _style.dots(ax, np.c_[shown.position, found.distance[shown.rows]], len(shown.rows))
+        ax.set(xlabel="position", ylabel="distance from the nearest lineage")
+
+    def intervals(ax: Axes) -> None:
+        ax.vlines(shown.position, *(interval - shown.position[:, None]).T, linewidth=0.6, alpha=0.5)
+        ax.axhline(0, color=_style.INK, linewidth=0.8)
+        ax.set(xlabel="position", ylabel=f"{100 * level:g}% interval, less the position")
+
+    def rival(tree: Tree, title: str, ax: Axes) -> None:
+        plot.lineages(shown.points, tree, color="position", columns=view.names, ax=ax)
+        ax.set_title(title)
+
+    trees = diagnosis.trees[: _MOST_RIVALS + 1] if len(diagnosis.trees) > 1 else ()
+    height = min(2.2 + 0.45 * len(found.paths), 12)
+    with style.context(["default", _LOOK]):
+        pictures = {
+            "tree": _svg(partial(plot.tree, found), (10.0, height)),
+            "residuals": _svg(residuals, _STRIP),
+            "intervals": _svg(intervals, _STRIP),
+        }
+        names = ["the fit", *(f"rival {number}" for number in range(1, len(trees)))]
+        rivals = [
+            _svg(partial(rival, refit.tree, f"{name}: {refit.share:.0%} of resamples"), _HALF)
+            for name, refit in zip(names, trees, strict=False)
+        ]
+    return pictures, rivals
 
 
 def _svg(picture: Callable[..., object], size: tuple[float, float]) -> Markup:

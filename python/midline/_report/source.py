@@ -11,8 +11,10 @@ from numpy.typing import NDArray
 
 import midline
 from midline._arrays import Points
-from midline._bootstrap import DEFAULT_LEVEL, DEFAULT_REPLICATES
+from midline._bootstrap import DEFAULT_REPLICATES
 from midline._finding import Terms
+from midline._lineages import Lineages
+from midline._refitting import DEFAULT_LEVEL, options_of
 from midline._result import Fit
 
 _BLOCK = 2**20
@@ -43,25 +45,38 @@ class Source:
     warnings: Sequence[str] = ()
 
 
-def python_call(fit: Fit, level: float, replicates: int) -> str:
-    defaults = signature(midline.fit).parameters
-    given = ["x"] if fit.weights is None else ["x", "weights"]
+def python_call(fit: Fit | Lineages, level: float, replicates: int) -> str:
+    options = dict(options_of(fit))
+    if isinstance(fit, Fit):
+        name, function, given = "fit", "fit", ["x"] + ["weights"] * (fit.weights is not None)
+    else:
+        name, function = "found", "lineages"
+        given = ["x"] + ["clusters"] * (options.pop("clusters") == "given")
+        given += ["root_rows=root_rows"] * (options["root"] is None)
+        given += ["weights=weights"] * (fit.row_weights is not None)
+    defaults = signature(getattr(midline, function)).parameters
     given += [
-        f"{name}={_literal(name, value)}"
-        for name, value in fit.options.items()
-        if name != "threads" and value != defaults[name].default
+        f"{option}={_literal(option, value)}"
+        for option, value in options.items()
+        if option != "threads" and value != defaults[option].default
     ]
     more = f", level={level}" * (level != DEFAULT_LEVEL)
     more += f", replicates={replicates}" * (replicates != DEFAULT_REPLICATES)
-    return f'fit = midline.fit({", ".join(given)})\nmidline.report(x, fit, "report.html"{more})'
+    return (
+        f"{name} = midline.{function}({', '.join(given)})\n"
+        f'midline.report(x, {name}, "report.html"{more})'
+    )
 
 
-def settings(points: Points, fit: Fit) -> dict[str, str]:
+def settings(points: Points, fit: Fit | Lineages) -> dict[str, str]:
     """Every option that bears on the result, whether given or not."""
     options = {
-        name: _shown(name, value) for name, value in fit.options.items() if name != "threads"
+        name: _shown(name, value) for name, value in options_of(fit).items() if name != "threads"
     }
-    weights = "none" if fit.weights is None else f"given, SHA-256 {_digest(fit.weights[:, None])}"
+    given = fit.weights if isinstance(fit, Fit) else fit.row_weights
+    weights = "none" if given is None else f"given, SHA-256 {_digest(given[:, None])}"
+    if isinstance(fit, Lineages):
+        options["root"] = _shown("roots", tuple(fit.tree.roots))
     return {
         "midline": midline.__version__,
         "coordinates": f"{len(points):,} x {points.shape[1]:,}, SHA-256 {_digest(points)}",
@@ -85,7 +100,7 @@ def _shown(name: str, value: Any) -> str:
         return "automatic" if name in ("df", "penalty", "starts") else "none"
     if isinstance(value, bool):
         return "yes" if value else "no"
-    if not isinstance(value, tuple):
+    if not isinstance(value, tuple | list):
         return str(value)
     text = ", ".join(
         f"{len(item):,} given vertices" if isinstance(item, np.ndarray) else str(item)

@@ -7,13 +7,14 @@ from pathlib import Path
 from typing import Any
 
 import midline
-from midline._bootstrap import DEFAULT_LEVEL, DEFAULT_REPLICATES
+from midline._bootstrap import DEFAULT_REPLICATES
 from midline._errors import InputError
+from midline._refitting import DEFAULT_LEVEL
 from midline._report.colors import MOST_COLORS
 from midline._report.source import Source
 from midline.cli import summary
 from midline.cli.inputs import in_file_terms
-from midline.cli.options import Resampling
+from midline.cli.options import Resampling, Running
 from midline.cli.picture import color_values
 from midline.cli.terms import file_terms, label_column
 from midline.tables import Column, Selection, Table
@@ -21,12 +22,12 @@ from midline.tables.roles import earlier_results, is_label, split_names
 
 
 def resample(
-    selection: Selection, fit: midline.Fit, resampling: Resampling
-) -> tuple[midline.Bootstrap, float]:
+    selection: Selection, fit: midline.Fit | midline.Lineages, resampling: Resampling, running: Running
+) -> tuple[midline.Bootstrap | midline.TreeBootstrap, float]:
     """The bootstrap, and the level to ask of it."""
     replicates = resampling.replicates or DEFAULT_REPLICATES
     with in_file_terms(selection):
-        refits = midline.bootstrap(selection.points, fit, replicates=replicates)
+        refits = midline.bootstrap(selection.points, fit, replicates=replicates, threads=running.threads)
     return refits, resampling.level or DEFAULT_LEVEL
 
 

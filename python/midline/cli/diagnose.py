@@ -16,6 +16,7 @@ from midline.cli.options import (
     Running,
     TablePath,
 )
+from midline.cli.stored_tree import Checking, stored_tree
 
 if TYPE_CHECKING:
     from midline._cells.records import Record
@@ -42,6 +43,7 @@ def diagnose(
     intervals: Intervals = False,
     key_added: KeyAdded = None,
     *,
+    subject: Checking,
     resampling: Resampling,
     coordinates: Coordinates,
     fitting: Fitting,
@@ -50,11 +52,12 @@ def diagnose(
 ) -> None:
     """Fit a curve, and say whether it can be trusted.
 
-    Prints the reasons for doubt, each with its evidence and what to try, then the curves that
-    other starts and other smoothing reach.
+    Prints the verdict, the doubts and the notes, each with its evidence and what to try, then the
+    curves that other starts and other smoothing reach. Where an .h5ad file holds lineages, and no
+    option describes a curve, it checks those and prints their plausible trees.
     """
     import midline
-    from midline._diagnose import describe, kinds_by_row
+    from midline._diagnose import kinds_by_row
     from midline.cli import summary
     from midline.cli.checking import resample
     from midline.cli.fitting import fit_table, start_files
@@ -70,22 +73,30 @@ def diagnose(
     check_paths({"-o": out})
     destinations = Destinations(Output(out, key_added=key_added), table, start_files(fitting))
     with open_table(table, reading, running) as rows:
-        destinations.prepare(rows)
-        selection, result = fit_table(rows, coordinates, fitting, running)
+        stored = stored_tree(rows, subject, coordinates, fitting, reading)
+        if stored and key_added is not None:
+            raise InputError("stored lineages keep their key. For --key-added, pass --curve.")
+        destinations.prepare(rows, "midline-tree" if stored else "midline-curve")
+        selection, result = (
+            (stored.selection, stored.found) if stored else fit_table(rows, coordinates, fitting, running)
+        )
         with in_file_terms(selection):
-            diagnosis = midline.diagnose(selection.points, result)
-        lines, written = describe(diagnosis, file_terms(selection)), []
+            diagnosis = midline.diagnose(selection.points, result, threads=running.threads)
+        lines, written = diagnosis.describe(file_terms(selection)), []
         if out is not None:
             more, bounds = {FINDINGS: kinds_by_row(diagnosis)}, None
             if intervals:
-                refits, level = resample(selection, result, resampling)
+                refits, level = resample(selection, result, resampling, running)
                 bounds = refits.interval(level)
                 more |= zip(INTERVAL, bounds.T, strict=True)
 
             def records(key: str, place: "Representation") -> "list[Record]":
                 from midline._cells.curves import curve_record, diagnosis_record
 
-                return [curve_record(key, result, place), diagnosis_record(key, diagnosis, bounds)]
+                checks = diagnosis_record(stored.key if stored else key, diagnosis, bounds)
+                if isinstance(result, midline.Lineages):
+                    return [checks]
+                return [curve_record(key, result, place), checks]
 
             weights = [rows.find(fitting.weights)] if fitting.weights else []
             written = destinations.write(selection, result, weights, more, records)

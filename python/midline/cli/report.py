@@ -7,6 +7,7 @@ from typer import Option
 
 from midline._errors import InputError
 from midline.cli.options import Coordinates, Fitting, Reading, Resampling, Running, TablePath
+from midline.cli.stored_tree import Checking, stored_tree
 
 Out = Annotated[
     Path, Option("--out", "--output", "-o", metavar="FILE", help="Write the report here: .html.")
@@ -28,6 +29,7 @@ def report(
     color: Color = None,
     title: Title = None,
     *,
+    subject: Checking,
     resampling: Resampling,
     coordinates: Coordinates,
     fitting: Fitting,
@@ -37,10 +39,10 @@ def report(
     """Fit a curve, check it, and write one HTML file to send on.
 
     It gives a verdict, then pictures of the curve, its rivals, its residuals and its uncertainty,
-    and the settings. It works offline, and holds up to 10,000 of the table's rows.
+    and the settings. It works offline, and holds up to 10,000 of the table's rows. Where an .h5ad
+    file holds lineages, and no option describes a curve, the report is on those.
     """
     import midline
-    from midline._diagnose import verdict
     from midline._report.page import render
     from midline.cli import checking, summary
     from midline.cli.fitting import fit_table, start_files
@@ -51,18 +53,18 @@ def report(
     protect([table, *start_files(fitting)], {"-o": out})
     if out.suffix.lower() not in ("", ".html", ".htm"):
         raise InputError(f"a report is a web page, so end the name {out} in .html.")
-    groups = (coordinates, fitting, reading, resampling)
+    groups = (subject, coordinates, fitting, reading, resampling)
     command = checking.command(table, out, {"color": color, "title": title}, groups)
     with open_table(table, reading, running) as rows:
         colors = checking.color_columns(rows, color)
-        selection, result = fit_table(rows, coordinates, fitting, running)
+        stored = stored_tree(rows, subject, coordinates, fitting, reading)
+        selection, result = (
+            (stored.selection, stored.found) if stored else fit_table(rows, coordinates, fitting, running)
+        )
         with in_file_terms(selection):
-            diagnosis = midline.diagnose(selection.points, result)
-        refits, level = checking.resample(selection, result, resampling)
+            diagnosis = midline.diagnose(selection.points, result, threads=running.threads)
+        refits, level = checking.resample(selection, result, resampling, running)
         source = checking.source(selection, title, colors, command)
         page = render(selection.points, diagnosis, refits, level, source)
         write_together({out: lambda path: path.write_text(page, "utf-8", "replace")})
-        kinds = ", ".join(finding.kind for finding in diagnosis.findings)
-        said = {"verdict": verdict(diagnosis) + (f": {kinds}." if kinds else ".")}
-        unsaid = diagnosis.findings if running.quiet else ()  # else the verdict names them
-        summary.show(selection, result, [out], running.quiet, said, unsaid)
+        summary.show(selection, result, [out], running.quiet)

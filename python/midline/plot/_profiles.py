@@ -7,7 +7,8 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
 from midline._arrays import Data, Floats, column_names
-from midline._bootstrap import DEFAULT_LEVEL, Bootstrap
+from midline._bootstrap import Bootstrap
+from midline._refitting import DEFAULT_LEVEL
 from midline._curve import Projection, matched, plural
 from midline._diagnose import Diagnosis
 from midline._result import Fit

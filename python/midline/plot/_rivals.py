@@ -11,7 +11,8 @@ from matplotlib.patches import Patch, PathPatch
 from matplotlib.path import Path
 
 from midline._arrays import Data, Floats
-from midline._bootstrap import DEFAULT_LEVEL, Bootstrap
+from midline._bootstrap import Bootstrap
+from midline._refitting import DEFAULT_LEVEL
 from midline._curve import plural
 from midline._diagnose import Diagnosis, Refit
 from midline.plot import _style

@@ -64,7 +64,7 @@ def scene(
         shown = shown._replace(rows=rows[shown.rows])
     else:
         shown = select(points, source, sample(len(points), most))
-    return _in_plane(shown, len(points), names, path.vertices, path.scale, show)
+    return in_plane(shown, len(points), names, path.vertices, path.scale, show)
 
 
 def embedded_scene(
@@ -83,7 +83,7 @@ def embedded_scene(
     rows = rows[~np.isnan(source.position[rows])]
     drawn = floats(points[rows], "embedding")
     shown = Shown(rows, drawn, drawn, source.position[rows], source.outlier[rows])
-    view = _in_plane(shown, len(points), names, vertices, np.ones(points.shape[1]), show)
+    view = in_plane(shown, len(points), names, vertices, np.ones(points.shape[1]), show)
     return view._replace(rooted=reaches_start(source.position, source.curve))
 
 
@@ -97,7 +97,7 @@ def reaches_start(position: Floats, curve: Curve) -> bool:
     )
 
 
-def _in_plane(
+def in_plane(
     shown: Shown,
     total: int,
     names: Names | None,
