@@ -5,7 +5,6 @@ python benchmarks/findings.py --seed 101 --repeats 30 --data FOLDER
 
 import argparse
 import sys
-import time
 import warnings
 from collections import Counter
 from pathlib import Path
@@ -18,6 +17,7 @@ from problems import PROBLEMS
 from real_data import read
 
 RATE = 0.9
+SOUND = 0.95
 COVERAGE = (0.8, 0.97)
 
 
@@ -46,21 +46,21 @@ def check_problems(rng: np.random.Generator, repeats: int) -> bool:
 
 
 def check_plain(rng: np.random.Generator, repeats: int) -> bool:
-    clean, covered = [], []
+    sound, covered = [], []
     for name, shape in shapes.SHAPES.items():
         for _ in range(repeats):
             case = shapes.sample(name, shape, "plain", rng)
             fit = midline.fit(case.x, closed=case.closed)
-            if found := kinds(case.x, fit):
-                print(f"{case.name} got {', '.join(found)}")
-            clean.append(not found)
+            sound.append(fit.trust == "sound")
+            if not sound[-1]:
+                print(f"{case.name}: {fit.verdict}")
             low, high = midline.bootstrap(case.x, fit).interval(0.9).T
             oracle = aligned_oracle(case, fit)
             covered.append(np.mean((low <= oracle) & (oracle <= high)))
         print(f"{name:<20} 90% intervals cover {np.mean(covered[-repeats:]):.1%}", flush=True)
-    print(f"plain cases with no finding: {sum(clean)} of {len(clean)}")
+    print(f"plain cases that are sound: {sum(sound)} of {len(sound)}")
     print(f"coverage over all of them: {np.mean(covered):.1%}")
-    return bool(np.mean(clean) >= RATE and COVERAGE[0] <= np.mean(covered) <= COVERAGE[1])
+    return bool(np.mean(sound) >= SOUND and COVERAGE[0] <= np.mean(covered) <= COVERAGE[1])
 
 
 def check_real(folder: Path) -> bool:
@@ -71,15 +71,6 @@ def check_real(folder: Path) -> bool:
         print(f"{name}, fitted as open: {', '.join(found)}")
         met &= wanted in found
     return met
-
-
-def time_diagnose(rng: np.random.Generator) -> None:
-    x = np.pad(shapes.SHAPES["parabola"].path(rng.uniform(size=10_000)), ((0, 0), (0, 8)))
-    x += rng.normal(0, 0.05, x.shape)
-    fit = midline.fit(x)
-    began = time.perf_counter()
-    midline.diagnose(x, fit)
-    print(f"diagnose on 1e4 x 10: {time.perf_counter() - began:.2f} s")
 
 
 def main() -> int:
@@ -93,10 +84,7 @@ def main() -> int:
     warnings.simplefilter("ignore", midline.FitWarning)
 
     rng = np.random.default_rng(args.seed)
-    met = []
-    if args.repeats > 0:
-        met += [check_problems(rng, args.repeats), check_plain(rng, max(1, args.repeats // 6))]
-        time_diagnose(rng)
+    met = [check_problems(rng, args.repeats), check_plain(rng, max(1, args.repeats // 3))]
     if args.data:
         met.append(check_real(args.data))
     return 0 if all(met) else 1

@@ -50,22 +50,29 @@ def not_converged(rng: Generator) -> Problem:
 
 
 def start_sensitive(rng: Generator) -> Problem:
-    """A coil fitted from the first component alone, or a ring that may be cut anywhere."""
-    if rng.uniform() < 0.3:
-        return Problem(along("circle", rng), {"closed": False})
+    """A coil fitted from the first component alone."""
     return Problem(along(str(rng.choice(["spiral", "helix"])), rng), {"starts": ["pca"]})
 
 
-def smoothing_sensitive(rng: Generator) -> Problem:
+def underfit(rng: Generator) -> Problem:
     """Waves or coils, fitted with too few degrees of freedom to follow them."""
     name = str(rng.choice(["sine", "spiral", "s_curve"]))
-    return Problem(along(name, rng), {"df": rng.uniform(3, 5)})
+    return Problem(along(name, rng), {"df": rng.uniform(3, 4)})
+
+
+def smoothing_sensitive(rng: Generator) -> Problem:
+    """A thick arc, fitted with far more degrees of freedom than it has."""
+    return Problem(along("parabola", rng, 300, 3), {"df": rng.uniform(40, 60)})
+
+
+def root_inside(rng: Generator) -> Problem:
+    t = rng.uniform(-1, 1, 600)
+    root = np.flatnonzero(abs(t - rng.uniform(-0.2, 0.2)) < 0.1)
+    return Problem(scattered(np.c_[t, t * t], 0.05, rng), {"root": root})
 
 
 def tied_projections(rng: Generator) -> Problem:
-    """A hairpin whose arms nearly touch, or rows at the centre of a horseshoe."""
-    if rng.uniform() < 0.5:
-        return Problem(along("hairpin", rng, 1500, rng.uniform(2.2, 2.6)), {})
+    """Rows at the centre of a horseshoe."""
     return Problem(np.r_[along("horseshoe", rng), rng.normal(0, 0.02, (4, 2))], {})
 
 
@@ -103,9 +110,12 @@ def branching(rng: Generator) -> Problem:
 
 
 def no_curve(rng: Generator) -> Problem:
-    size = (rng.choice([200, 1500]), rng.choice([2, 3, 10]))
-    x = rng.normal(size=size) if rng.uniform() < 0.7 else rng.uniform(size=size)
-    return Problem(x * rng.uniform(1, 2, size[1]), {})
+    """A normal or heavy-tailed cloud, up to three times as long as it is wide."""
+    size = (rng.choice([20, 60, 200, 2000]), rng.choice([2, 3, 10, 40]))
+    x = rng.normal(size=size) * rng.uniform(1, 3, size[1])
+    if rng.uniform() < 0.3:
+        x /= np.sqrt(rng.chisquare(5, (size[0], 1)))
+    return Problem(turned(x, rng), {})
 
 
 def unequal_scales(rng: Generator) -> Problem:
@@ -117,7 +127,9 @@ PROBLEMS: dict[str, Callable[[Generator], Problem]] = {
     for build in (
         not_converged,
         start_sensitive,
+        underfit,
         smoothing_sensitive,
+        root_inside,
         tied_projections,
         single_point_bend,
         outliers,

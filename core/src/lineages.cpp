@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "checks/judgement.hpp"
 #include "checks/plain_findings.hpp"
 #include "checks/tree_findings.hpp"
 #include "checks/verdict.hpp"
@@ -64,13 +65,20 @@ Lineages lineages(MatrixView points, const LineageOptions& options,
       .converged = fitted.converged()};
   result.rows = result.tree.project(points, {options.missing, options.threads, poll});
 
-  result.findings = tree_findings(result, clusters, arrangement, stability, fitted.misplaced, options);
+  result.findings =
+      tree_findings(result, clusters, arrangement, stability, fitted.misplaced, options);
   for (const Finding& finding : result.findings)
     result.warnings.push_back(finding.message + " " + finding.advice);
   if (auto warning = unmet_df(common, std::ranges::max(result.df)))
     result.warnings.push_back(std::move(*warning));
   for (Finding& finding : plain_findings(problem, result.tree, result.rows, fitted.stop))
     result.findings.push_back(std::move(finding));
+  if (std::optional<Finding> cloud = shapeless(problem)) {
+    if (!options.clusters.empty())
+      cloud->advice =
+          "The order rests on the labels alone. Do not use it if they came from these columns.";
+    result.findings.push_back(std::move(*cloud));
+  }
   result.verdict = verdict_of(result.findings, stability.mean, if_sound(options));
 
   result.clusters = std::move(clusters.relabelled);

@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     from midline._finding import Finding as Finding
     from midline._fit import fit as fit
     from midline._lineages import Lineages as Lineages
+    from midline._lineages import PlausibleTree as PlausibleTree
     from midline._lineages import lineages as lineages
     from midline._progress import Step as Step
     from midline._report import report as report
@@ -37,7 +38,6 @@ if TYPE_CHECKING:
     from midline._tree import Assignment as Assignment
     from midline._tree import Edge as Edge
     from midline._tree import Tree as Tree
-    from midline._lineages import PlausibleTree as PlausibleTree
     from midline._tree_bootstrap import TreeBootstrap as TreeBootstrap
     from midline._tree_diagnose import TreeDiagnosis as TreeDiagnosis
     from midline._tree_diagnose import TreeRefit as TreeRefit

@@ -92,7 +92,12 @@ def bootstrap(
 ) -> Bootstrap: ...
 @overload
 def bootstrap(
-    x: Data, fit: Lineages, *, replicates: int = ..., seed: int | None = ..., threads: int | None = ...
+    x: Data,
+    fit: Lineages,
+    *,
+    replicates: int = ...,
+    seed: int | None = ...,
+    threads: int | None = ...,
 ) -> TreeBootstrap: ...
 def bootstrap(
     x: Data,

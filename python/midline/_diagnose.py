@@ -150,10 +150,6 @@ def _refit(refit: _core.Refit, columns: Names | None) -> Refit:
     )
 
 
-def verdict(diagnosis: Diagnosis | TreeDiagnosis) -> str:
-    return str(diagnosis.verdict)
-
-
 def rows_of(finding: Finding, fit: Fit | Lineages) -> NDArray[np.intp]:
     """The rows that a finding lists, or else those of its clusters."""
     if len(finding.rows) or isinstance(fit, Fit):

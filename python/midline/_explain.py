@@ -26,7 +26,7 @@ def explain(verdict: Verdict, findings: Sequence[Finding], terms: Terms) -> list
 
 
 def table(body: Sequence[Mapping[str, str]], last_is_text: bool = False) -> list[str]:
-    """Rows of cells by heading, as aligned lines. The first column is text, and the rest numbers."""
+    """Rows of cells by heading, as aligned lines. All columns but the first are numbers."""
     rows = [list(row) for row in body[:1]] + [list(row.values()) for row in body]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     if last_is_text:

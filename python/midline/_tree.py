@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from numbers import Integral
 from os import PathLike
 from typing import Any, NamedTuple
 
@@ -10,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from midline import _core, _saved
-from midline._arrays import Data, Floats, Names
+from midline._arrays import Data, Floats, Names, quoted
 from midline._clusters import Label
 from midline._curve import Curve, describe_columns, matched, plural
 from midline._errors import InputError, naming
@@ -247,3 +248,16 @@ def tabulate(title: str, facts: Sequence[tuple[str, str]]) -> str:
 def _unpickled(text: str, labels: tuple[Label, ...]) -> Tree:
     """The file keeps only the text of a label that is neither a string nor an integer."""
     return Tree(*decode(text)._replace(labels=labels))
+
+
+def lineage_number(tree: Tree, lineage: object) -> int:
+    """An integer is a lineage's number, from 0. Text is its leaf's label."""
+    leaves = tree.leaves
+    if isinstance(lineage, str) and lineage in leaves:
+        return leaves.index(lineage)
+    if isinstance(lineage, Integral) and 0 <= int(lineage) < len(leaves):
+        return int(lineage)
+    raise InputError(
+        f"lineage must be a number from 0 to {len(leaves) - 1}, or one of the leaves "
+        f"{quoted(leaves, 30)}, not {lineage!r}"
+    )

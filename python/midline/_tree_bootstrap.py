@@ -1,16 +1,15 @@
 """How far the positions on lineages would move with another sample."""
 
 from dataclasses import dataclass
-from numbers import Integral
 from typing import NamedTuple
 
 from midline import _core, _options
-from midline._arrays import Data, Floats, Points, quoted
+from midline._arrays import Data, Floats, Points
 from midline._curve import matched, plural
-from midline._errors import InputError, naming
+from midline._errors import naming
 from midline._lineages import Lineages
 from midline._refitting import DEFAULT_LEVEL, fitted_lineages, fitted_points, options_of
-from midline._tree import Tree
+from midline._tree import Tree, lineage_number
 
 
 class TreeReplicate(NamedTuple):
@@ -62,7 +61,7 @@ class TreeBootstrap:
             return _core.TreeBootstrap(tree._core, centre, others).interval(
                 points,
                 _options.level(level),
-                None if lineage is None else _number(lineage, tree.leaves),
+                None if lineage is None else lineage_number(tree, lineage),
                 _core.Missing[options_of(self.fit)["missing"]],
                 _options.thread_count(self._threads),
             )
@@ -87,14 +86,3 @@ def bootstrap_lineages(
         for each in (result.centre, *result.replicates)
     )
     return TreeBootstrap(found, tuple(others), centre, points, threads)
-
-
-def _number(lineage: int | str, leaves: list[str]) -> int:
-    if isinstance(lineage, str) and lineage in leaves:
-        return leaves.index(lineage)
-    if isinstance(lineage, Integral) and 0 <= int(lineage) < len(leaves):
-        return int(lineage)
-    raise InputError(
-        f"lineage must be a number from 0 to {len(leaves) - 1}, or one of the leaves "
-        f"{quoted(leaves, 30)}, not {lineage!r}"
-    )

@@ -55,7 +55,8 @@ SEXP core_diagnose(SEXP x, SEXP columns, const Rcpp::List& fit, const Rcpp::List
     return Rcpp::List::create(Named("findings") = to_r(result.findings),
                               Named("starts") = refit_list(result.starts),
                               Named("smoothing") = refit_list(result.smoothing),
-                              Named("rows_used") = static_cast<int>(result.rows_used), Named("verdict") = to_r(result.verdict));
+                              Named("rows_used") = static_cast<int>(result.rows_used),
+                              Named("verdict") = to_r(result.verdict));
   });
 }
 

@@ -58,7 +58,8 @@ SEXP core_lineages(SEXP x, SEXP columns, const Rcpp::List& options) {
         Named("centres") = to_r(result.centres), Named("rivals") = edge_list(result.rivals),
         Named("df") = to_r(result.df), Named("converged") = result.converged,
         Named("findings") = to_r(result.findings), Named("warnings") = result.warnings,
-        Named("verdict") = to_r(result.verdict), Named("plausible") = plausible_list(result.plausible));
+        Named("verdict") = to_r(result.verdict),
+        Named("plausible") = plausible_list(result.plausible));
   });
 }
 

@@ -46,10 +46,9 @@ SEXP core_diagnose_tree(SEXP x, SEXP columns, const Rcpp::List& found) {
         diagnose(view(x), from_lineages(found), options_of(found), r::poll);
     Rcpp::List trees;
     for (const TreeRefit& refit : result.trees) {
-      trees.push_back(Rcpp::List::create(Named("tree") = tree_list(refit.tree),
-                                         Named("share") = refit.share,
-                                         Named("agreement") = refit.agreement,
-                                         Named("order_agreement") = refit.order_agreement));
+      trees.push_back(Rcpp::List::create(
+          Named("tree") = tree_list(refit.tree), Named("share") = refit.share,
+          Named("agreement") = refit.agreement, Named("order_agreement") = refit.order_agreement));
     }
     return Rcpp::List::create(Named("trees") = trees,
                               Named("rows_used") = static_cast<int>(result.rows_used));

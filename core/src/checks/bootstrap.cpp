@@ -5,10 +5,8 @@
 #include <optional>
 #include <utility>
 
+#include "checks/resampling.hpp"
 #include "checks/subject.hpp"
-#include "midline/error.hpp"
-#include "support/random.hpp"
-#include "support/text.hpp"
 
 namespace midline {
 namespace {
@@ -31,21 +29,15 @@ Replicate aligned(const Shape& shape, const Subject& subject) {
     const Foot& foot = subject.placed.feet[i];
     const double theirs = path.position(placed.feet[i].place);
     const double ours = subject.path().position(foot.place);
-    // Neither an outlier nor a row that has jumped to another part says how the two line up.
-    const bool jumped = std::abs(theirs / path.length() - ours / subject.path().length()) > 0.25;
+    const bool jumped = std::abs(theirs / path.length() - ours / subject.path().length()) > kJump;
     if (jumped || foot.squared_distance > square(subject.tube.at(subject.path(), foot.place)))
       continue;
     from.push_back(theirs);
     to.push_back(ours);
   }
-  Replicate result{make_curve(path.bezier(), path.closed(), subject.problem.frame), 0,
-                   subject.path().length() / path.length()};
-  if (from.empty()) return result;
-  const double mean = sum(from) / real(from.size());
-  for (double& position : from) position -= mean;
-  if (!path.closed() && dot(from, from) > 0) result.slope = dot(from, to) / dot(from, from);
-  result.offset = sum(to) / real(to.size()) - result.slope * mean;
-  return result;
+  const auto [offset, slope] =
+      align(std::move(from), to, subject.path().length() / path.length(), path.closed());
+  return {make_curve(path.bezier(), path.closed(), subject.problem.frame), offset, slope};
 }
 
 /// The same for another route, which may run either way and, on a loop, start anywhere.
@@ -129,21 +121,11 @@ Shape drawn_in(const Shape& shape, const Subject& subject, Random& random) {
   return Shape(resample(path, path.pieces(), from, to));
 }
 
-void check_level(const Bootstrap& bootstrap, double level) {
-  if (!(level > 0 && level < 1))
-    throw InputError("level must be between 0 and 1, such as 0.9, not " + brief(level) + ".");
-  if (bootstrap.replicates.empty()) throw InputError("the bootstrap has no replicates.");
-}
-
 }  // namespace
 
-// Each row gets an exponential weight (Rubin's Bayesian bootstrap), so no replicate loses a sparse
-// stretch altogether. A row that stands for many others varies as their mean would.
 Bootstrap bootstrap(MatrixView points, const Fitted& fitted, const FitOptions& options,
                     std::size_t replicates, const std::function<void()>& poll) {
-  if (replicates < 2 || replicates > kMostReplicates) {
-    throw InputError("replicates must be between 2 and " + std::to_string(kMostReplicates) + ".");
-  }
+  check_replicates(replicates);
   const Subject subject(points, fitted, options, poll, kBootstrapRows);
   const Problem& problem = subject.problem;
   const Sample& sample = subject.sample;
@@ -160,12 +142,10 @@ Bootstrap bootstrap(MatrixView points, const Fitted& fitted, const FitOptions& o
       stepped(resmoothed(subject.estimate(plain), lighter, plain), plain, 2 * kSteps);
   const std::vector<const Route*> routes = deal_routes(subject, replicates);
   const auto replicate = [&](std::size_t k) {
-    Random random(options.seed, (std::uint64_t{1} << 32U) + k);
+    Random random = replicate_stream(options.seed, k);
     std::vector<double> weights = sample.weights;
-    for (std::size_t i = 0; i < weights.size(); ++i) {
-      weights[i] *=
-          1 + (-std::log(random.uniform()) - 1) / std::sqrt(stands_for * sample.copies[i]);
-    }
+    for (std::size_t i = 0; i < weights.size(); ++i)
+      weights[i] *= random_weight(random, stands_for * sample.copies[i]);
     const Setting setting{sample.points, weights,     options.loss, problem.pins, {},
                           false,         plain.radius};
     if (const Route* rival = routes[k]) {
@@ -182,51 +162,33 @@ Bootstrap bootstrap(MatrixView points, const Fitted& fitted, const FitOptions& o
 
 Matrix interval(const Bootstrap& bootstrap, MatrixView points, double level,
                 const ProjectOptions& options) {
-  check_level(bootstrap, level);
+  const std::size_t count = bootstrap.replicates.size();
+  check_level(level, count);
   check_columns(bootstrap.curve, points);
-  const Rows rows{points, {}, options.missing};
-  check_rows(rows);
   const double length = bootstrap.curve.length();
   const bool closed = bootstrap.curve.closed();
-  const std::size_t count = bootstrap.replicates.size();
-  Matrix bounds(points.rows(), 2);
-
-  const Chunks chunks(points.rows(), points.cols() * count);
-  Workers(options.threads, options.poll).run(chunks.count(), [&](std::size_t chunk) {
-    Blocks blocks(rows, nullptr, chunks.begin(chunk), chunks.end(chunk));
-    while (blocks.next()) {
-      const MatrixView block(blocks.values().data(), blocks.count(), points.cols(),
-                             static_cast<std::ptrdiff_t>(points.cols()), 1);
-      const auto positions = [&](const Replicate& replicate) {
-        std::vector<double> found =
-            replicate.curve.project(block, {Missing::kPartial, 1, {}}).position;
-        for (double& position : found) position = replicate.offset + replicate.slope * position;
-        return found;
-      };
-      const std::vector<double> own = positions({bootstrap.curve, 0, 1});
-      const std::vector<double> centre = positions(bootstrap.centre);
-      Matrix moves(blocks.count(), count);
-      for (std::size_t k = 0; k < count; ++k) {
-        const std::vector<double> found = positions(bootstrap.replicates[k]);
-        for (std::size_t i = 0; i < found.size(); ++i)
-          moves[i][k] =
-              closed ? std::remainder(found[i] - centre[i], length) : found[i] - centre[i];
-      }
-      for (std::size_t i = 0; i < own.size(); ++i) {
-        const auto out = bounds[blocks.first() + i];
-        out[0] = out[1] = own[i];
-        if (std::isnan(own[i])) continue;
-        out[0] += std::min(0.0, quantile(moves[i], (1 - level) / 2));
-        out[1] += std::max(0.0, quantile(moves[i], (1 + level) / 2));
-        if (!closed) assign(out, std::array{std::max(0.0, out[0]), std::min(length, out[1])});
-      }
+  const auto moves_of = [&](MatrixView block) {
+    const auto positions = [&](const Replicate& replicate) {
+      std::vector<double> found =
+          replicate.curve.project(block, {Missing::kPartial, 1, {}}).position;
+      for (double& position : found) position = replicate.offset + replicate.slope * position;
+      return found;
+    };
+    const std::vector<double> centre = positions(bootstrap.centre);
+    Moves moves{positions({bootstrap.curve, 0, 1}), Matrix(block.rows(), count)};
+    for (std::size_t k = 0; k < count; ++k) {
+      const std::vector<double> move = difference(positions(bootstrap.replicates[k]), centre);
+      for (std::size_t i = 0; i < move.size(); ++i)
+        moves.by_replicate[i][k] = closed ? std::remainder(move[i], length) : move[i];
     }
-  });
-  return bounds;
+    return moves;
+  };
+  return intervals(points, level, count, closed ? std::nullopt : std::optional(length), options,
+                   moves_of);
 }
 
 Band band(const Bootstrap& bootstrap, double level) {
-  check_level(bootstrap, level);
+  check_level(level, bootstrap.replicates.size());
   constexpr std::size_t kPoints = 201;
   Band result{std::vector<double>(kPoints), {}, std::vector<double>(kPoints)};
   std::vector<double> on_centre(kPoints);

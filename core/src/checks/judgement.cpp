@@ -32,6 +32,13 @@ double stability_of(const Route& own, const Search& free) {
   return std::min(1.0, total);
 }
 
+double least_misfit(const Choice& choice) {
+  double least = kInfinity;
+  for (const Route& route : choice.candidates)
+    least = std::min(least, route.negative_log_likelihood);
+  return least;
+}
+
 bool is_steered(const Problem& problem) {
   return problem.smoothness || !problem.options.starts.empty();
 }
@@ -103,11 +110,9 @@ std::optional<Finding> winding(const Route& own, const Search& free, const Probl
 
 std::vector<Finding> against_routes(const Route& own, double stability, const Search& free,
                                     const Problem& problem) {
-  double misfit = own.negative_log_likelihood;
-  for (const Route& route : free.candidates)
-    misfit = std::min(misfit, route.negative_log_likelihood);
+  const auto misfit = [&] { return std::min(own.negative_log_likelihood, least_misfit(free)); };
   // Any other check would find something in a shapeless cloud.
-  if (std::optional<Finding> shapeless = no_curve(free.sample, misfit)) return {*shapeless};
+  if (std::optional<Finding> cloud = no_curve(free.sample, misfit)) return {*cloud};
   std::vector<Finding> findings;
   for (const auto& finding :
        {branching(free, problem), underfit(own, free, problem),
@@ -126,6 +131,14 @@ Search free_search(Problem& problem) {
   Progress silent({}, problem.frame);
   Search first = search(draw_sample(problem), problem, silent, problem.closed);
   return follow_detail(std::move(first), problem, silent);
+}
+
+std::optional<Finding> shapeless(const Problem& problem) {
+  const SearchSample sample = draw_sample(problem);
+  return no_curve(sample, [&] {
+    Progress silent({}, problem.frame);
+    return least_misfit(search(sample, problem, silent, false));
+  });
 }
 
 Judgement judge(const Judged& curve, const Search& free, const Problem& problem) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "geometry/placement.hpp"
@@ -27,6 +28,9 @@ struct Judgement {
 
 /// The search that a fit makes when it is given no starts. It may draw more of the problem's rows.
 Search free_search(Problem& problem);
+
+/// The finding `no_curve`, for rows that have not been searched.
+std::optional<Finding> shapeless(const Problem& problem);
 
 /// Judges a curve against the routes of a search that had all the automatic starts.
 Judgement judge(const Judged& curve, const Search& free, const Problem& problem);

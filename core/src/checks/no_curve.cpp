@@ -114,7 +114,7 @@ Moments moments_of(const SearchSample& sample, const Components& shape) {
 
 }  // namespace
 
-std::optional<Finding> no_curve(const SearchSample& sample, double misfit) {
+std::optional<Finding> no_curve(const SearchSample& sample, const std::function<double()>& misfit) {
   const auto weights = sample.weights();
   const Components shape =
       principal_components(sample.points(), weights, weighted_mean(sample.points(), weights));
@@ -125,7 +125,7 @@ std::optional<Finding> no_curve(const SearchSample& sample, double misfit) {
   const double bend = std::max(moments.arch, elongation > kOriented ? moments.wave : 0);
   if (bend > kChanceScore || (elongation > kLong && moments.flatness > kChanceFlatness))
     return std::nullopt;
-  const double gain = surprise_of_a_cloud(sample) - misfit;
+  const double gain = surprise_of_a_cloud(sample) - misfit();
   if (gain > kChanceGain + kChanceGainInAll / sample.likelihood.effective_rows())
     return std::nullopt;
   return Finding{

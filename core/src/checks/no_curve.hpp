@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 
 #include "midline/finding.hpp"
@@ -8,7 +9,8 @@
 namespace midline {
 
 /// Whether an elliptical cloud of the same size and covariance could have given these rows.
-/// `misfit` is the least negative log-likelihood that any route has on them.
-std::optional<Finding> no_curve(const SearchSample& sample, double misfit);
+/// `misfit` gives the least negative log-likelihood that any route has on them. It is asked for
+/// only if their moments leave that open.
+std::optional<Finding> no_curve(const SearchSample& sample, const std::function<double()>& misfit);
 
 }  // namespace midline

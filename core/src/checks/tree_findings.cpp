@@ -43,7 +43,7 @@ struct Examiner {
                         .advice = std::move(advice),
                         .evidence = std::move(evidence),
                         .clusters = std::move(involved),
-.doubt = rank == Rank::kDoubt});
+                        .doubt = rank == Rank::kDoubt});
   }
 
   void disconnected(const Topology& tree, std::span<const double> sizes) {
@@ -70,8 +70,8 @@ struct Examiner {
       }
       if (parts.size() < 2) continue;
       add(Rank::kNote, "split_cluster",
-"The label " +          quoted(options.labels[source]) + " lies in " + counted(parts.size(), "place") +
-              ", which are taken as " + named(parts) + ".",
+          "The label " + quoted(options.labels[source]) + " lies in " +
+              counted(parts.size(), "place") + ", which are taken as " + named(parts) + ".",
           "Check that they are different states, and not batches.", parts);
     }
   }
@@ -86,7 +86,8 @@ struct Examiner {
 
   void loop(ClusterPath ring) {
     for (std::size_t& cluster : ring) cluster = clusters.numbers[cluster];
-    add(Rank::kDoubt, "loop", "The clusters " + named(ring) + " form a ring, which the tree has cut open.",
+    add(Rank::kDoubt, "loop",
+        "The clusters " + named(ring) + " form a ring, which the tree has cut open.",
         "Where branches rejoin, fit the rows of each by themselves. For a cycle, fit a closed "
         "curve to these clusters.",
         ring);

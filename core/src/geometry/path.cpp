@@ -23,10 +23,12 @@ double length_between(const std::array<double, 5>& quartic, double from, double 
 
 /// Whether a piece slows to a tenth of its top speed, as at one of a few places along it.
 bool stops(const std::array<double, 5>& quartic) {
-  if (std::abs(quartic[1]) + std::abs(quartic[2]) + std::abs(quartic[3]) + quartic[4] < quartic[0] / 2)
+  if (std::abs(quartic[1]) + std::abs(quartic[2]) + std::abs(quartic[3]) + quartic[4] <
+      quartic[0] / 2)
     return false;
   std::array<double, 33> squared{};
-  for (std::size_t k = 0; k < squared.size(); ++k) squared[k] = polynomial(quartic, real(k) / 16 - 1);
+  for (std::size_t k = 0; k < squared.size(); ++k)
+    squared[k] = polynomial(quartic, real(k) / 16 - 1);
   return std::ranges::min(squared) < 0.01 * std::ranges::max(squared);
 }
 

@@ -31,11 +31,11 @@ FittedTree fitted(DescendedTree result, const Setting& setting, const Frame& fra
   const Evaluated& last = result.descent.last;
   const Estimate tree = at_full_reach(last.shape, result.penalty, setting);
   return {lineage_curves(tree, result.penalty, setting, frame),
-      lineage_df(last.shape, last.sums, result.penalty),
-      measure_blur(tree.path(), tree.placed, tree.cutoffs),
-      result.descent.stop,
-      misplaced_groups(tree, setting),
-      std::move(result.descent.trace)};
+          lineage_df(last.shape, last.sums, result.penalty),
+          measure_blur(tree.path(), tree.placed, tree.cutoffs),
+          result.descent.stop,
+          misplaced_groups(tree, setting),
+          std::move(result.descent.trace)};
 }
 
 /// Rows that are all one point get a curve too short to matter.

@@ -46,7 +46,7 @@ TEST(Diagnose, BlamesTheStartOrTheSmoothingThatWasGiven) {
   EXPECT_TRUE(finding("start_sensitive", spiral, options));
   options = {};
   options.df = 3;
-  EXPECT_TRUE(finding("smoothing_sensitive", spiral, options));
+  EXPECT_TRUE(finding("underfit", spiral, options));
 }
 
 TEST(Diagnose, NamesAStrayRowAsAnOutlierOrAsABend) {

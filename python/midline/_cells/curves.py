@@ -1,29 +1,22 @@
 """A single curve's results as records, and back."""
 
-from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
 
 import numpy as np
-import pandas as pd
 from numpy.typing import NDArray
 
 from midline import _options
 from midline._arrays import Floats
 from midline._cells.findings import findings_table
-from midline._cells.records import CURVE, DIAGNOSIS, Record, texts, value
+from midline._cells.records import CURVE, Record, texts, value
 from midline._cells.representation import Representation
 from midline._cells.verdict import stored_verdict, verdict_facts
 from midline._criterion import Criterion
 from midline._curve import Curve, Projection
-from midline._diagnose import Diagnosis, Refit, kinds_by_row, verdict
 from midline._result import Fit
 
 _SUMMARY = ("df", "penalty", "loss", "trace", "stop", "variance_explained", "start")
-_REFIT = (
-    *("name", "group", "penalty", "df", "residual", "roughness", "total", "score", "length"),
-    *("converged", "path_difference", "order_agreement"),
-)
 
 
 def curve_record(key: str, rows: Projection, place: Representation) -> Record:
@@ -55,24 +48,6 @@ def curve_record(key: str, rows: Projection, place: Representation) -> Record:
             "findings": findings_table(rows.findings),
         }
     return Record(CURVE, key, facts, {"obs": obs})
-
-
-def diagnosis_record(key: str, diagnosis: Diagnosis, interval: Floats | None = None) -> Record:
-    """`key` is the fit's."""
-    obs: dict[str, Any] = {"findings": pd.Categorical(kinds_by_row(diagnosis).tolist())}
-    if interval is not None:
-        obs |= {"lower": interval[:, 0], "upper": interval[:, 1]}
-    facts = {
-        "verdict": verdict(diagnosis),
-        "findings": findings_table(diagnosis.findings),
-        "starts": _refits(diagnosis.starts),
-        "smoothing": _refits(diagnosis.smoothing),
-    }
-    return Record(DIAGNOSIS, diagnosis_key(key), facts, {"obs": obs}, source=key)
-
-
-def diagnosis_key(key: str) -> str:
-    return f"{key}_diagnosis"
 
 
 def stored_rows(data: Any, key: str) -> Projection:
@@ -118,7 +93,3 @@ def stored_fit(data: Any, key: str) -> Fit:
 def _optional(data: Any, key: str, name: str) -> NDArray[Any] | None:
     written = f"{key}_{name}" in list(data.uns[key]["wrote"]["obs"])
     return np.array(value(data, "obs", key, name)) if written else None
-
-
-def _refits(refits: Sequence[Refit]) -> Any:
-    return pd.DataFrame({name: [getattr(refit, name) for refit in refits] for name in _REFIT})

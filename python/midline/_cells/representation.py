@@ -168,3 +168,8 @@ def _matrices(data: Any) -> Iterator[str]:
     yield from (key for key in data.obsm if len(getattr(data.obsm[key], "shape", ())) == 2)
     if data.X is not None:
         yield "X"
+
+
+def fitted_choice(entry: Any) -> Choice:
+    """Where a stored fit took its coordinates from."""
+    return Choice(entry["params"].get("use_rep") or None, layer=entry["params"].get("layer"))

@@ -1,5 +1,6 @@
 """Lineages as records, and back."""
 
+import json
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -11,14 +12,18 @@ from midline._cells.findings import stored_tree_findings, tree_findings_table
 from midline._cells.records import TREE, Record, texts, value
 from midline._cells.representation import Representation
 from midline._cells.verdict import stored_verdict, verdict_facts
-from midline._lineages import Lineages
+from midline._clusters import Label
+from midline._lineages import Lineages, PlausibleTree
+from midline._refitting import options_of
 from midline._tree import Assignment, Edge, Tree
+
+_OPTIONS = ("root", "ends", "missing", "df", "standardize", "resamples", "seed")
 
 
 def tree_record(
-    key: str, rows: Assignment, place: Representation, params: Mapping[str, Any] | None = None
+    key: str, rows: Assignment, place: Representation, clusters: str | None = None
 ) -> Record:
-    """Of fitted lineages, with the options in `params`, or of cells that were placed on a tree."""
+    """Of fitted lineages, with the name of their column of labels, or of placed cells."""
     tree = rows.tree
     obs: dict[str, Any] = {
         "position": rows.mean_position,
@@ -30,14 +35,19 @@ def tree_record(
         "path": texts(" > ".join(map(str, path)) for path in tree.paths),
         "length": np.array([curve.length for curve in tree.curves]),
     }
-    facts: dict[str, Any] = {"params": {**place.params, **(params or {})}, "tree": tree.to_json()}
+    facts: dict[str, Any] = {"params": place.params, "tree": tree.to_json()}
     if isinstance(rows, Lineages):
         obs["cluster"] = pd.Categorical.from_codes(rows.codes, texts(tree.labels))
         if rows.row_weights is not None:
             obs["weight"] = rows.row_weights
         summary["df"] = rows.df
         facts |= verdict_facts(rows.verdict)
+        options = options_of(rows)
+        facts["params"] |= {**options, "clusters": clusters}
         facts |= {
+            "n_obs": len(rows.codes),
+            "clusters": options["clusters"],
+            "plausible": _plausible(rows.plausible),
             "centres": rows.centres,
             "rivals": _edges(rows.rivals),
             "warnings": texts(rows.warnings),
@@ -79,7 +89,25 @@ def stored_lineages(data: Any, key: str) -> Assignment:
         converged=bool(entry.get("converged", True)),
         row_weights=stored_weights(data, key),
         verdict=stored_verdict(entry),
+        **(_for_refits(entry, labels) if "plausible" in entry else {}),
     )
+
+
+def _plausible(trees: Sequence[PlausibleTree]) -> Any:
+    paths = [[list(map(str, path)) for path in tree.paths] for tree in trees]
+    return pd.DataFrame(trees).assign(paths=texts(map(json.dumps, paths)))
+
+
+def _for_refits(entry: Mapping[str, Any], labels: Mapping[str, Label]) -> dict[str, Any]:
+    trees = entry["plausible"][list(PlausibleTree._fields)].itertuples(index=False)
+    options = {name: np.asarray(entry["params"].get(name)).tolist() for name in _OPTIONS}
+    return {
+        "plausible": tuple(
+            PlausibleTree([[labels[text] for text in path] for path in json.loads(paths)], *figures)
+            for paths, *figures in trees
+        ),
+        "options": {"clusters": entry["clusters"], **options},
+    }
 
 
 def _edges(edges: Sequence[Edge]) -> Any:

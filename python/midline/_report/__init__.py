@@ -75,7 +75,9 @@ def report(
 
     points, level = fitted_points(x, fit, threads), checked_level(level)
     source = Source(
-        title=("Principal curve" if isinstance(fit, Fit) else "Lineages") if title is None else title,
+        title=("Principal curve" if isinstance(fit, Fit) else "Lineages")
+        if title is None
+        else title,
         terms=Terms(curves_of(fit)[0].columns),
         colors=named_colors(color, x, len(points)),
         command=python_call(fit, level, replicates),

@@ -14,6 +14,7 @@ from midline._tree_diagnose import TreeDiagnosis, tree_cells
 from midline.plot._scene import FEWER_DOTS, Shown, in_plane, sample
 
 _CHECKS = {
+    "no_curve": ("Better than a shapeless cloud", "curve"),
     "not_converged": ("The descent converged", "curve"),
     "loop": ("No branches rejoin", "curve"),
     "disconnected": ("Every cluster joins a root", "tree"),
@@ -26,7 +27,6 @@ _IF_GIVEN = {
     "scattered_cluster": ("No label is scattered", "curve"),
     "mixed_cluster": ("Lineages meet their clusters", "curve"),
 }
-_IF_FOUND = {"no_curve": ("Better than a shapeless cloud", "curve")}
 
 
 def tree_parts(
@@ -51,7 +51,7 @@ def tree_parts(
     }
     checks = (
         (_IF_RESAMPLED if options["resamples"] else {})
-        | (_IF_GIVEN if options["clusters"] == "given" else _IF_FOUND)
+        | (_IF_GIVEN if options["clusters"] == "given" else {})
         | _CHECKS
     )
     return Parts("tree.html", values, checks, view, shown, interval)

@@ -70,19 +70,13 @@ def cluster_column(result: midline.Lineages, found: bool) -> dict[str, NDArray[A
     return {CLUSTER: np.ma.array(names[result.codes], mask=result.codes < 0)}
 
 
-def recorder(
-    result: midline.Lineages,
-    clusters: Column | None,
-    coordinates: Coordinates,
-    branching: Branching,
-) -> Recorder:
+def recorder(result: midline.Lineages, clusters: Column | None) -> Recorder:
     """Gives an .h5ad file what `midline.tl.lineages` would store."""
 
     def records(key: str, place: Any) -> list[Any]:
         from midline._cells.trees import tree_record
 
-        params = _options(coordinates, branching) | {"clusters": clusters and clusters.name}
-        return [tree_record(key, result, place, params)]
+        return [tree_record(key, result, place, clusters.name if clusters else None)]
 
     return records
 

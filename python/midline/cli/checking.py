@@ -22,12 +22,17 @@ from midline.tables.roles import earlier_results, is_label, split_names
 
 
 def resample(
-    selection: Selection, fit: midline.Fit | midline.Lineages, resampling: Resampling, running: Running
+    selection: Selection,
+    fit: midline.Fit | midline.Lineages,
+    resampling: Resampling,
+    running: Running,
 ) -> tuple[midline.Bootstrap | midline.TreeBootstrap, float]:
     """The bootstrap, and the level to ask of it."""
     replicates = resampling.replicates or DEFAULT_REPLICATES
     with in_file_terms(selection):
-        refits = midline.bootstrap(selection.points, fit, replicates=replicates, threads=running.threads)
+        refits = midline.bootstrap(
+            selection.points, fit, replicates=replicates, threads=running.threads
+        )
     return refits, resampling.level or DEFAULT_LEVEL
 
 

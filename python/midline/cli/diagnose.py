@@ -78,7 +78,9 @@ def diagnose(
             raise InputError("stored lineages keep their key. For --key-added, pass --curve.")
         destinations.prepare(rows, "midline-tree" if stored else "midline-curve")
         selection, result = (
-            (stored.selection, stored.found) if stored else fit_table(rows, coordinates, fitting, running)
+            (stored.selection, stored.found)
+            if stored
+            else fit_table(rows, coordinates, fitting, running)
         )
         with in_file_terms(selection):
             diagnosis = midline.diagnose(selection.points, result, threads=running.threads)
@@ -91,7 +93,8 @@ def diagnose(
                 more |= zip(INTERVAL, bounds.T, strict=True)
 
             def records(key: str, place: "Representation") -> "list[Record]":
-                from midline._cells.curves import curve_record, diagnosis_record
+                from midline._cells.curves import curve_record
+                from midline._cells.diagnoses import diagnosis_record
 
                 checks = diagnosis_record(stored.key if stored else key, diagnosis, bounds)
                 if isinstance(result, midline.Lineages):

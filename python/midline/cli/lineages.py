@@ -88,6 +88,6 @@ def lineages(
             result,
             used=weights if column is None else [column, *weights],
             more=cluster_column(result, found=column is None),
-            records=recorder(result, column, coordinates, branching),
+            records=recorder(result, column),
         )
         summary.show(selection, result, written, running.quiet)

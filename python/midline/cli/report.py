@@ -59,7 +59,9 @@ def report(
         colors = checking.color_columns(rows, color)
         stored = stored_tree(rows, subject, coordinates, fitting, reading)
         selection, result = (
-            (stored.selection, stored.found) if stored else fit_table(rows, coordinates, fitting, running)
+            (stored.selection, stored.found)
+            if stored
+            else fit_table(rows, coordinates, fitting, running)
         )
         with in_file_terms(selection):
             diagnosis = midline.diagnose(selection.points, result, threads=running.threads)

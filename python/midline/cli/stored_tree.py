@@ -46,7 +46,9 @@ def stored_tree(
     chosen = reading.use_rep or reading.n_pcs or reading.layer
     for_a_curve = checking.curve or chosen or (coordinates, fitting) != (Coordinates(), Fitting())
     if checking.tree is not None and for_a_curve:
-        raise InputError("stored lineages keep their coordinates and options, so --tree takes none.")
+        raise InputError(
+            "stored lineages keep their coordinates and options, so --tree takes none."
+        )
     if for_a_curve or not table.annotated:
         return None
     return _read(cast("AnnotatedTable", table), checking.tree)
@@ -55,7 +57,7 @@ def stored_tree(
 def _read(table: "AnnotatedTable", key: str | None) -> StoredTree | None:
     from midline import Lineages
     from midline._cells import records
-    from midline._cells.representation import Choice
+    from midline._cells.representation import fitted_choice
     from midline._cells.trees import stored_lineages
     from midline._refitting import fitted_points
     from midline.tables import select_for_curve
@@ -71,9 +73,11 @@ def _read(table: "AnnotatedTable", key: str | None) -> StoredTree | None:
         if key is None:
             key = keys[0] if len(keys) == 1 else records.DEFAULT_KEYS[records.TREE]
         if key not in keys:
-            raise InputError(f"--tree must name its fitted lineages: {listed(keys) or 'it has none'}")
-        found, params = cast(Lineages, stored_lineages(table.data, key)), trees[key]["params"]
-    table.choice = Choice(params.get("use_rep") or None, layer=params.get("layer"))
+            raise InputError(
+                f"--tree must name its fitted lineages: {listed(keys) or 'it has none'}"
+            )
+        found = cast(Lineages, stored_lineages(table.data, key))
+    table.choice = fitted_choice(trees[key])
     selection = select_for_curve(table, found.tree.columns, found.tree.dimensions)
     try:
         fitted_points(selection.points, found, None)

@@ -8,9 +8,9 @@ from matplotlib.ticker import MaxNLocator
 
 from midline._arrays import Data, Floats, column_names
 from midline._bootstrap import Bootstrap
-from midline._refitting import DEFAULT_LEVEL
 from midline._curve import Projection, matched, plural
 from midline._diagnose import Diagnosis
+from midline._refitting import DEFAULT_LEVEL
 from midline._result import Fit
 from midline.plot import _style
 from midline.plot._curve import draw_outliers

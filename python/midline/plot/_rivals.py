@@ -12,9 +12,9 @@ from matplotlib.path import Path
 
 from midline._arrays import Data, Floats
 from midline._bootstrap import Bootstrap
-from midline._refitting import DEFAULT_LEVEL
 from midline._curve import plural
 from midline._diagnose import Diagnosis, Refit
+from midline._refitting import DEFAULT_LEVEL
 from midline.plot import _style
 from midline.plot._curve import draw_curve, frame
 from midline.plot._scene import Scene, in_reach, scene

@@ -16,8 +16,6 @@ from midline._errors import InputError
 from midline.tl._adata import check_target, naming_cells, per_cell, store
 from midline.tl._roots import root_cells, warn_if_label
 
-_KEPT_OPTIONS = ("df", "standardize", "missing", "resamples", "seed")
-
 
 def lineages(
     adata: AnnData,
@@ -72,9 +70,8 @@ def lineages(
         found = midline.lineages(
             place.read(adata), labels, ends=ends, columns=place.names, **start, **options
         )
-    params = {name: options.get(name) for name in _KEPT_OPTIONS}
-    params["clusters"] = clusters if isinstance(clusters, str) else None
-    return store(adata, tree_record(key_added, found, place, params), copy)
+    column = clusters if isinstance(clusters, str) else None
+    return store(adata, tree_record(key_added, found, place, column), copy)
 
 
 def _names_clusters(

@@ -9,7 +9,7 @@ from anndata import AnnData
 
 from midline._cells.curves import curve_record
 from midline._cells.records import CURVE, DEFAULT_KEYS, TREE, find, fit_in
-from midline._cells.representation import Choice, match
+from midline._cells.representation import Choice, fitted_choice, match
 from midline._cells.trees import tree_record
 from midline._curve import Curve, Projection
 from midline._errors import FitWarning, InputError
@@ -19,7 +19,6 @@ from midline._misplaced import OWN_PCA, Pca, doubt_of_distance, doubt_of_pca, pc
 from midline._options import DEFAULT_MISSING, Missing
 from midline._tree import Assignment, Tree
 from midline.tl._adata import check_target, naming_cells, store
-from midline.tl._stored import fitted_choice
 
 if TYPE_CHECKING:
     from midline.tables.h5ad import AnnotatedTable

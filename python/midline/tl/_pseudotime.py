@@ -1,19 +1,16 @@
 """One curve through the cells, and the checks of it."""
 
-import warnings
 from typing import Any
 
 from anndata import AnnData
 
 import midline
-from midline._cells import records
-from midline._cells.curves import curve_record, diagnosis_key, diagnosis_record, stored_fit
-from midline._cells.records import CURVE, DEFAULT_KEYS, DIAGNOSIS
+from midline._cells.curves import curve_record
+from midline._cells.records import CURVE, DEFAULT_KEYS
 from midline._cells.representation import Choice, choose
-from midline._errors import FitWarning, InputError
-from midline.tl._adata import check_target, naming_cells, per_cell, require_anndata, store
+from midline._errors import InputError
+from midline.tl._adata import check_target, naming_cells, per_cell, store
 from midline.tl._roots import root_cells, warn_if_label
-from midline.tl._stored import fitted_space
 
 
 def pseudotime(
@@ -59,49 +56,3 @@ def pseudotime(
     with naming_cells(adata):
         fit = midline.fit(place.read(adata), weights, root=rows, columns=place.names, **options)
     return store(adata, curve_record(key_added, fit, place), copy)
-
-
-def diagnose(
-    adata: AnnData, key: str | None = None, *, threads: int | None = None, copy: bool = False
-) -> midline.Diagnosis | AnnData:
-    """Look for reasons to doubt the curve that `pseudotime` stored, such as branching.
-
-    Writes obs["midline_diagnosis_findings"], the kinds of finding that involve each cell, and the
-    tables of findings and refits in uns["midline_diagnosis"].
-
-    Args:
-        adata: The cells that were fitted.
-        key: The `key_added` of the fit, if there are several.
-        threads: None uses every core. The result does not depend on it.
-        copy: Return a copy with the results, and leave `adata` as it is.
-
-    Returns:
-        The `Diagnosis`, to print or plot, or with `copy` the copy.
-    """
-    require_anndata(adata)
-    key, entry = records.find(adata.uns, key, CURVE)
-    check_target(adata, diagnosis_key(key), DIAGNOSIS, copy)
-    if "n_obs" not in entry:
-        raise InputError(
-            "these cells were placed on the curve, or it is a classic one. Only a fit by "
-            "midline.tl.pseudotime can be diagnosed"
-        )
-    fit = stored_fit(adata, key)
-    points = fitted_space(adata, entry, fit.curve).read(adata)
-    try:
-        diagnosis = midline.diagnose(points, fit, threads=threads)
-    except InputError as error:
-        if error.row is None:
-            raise
-        raise InputError(
-            "the coordinates have changed since the fit. Run midline.tl.pseudotime again"
-        ) from error
-    if entry["n_obs"] != adata.n_obs:
-        warnings.warn(
-            f"the curve was fitted to {entry['n_obs']:,} cells, but is checked against "
-            f"{adata.n_obs:,}. Run midline.tl.pseudotime again to judge a fit to these",
-            FitWarning,
-            stacklevel=2,
-        )
-    copied = store(adata, diagnosis_record(key, diagnosis), copy)
-    return diagnosis if copied is None else copied

@@ -1,6 +1,5 @@
 """Gets stored results back as midline's own objects."""
 
-from numbers import Integral
 from typing import Any
 
 from anndata import AnnData
@@ -9,12 +8,12 @@ from pandas.api.types import is_list_like
 from midline._arrays import quoted
 from midline._cells import records
 from midline._cells.records import CURVE, TREE, TRENDS
-from midline._cells.representation import Choice, Representation, match
+from midline._cells.representation import Representation, fitted_choice, match
 from midline._cells.trees import stored_lineages
 from midline._cells.trends import stored_trends, trends_key
 from midline._curve import Curve
 from midline._errors import InputError
-from midline._tree import Assignment, Tree
+from midline._tree import Assignment, Tree, lineage_number
 from midline.tl._adata import require_anndata
 
 
@@ -69,20 +68,10 @@ def find_trends(adata: AnnData, key: str | None) -> tuple[str, Any]:
 
 def lineage_numbers(tree: Tree, lineage: Any) -> list[int]:
     """An integer is a lineage's number, from 0. Text is its leaf's label. None is all of them."""
-    leaves = tree.leaves
     if lineage is None:
-        return list(range(len(leaves)))
-    numbers = []
-    for each in lineage if is_list_like(lineage) else [lineage]:
-        if isinstance(each, str) and each in leaves:
-            numbers.append(leaves.index(each))
-        elif isinstance(each, Integral) and 0 <= int(each) < len(leaves):
-            numbers.append(int(each))
-        else:
-            raise InputError(
-                f"lineage must be a number from 0 to {len(leaves) - 1}, or one of the leaves "
-                f"{quoted(leaves, 30)}, not {each!r}"
-            )
+        return list(range(len(tree.paths)))
+    chosen = lineage if is_list_like(lineage) else [lineage]
+    numbers = [lineage_number(tree, each) for each in chosen]
     if not numbers:
         raise InputError("lineage selects none")
     return numbers
@@ -91,11 +80,6 @@ def lineage_numbers(tree: Tree, lineage: Any) -> list[int]:
 def find(adata: AnnData, key: str | None, *kinds: str) -> tuple[str, Any]:
     require_anndata(adata)
     return records.find(adata.uns, key, *kinds)
-
-
-def fitted_choice(entry: Any) -> Choice:
-    """Where a stored fit took its coordinates from."""
-    return Choice(entry["params"].get("use_rep") or None, layer=entry["params"].get("layer"))
 
 
 def fitted_space(adata: AnnData, entry: Any, fit: Curve | Tree) -> Representation:
