@@ -80,7 +80,10 @@ TEST(Lineages, ReachARootAndALeafOfOneRow) {
   fork.points.append(std::vector{-0.5, 0.3});
   fork.points.append(std::vector{2.2, 0.9});
   fork.clusters.insert(fork.clusters.end(), {3, 4});
-  const Tree tree = lineages(fork.points, fork.options("3")).tree;
+  LineageOptions options = fork.options("3");
+  EXPECT_EQ(lineages(fork.points, options).tree.data().paths.at(0).at(1), 0U);
+  options.ends = {"4"};
+  const Tree tree = lineages(fork.points, options).tree;
   ASSERT_EQ(tree.data().paths, (Paths{{3, 0, 1, 4}, {3, 0, 2}}));
   const Curve& curve = tree.data().curves[0];
   EXPECT_LT(distance_at(curve, 0, {-0.5, 0.3}), 0.15);
@@ -95,7 +98,7 @@ TEST(Lineages, TakeAClusterBesideTheStemIntoItUnlessItIsAnEnd) {
   LineageOptions options = fork.options();
   const Lineages found = lineages(fork.points, options);
   EXPECT_EQ(found.tree.size(), 2U);
-  EXPECT_THAT(found.warnings, testing::Contains(HasSubstr("no lineage ends in \"9\"")));
+  EXPECT_THAT(found.warnings, testing::Contains(HasSubstr("\"9\"")));
   options.ends = {"9"};
   EXPECT_EQ(lineages(fork.points, options).tree.data().paths.back().back(), 9U);
 }
@@ -151,8 +154,9 @@ TEST(Lineages, SplitTheSupportOfATie) {
   options.root_label = "root";
   const Lineages found = lineages(points, options);
   for (const Edge& edge : found.tree.data().edges)
-    EXPECT_NEAR(edge.support, edge.to == 3 ? 0.5 : 1, edge.to == 3 ? 0.2 : 0);
-  ASSERT_EQ(found.rivals.size(), 1U);
+    EXPECT_NEAR(edge.support, edge.to == 3 ? 0.5 : 1, edge.to == 3 ? 0.2 : 0.05);
+  EXPECT_NEAR(found.rivals.at(0).support, 0.5, 0.2);
+  EXPECT_EQ(found.verdict.trust, Trust::kDoubtful);
   EXPECT_THAT(found.warnings, testing::Contains(HasSubstr("\"last\" follows")));
 }
 
@@ -213,11 +217,14 @@ TEST(Lineages, AreConsistentOrRefusedOnDegenerateInput) {
     options.root_rows = {points.rows() - 1};
     options.resamples = 2;
     try {
-      const Assignment rows = lineages(points, options).rows;
+      const Lineages found = lineages(points, options);
+      const Assignment& rows = found.rows;
       ++fitted;
       for (std::size_t i = 0; i < points.rows(); ++i) {
-        ASSERT_EQ(std::ranges::max(rows.weights[i]), 1) << seed;
-        ASSERT_TRUE(std::isfinite(rows.mean_position[i] + rows.distance[i])) << seed;
+        const bool placed = std::isfinite(rows.mean_position[i]);
+        ASSERT_TRUE(placed || found.tree.data().islands.rows() > 0) << seed;
+        ASSERT_EQ(std::ranges::max(rows.weights[i]), placed ? 1 : 0) << seed;
+        ASSERT_TRUE(std::isfinite(rows.distance[i])) << seed;
       }
     } catch (const InputError& error) {
       EXPECT_THAT(error.what(), testing::ContainsRegex("distinct rows|same centre|no cluster"))

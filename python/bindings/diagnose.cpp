@@ -11,7 +11,9 @@ namespace {
 using namespace nb::literals;
 
 Diagnosis run_diagnose(const Points& points, const Fitted& fitted,
-                       const std::optional<Values>& weights, FitOptions options) {
+                       const std::optional<Values>& weights, const Starts& starts,
+                       FitOptions options) {
+  add_starts(starts, options);
   const MatrixView matrix = view(points);
   options.weights = span(weights);
   return without_gil([&] { return diagnose(matrix, fitted, options, signal_poll()); });
@@ -58,7 +60,8 @@ void bind_diagnosis(nb::module_& module) {
       .def_ro("rows_used", &Diagnosis::rows_used)
       .def_ro("verdict", &Diagnosis::verdict);
 
-  module.def("diagnose", run_diagnose, "points"_a, "fitted"_a, "weights"_a.none(), "options"_a);
+  module.def("diagnose", run_diagnose, "points"_a, "fitted"_a, "weights"_a.none(), "starts"_a,
+             "options"_a);
 }
 
 void bind_bootstrap(nb::module_& module) {

@@ -209,7 +209,11 @@ class Bootstrap:
 default_replicates: int
 
 def diagnose(
-    points: _Points, fitted: Fitted, weights: _Floats | None, options: FitOptions
+    points: _Points,
+    fitted: Fitted,
+    weights: _Floats | None,
+    starts: Sequence[str | _Points],
+    options: FitOptions,
 ) -> Diagnosis: ...
 def bootstrap(
     points: _Points, fitted: Fitted, weights: _Floats | None, options: FitOptions, replicates: int

@@ -62,7 +62,7 @@ class Diagnosis(Judged):
     Attributes:
         fit: The fit that was checked.
         findings: The doubts, gravest first, and then the notes.
-        starts: The fit, then each automatic start and perturbation under its penalty.
+        starts: The fit, then each route of the search that is no tour, under its penalty.
         smoothing: The fit's curve under a range of penalties, from the heaviest down.
         rows_used: The number of rows that the refits used.
         verdict: The fit's. `trust`, `stability`, `reason` and `advice` are its parts.
@@ -121,7 +121,11 @@ def diagnose(
     points, columns = fitted_points(x, fit, threads), fit.curve.columns
     with naming(columns):
         found = _core.diagnose(
-            points, fitted(fit), fit.weights, _options.recall(fit.options, threads)
+            points,
+            fitted(fit),
+            fit.weights,
+            fit.options["starts"] or (),
+            _options.recall(fit.options, threads),
         )
     return Diagnosis(
         fit=fit,

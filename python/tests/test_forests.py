@@ -106,7 +106,7 @@ def test_a_disconnected_cluster_is_told_and_has_no_positions():
     assert found.outlier[OFF].all()
     assert (found.distance[OFF] > 5).all()
     text = " ".join(repr(found).split())
-    assert text.startswith("3 lineages from stem, A ")
+    assert text.startswith(f"{found.verdict} 3 lineages from stem, A ")
     assert "(60 on no lineage)" in text
     assert "(off the tree: $x^$)" in text
     assert text.count(found.findings[0].message) == 1
@@ -225,13 +225,15 @@ def test_the_command_takes_several_roots(run, table, forest, roots):
     np.testing.assert_array_equal(done.rows["position"], forest.mean_position)
     assert done.rows["outlier"].to_list() == forest.outlier.tolist()
     assert run("project tree.json t.csv").rows.equals(done.rows)
-    for fact in ("60 on no lineage", "status    Converged.", "finding   disconnected"):
+    for fact in ("60 on no lineage", "status    Converged.", "note      disconnected"):
         assert fact in done.err
     assert "Warning" not in done.err
 
 
 def test_a_quiet_command_still_tells_its_findings(run, table):
-    assert run("lineages t.csv --clusters type --root stem -q").err.startswith("finding ")
+    said = run("lineages t.csv --clusters type --root stem -q").err
+    assert said.startswith("Trust: doubtful")
+    assert "doubt     disconnected" in said
 
 
 def test_the_commands_weights_are_no_coordinate(run, table):

@@ -133,7 +133,7 @@ def test_one_cluster_is_one_lineage():
 
 
 def test_a_doubtful_tree_warns_and_names_its_rivals():
-    blob = 1 + np.random.default_rng(0).normal(scale=0.3, size=(30, 2)).view(complex)
+    blob = 1 + np.random.default_rng(0).normal(scale=0.1, size=(30, 2)).view(complex)
     ring = np.concatenate([blob * 1j**turn for turn in range(4)]).view(float)
     with pytest.warns(FitWarning) as caught:
         result = midline.lineages(ring, np.repeat([*"abcd"], 30), "a")

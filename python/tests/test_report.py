@@ -122,11 +122,11 @@ def test_a_bad_colour_is_refused(color, message):
 def test_the_verdict_comes_first_and_every_part_is_drawn(visit):
     diagnosis = midline.report(X, midline.fit(X), "r.html", replicates=30)
     page = visit()
-    assert "to doubt this curve" in page.locator("h2").first.inner_text()
+    assert page.locator("h2").first.inner_text() == f"Trust: {diagnosis.trust}"
     assert page.locator(".finding strong").all_inner_texts() == [
         finding.message for finding in diagnosis.findings
     ]
-    assert page.locator(".finding").count() + page.locator(".passed li").count() == 11
+    assert page.locator(".finding").count() + page.locator(".passed li").count() == 12
     pictures = {"starts": 1, "smoothing": 2, "convergence": 1, "residuals": 1, "columns": 2}
     for section, count in (pictures | {"uncertainty": 2}).items():
         boxes = [svg.bounding_box() for svg in page.locator(f"#{section} svg").all()]

@@ -196,7 +196,7 @@ def test_the_diagnosis_of_a_fork_is_stored(tmp_path):
 
 
 def test_diagnose_notices_other_cells_and_other_coordinates(adata):
-    with pytest.raises(InputError, match=r"Run midline\.tl\.pseudotime first"):
+    with pytest.raises(InputError, match=r"Run midline\.tl\.pseudotime or "):
         tl.diagnose(adata)
     tl.pseudotime(adata, root=149)
     with pytest.warns(FitWarning, match="fitted to 150 cells, but is checked against 75"):

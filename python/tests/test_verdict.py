@@ -163,3 +163,13 @@ def test_a_file_that_is_read_in_chunks_has_it(run):
     said = run("fit t.zarr -o out.csv --max-iter 1 --tol 0").err
     assert said.startswith("Trust: doubtful")
     assert "in chunks" in said
+
+
+@pytest.mark.parametrize("start", ["pca", np.array([[0, 0, 0], [0, 0, 3.0]])])
+def test_diagnose_agrees_with_a_fit_from_a_given_start(start):
+    helix = np.c_[np.cos(9 * T), np.sin(9 * T), 2 * T] + 0.03 * NOISE[:, :3]
+    fit, adata = midline.fit(helix, starts=[start]), anndata.AnnData(helix)
+    tl.pseudotime(adata, starts=[start])
+    assert fit.trust == "doubtful"
+    assert midline.diagnose(helix, fit).verdict == fit.verdict
+    assert tl.diagnose(adata).verdict == fit.verdict

@@ -93,6 +93,18 @@ core_assign <- function(tree, x, columns, missing, threads) {
     .Call(`_midline_core_assign`, tree, x, columns, missing, threads)
 }
 
+core_diagnose_tree <- function(x, columns, found) {
+    .Call(`_midline_core_diagnose_tree`, x, columns, found)
+}
+
+core_bootstrap_tree <- function(x, columns, found, replicates) {
+    .Call(`_midline_core_bootstrap_tree`, x, columns, found, replicates)
+}
+
+core_tree_interval <- function(bootstrap, x, columns, level, lineage, missing, threads) {
+    .Call(`_midline_core_tree_interval`, bootstrap, x, columns, level, lineage, missing, threads)
+}
+
 core_trends <- function(position, features, transposed, names, weights, df, period, threads) {
     .Call(`_midline_core_trends`, position, features, transposed, names, weights, df, period, threads)
 }

@@ -96,8 +96,7 @@ lineages <- function(x, clusters = NULL, root = NULL, ends = NULL, root_rows = N
     seed = as_count(seed, "seed", most = 2^53),
     threads = as_threads(threads)
   ))
-  result <- new_lineages(core_lineages(x, column_names(x), options), x, given, options$weights)
-  result$options <- options[c("missing", "seed")]
+  result <- new_lineages(core_lineages(x, column_names(x), options), x, given, options)
   warn_of(result$warnings)
   result
 }
@@ -140,7 +139,7 @@ as_ends <- function(ends, given) {
   label_names(ends, given)
 }
 
-new_lineages <- function(found, x, given, weights) {
+new_lineages <- function(found, x, given, options) {
   clusters <- fitted_clusters(found, given)
   labels <- clusters$labels
   is_integer <- clusters$numeric & grepl("^-?[0-9]+$", labels)
@@ -158,7 +157,8 @@ new_lineages <- function(found, x, given, weights) {
     warnings = as_utf8(found$warnings),
     findings = tree_finding_frame(found$findings, column_names(x), labels),
     converged = found$converged,
-    row_weights = weights
+    options = options[c("missing", "seed")],
+    row_weights = options$weights
   )))
 }
 
@@ -172,6 +172,8 @@ fitted_clusters <- function(found, given) {
   )
 }
 
+# The fields are sorted, so that stored lineages come back identical.
 as_lineages <- function(assignment, more) {
+  more <- more[order(names(more), method = "radix")]
   structure(c(assignment, more), class = c("midline_lineages", class(assignment)))
 }

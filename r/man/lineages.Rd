@@ -70,6 +70,9 @@ the stretch. They do not add up to 1.}
 \item{edges}{A data frame of each step of the paths: \code{source}, \code{target}, and \code{support}, the share
 of resamples whose tree has the edge.}
 \item{rivals}{The same for edges that resamples have and the tree lacks, the best first.}
+\item{plausible}{This tree, then up to 20 others that resamples chose, the commonest first. Each
+has its \code{paths}, its \code{share} of the resamples and its \code{agreement}: see \code{\link[=diagnose]{diagnose()}}.}
+\item{options}{The \code{missing} and the \code{seed} that it was fitted with.}
 \item{clusters}{Each row's cluster, as a factor. Found ones are numbered from 0, a root.}
 \item{centres}{A row for each cluster, in the data's units.}
 \item{df}{The degrees of freedom of each lineage.}

@@ -3,11 +3,17 @@
 \name{plot.midline_diagnosis}
 \alias{plot.midline_diagnosis}
 \alias{plot.midline_bootstrap}
+\alias{plot.midline_tree_diagnosis}
+\alias{plot.midline_tree_bootstrap}
 \title{Draw a diagnosis or a bootstrap}
 \usage{
 \method{plot}{midline_diagnosis}(x, which = "starts", show = NULL, ...)
 
 \method{plot}{midline_bootstrap}(x, which = "band", level = 0.9, show = NULL, ...)
+
+\method{plot}{midline_tree_diagnosis}(x, rival = min(1, nrow(x$trees) - 1), ...)
+
+\method{plot}{midline_tree_bootstrap}(x, level = 0.9, ...)
 }
 \arguments{
 \item{x}{A result of \code{\link[=diagnose]{diagnose()}} or \code{\link[=bootstrap]{bootstrap()}}.}
@@ -22,13 +28,16 @@ the first two by default.}
 \item{...}{Graphical parameters, for \code{\link[=plot.default]{plot.default()}}.}
 
 \item{level}{The confidence, between 0 and 1.}
+
+\item{rival}{For lineages, the number of the rival to draw. 0 is the fitted tree.}
 }
 \value{
 \code{x}, invisibly.
 }
 \description{
 A diagnosis is drawn as the fit and its rivals over the rows. A bootstrap is drawn as the band
-round the curve, or as each row's interval about its position.
+round the curve, or as each row's interval about its position. For lineages, a diagnosis is
+drawn as one of the plausible trees over the rows, and a bootstrap as the intervals.
 }
 \examples{
 fit <- fit_curve(iris[1:4])

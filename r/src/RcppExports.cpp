@@ -294,6 +294,47 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// core_diagnose_tree
+SEXP core_diagnose_tree(SEXP x, SEXP columns, const Rcpp::List& found);
+RcppExport SEXP _midline_core_diagnose_tree(SEXP xSEXP, SEXP columnsSEXP, SEXP foundSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type columns(columnsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type found(foundSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_diagnose_tree(x, columns, found));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_bootstrap_tree
+SEXP core_bootstrap_tree(SEXP x, SEXP columns, const Rcpp::List& found, int replicates);
+RcppExport SEXP _midline_core_bootstrap_tree(SEXP xSEXP, SEXP columnsSEXP, SEXP foundSEXP, SEXP replicatesSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type columns(columnsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type found(foundSEXP);
+    Rcpp::traits::input_parameter< int >::type replicates(replicatesSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_bootstrap_tree(x, columns, found, replicates));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_tree_interval
+SEXP core_tree_interval(const Rcpp::List& bootstrap, SEXP x, SEXP columns, double level, SEXP lineage, const std::string& missing, int threads);
+RcppExport SEXP _midline_core_tree_interval(SEXP bootstrapSEXP, SEXP xSEXP, SEXP columnsSEXP, SEXP levelSEXP, SEXP lineageSEXP, SEXP missingSEXP, SEXP threadsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type bootstrap(bootstrapSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type columns(columnsSEXP);
+    Rcpp::traits::input_parameter< double >::type level(levelSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type lineage(lineageSEXP);
+    Rcpp::traits::input_parameter< const std::string& >::type missing(missingSEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_tree_interval(bootstrap, x, columns, level, lineage, missing, threads));
+    return rcpp_result_gen;
+END_RCPP
+}
 // core_trends
 SEXP core_trends(SEXP position, SEXP features, bool transposed, SEXP names, SEXP weights, SEXP df, SEXP period, int threads);
 RcppExport SEXP _midline_core_trends(SEXP positionSEXP, SEXP featuresSEXP, SEXP transposedSEXP, SEXP namesSEXP, SEXP weightsSEXP, SEXP dfSEXP, SEXP periodSEXP, SEXP threadsSEXP) {
@@ -375,6 +416,9 @@ static const R_CallMethodDef CallEntries[] = {
     {"_midline_core_tree", (DL_FUNC) &_midline_core_tree, 1},
     {"_midline_core_shared_length", (DL_FUNC) &_midline_core_shared_length, 3},
     {"_midline_core_assign", (DL_FUNC) &_midline_core_assign, 5},
+    {"_midline_core_diagnose_tree", (DL_FUNC) &_midline_core_diagnose_tree, 3},
+    {"_midline_core_bootstrap_tree", (DL_FUNC) &_midline_core_bootstrap_tree, 4},
+    {"_midline_core_tree_interval", (DL_FUNC) &_midline_core_tree_interval, 7},
     {"_midline_core_trends", (DL_FUNC) &_midline_core_trends, 8},
     {"_midline_core_trends_at", (DL_FUNC) &_midline_core_trends_at, 5},
     {"_midline_core_embed", (DL_FUNC) &_midline_core_embed, 6},

@@ -24,6 +24,9 @@ constexpr double kStable = 0.87;
 constexpr double kOtherLength = 1.42;
 /// Clumps and forks leave the residuals of a good order of cells correlated by up to this much.
 constexpr double kPlainlyStructured = 0.45;
+/// Tours of an animal's resting places leap for 0.5 to 0.6 of their length, and real tracks for up
+/// to 0.36.
+constexpr double kMostLeaps = 0.45;
 
 double stability_of(const Route& own, const Search& free) {
   double total = 0;
@@ -81,23 +84,33 @@ std::optional<Finding> other_routes(const Route& own, double stability, const Se
   const double with_chosen = agreement(own, free.route());
   const bool astray = !problem.options.starts.empty() && !problem.smoothness && free.decisive &&
                       own.length() < free.route().length() / kOtherLength;
-  if (stability >= kStable && !astray) return std::nullopt;
+  const double leaps = share_of_leaps(own.estimate);
+  if (stability >= kStable && leaps < kMostLeaps && !astray) return std::nullopt;
   Finding finding{
       .kind = "start_sensitive",
       .message = "Other routes explain the rows about as well, and order them differently.",
       .advice =
           "Settle the route with pinned ends, or rely only on the rows that the "
           "bootstrap gives narrow intervals.",
-      .evidence = {{"stability", stability}, {"order_agreement", with_chosen}},
+      .evidence = {{"stability", stability},
+                   {"order_agreement", with_chosen},
+                   {"share_of_leaps", leaps}},
       .doubt = true};
-  if (astray || (is_steered(problem) && stability_of(free.route(), free) >= kStable)) {
+  if (astray ||
+      (is_steered(problem) && stability < kStable && stability_of(free.route(), free) >= kStable)) {
     finding.message = "The rows support another route, whose order agrees with this one's to " +
                       brief(with_chosen) + ".";
     finding.advice = let_the_data_choose(problem);
+  } else if (stability >= kStable) {
+    finding.message = "For " + percent(leaps) +
+                      " of its length the curve leaps between rows where its other parts are about "
+                      "as near, so they could be joined in other orders.";
+    finding.advice = "Plot it. The rows may be too few for these bends, or follow no curve.";
   }
   return finding;
 }
 
+/// Only a note, since such curves of real cells mostly keep their order.
 std::optional<Finding> winding(const Route& own, const Search& free, const Problem& problem) {
   const double ratio = own.length() / free.route().length();
   if (!is_steered(problem) || ratio < kOtherLength || !is_crowded(own)) return std::nullopt;

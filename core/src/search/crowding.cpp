@@ -53,4 +53,28 @@ Crowding measure_crowding(const Estimate& estimate, const SearchSample& sample,
   return total > 0 ? Crowding{crowding.share / total, crowding.harm / total} : crowding;
 }
 
+double share_of_leaps(const Estimate& estimate) {
+  constexpr std::size_t kPlaces = 512;
+  constexpr std::size_t kStride = 4;
+  constexpr double kTimes = 3;
+  const Path& path = estimate.path();
+  const std::vector<double> rows = select(estimate.placed.positions, estimate.placed.order);
+  const Matrix places = path.evenly_spaced(kPlaces);
+  const double step = path.length() / real(path.closed() ? kPlaces : kPlaces - 1);
+  double leaps = 0;
+  for (std::size_t a = 0; a < kPlaces; a += kStride) {
+    const auto next = std::lower_bound(rows.begin() + 1, rows.end() - 1, real(a) * step);
+    const double reach = kTimes * (*next - *(next - 1));
+    for (std::size_t b = 0; b < kPlaces; ++b) {
+      const double apart = (real(a) - real(b)) * step;
+      const double along = path.closed() ? std::remainder(apart, path.length()) : apart;
+      if (squared_distance(places[a], places[b]) >= std::min(square(reach), square(along / kTimes)))
+        continue;
+      ++leaps;
+      break;
+    }
+  }
+  return leaps * kStride / kPlaces;
+}
+
 }  // namespace midline

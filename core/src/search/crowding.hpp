@@ -21,4 +21,8 @@ struct Crowding {
 Crowding measure_crowding(const Estimate& estimate, const SearchSample& sample,
                           std::span<const double> leverage);
 
+/// The share of the curve's length where a distant part of it is nearer than a few times the step
+/// between the rows there. Crowding misses that where the curve runs right through sparse rows.
+double share_of_leaps(const Estimate& estimate);
+
 }  // namespace midline

@@ -82,7 +82,7 @@ TEST(Choice, TheCentralRouteLiesBetweenTheOthers) {
     const auto diameter = [x = x, y = y](double u) { return Xy{(6 * u - 3) * x, (6 * u - 3) * y}; };
     routes.push_back(rows.along(diameter, 5, false, 2.1));
   }
-  EXPECT_EQ(most_central(routes, rows.sample), 2U);
+  EXPECT_EQ(most_central(routes, stiff_votes(routes, rows.sample)), 2U);
 }
 
 TEST(Closure, TheEndsMeetOnARingAndNotOnAHorseshoe) {

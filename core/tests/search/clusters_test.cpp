@@ -60,7 +60,7 @@ TEST(Clusters, StayOffTheTreeWhereNoRowsJoinThem) {
   LineageOptions options = rows.options();
   const Lineages found = lineages(rows.points, options);
   EXPECT_EQ(found.tree.data().paths, (Paths{{0, 1, 2}}));
-  ASSERT_THAT(found.findings, ElementsAre(Field(&Finding::kind, "disconnected")));
+  ASSERT_EQ(found.findings.at(0).kind, "disconnected");
   EXPECT_THAT(found.findings[0].clusters, ElementsAre(3, 4, 5));
   for (std::size_t i = 0; i < rows.clusters.size(); ++i)
     EXPECT_EQ(std::isnan(found.rows.mean_position[i]), rows.clusters[i] >= 3);

@@ -74,6 +74,9 @@ def stored_fit(data: Any, key: str) -> Fit:
     }
     if (root := _optional(data, key, "root")) is not None:
         options["root"] = np.flatnonzero(root).tolist() or None
+    # The vertices of a given start are not stored. The curve that it became stands in for it.
+    names = entry["params"].get("starts", ())
+    starts = tuple(rows.curve.vertices if name == "given" else str(name) for name in names)
     return Fit(
         rows.curve,
         rows.position,
@@ -85,7 +88,7 @@ def stored_fit(data: Any, key: str) -> Fit:
         warnings=tuple(entry["warnings"]),
         findings=(),
         weights=stored_weights(data, key),
-        options=options | {"starts": None, "columns": rows.curve.columns},
+        options=options | {"starts": starts or None, "columns": rows.curve.columns},
         verdict=stored_verdict(entry),
     )
 

@@ -8,7 +8,7 @@ test_that("a plain curve gets no finding, and tables that hold the fit", {
   expect_equal(checks$starts$length[1], fit$curve$length)
   expect_identical(checks$starts$curve[[2]]$columns, c("a", "b"))
   expect_false(is.unsorted(rev(checks$smoothing$penalty)))
-  expect_output(print(checks), "No check found a reason")
+  expect_output(print(checks), "^Trust: sound")
   expect_identical(diagnose(fit, threads = 1), checks)
   expect_identical(diagnose(data.frame(x[, 2:1], label = "text"), fit), checks)
 })

@@ -29,7 +29,7 @@ test_that("a disconnected cluster is told, and has no positions", {
   expect_identical(unname(is.na(forest$mean_position)), off)
   expect_true(all(forest$outlier[off]))
   text <- paste(capture.output(print(summary(forest))), collapse = "\n")
-  for (fact in c("from stem, A", "(60 on no lineage)", "off the tree", "finding     disconn")) {
+  for (fact in c("from stem, A", "(60 on no lineage)", "off the tree", "note        disconn")) {
     expect_match(text, fact, fixed = TRUE)
   }
   expect_false(grepl("warning", text))

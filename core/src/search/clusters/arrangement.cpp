@@ -86,6 +86,8 @@ std::vector<std::size_t> connected(const TreeCosts& costs, const std::vector<std
   for (const std::size_t end : required) {
     for (const std::size_t k : spanning.route_to(end)) gap[k] = 0;
   }
+  // A root that lies apart from everything must still lead somewhere.
+  gap[entered[0]] = 0;
   std::vector<std::size_t> members = roots;
   for (const std::size_t k : entered) {
     if (gap[k] <= widest && std::ranges::count(members, spanning.parent[k]) > 0)

@@ -78,7 +78,8 @@ TreeCosts::TreeCosts(const Layout& layout, std::span<const Group> clusters, std:
   const double unit = layout.thickness();
   const Stacked rows = some_rows(layout, clusters);
   const Contacts contacts(rows, 0.01 * unit, workers);
-  Fixed fixed{gap_, gap_, gap_, tips_of(rows, layout.centre(root), workers), {}, {}};
+  Fixed fixed{gap_, gap_, gap_, {}, {}};
+  holds_tip_ = tips_of(rows, layout.centre(root), workers);
   const auto measure = [&](std::size_t a, std::size_t b, double between_ellipsoids) {
     const double parting = std::log(std::max(1.0, contacts.nearest(a, b) / contacts.spacing(a, b)));
     const double wider = std::max(0.0, contacts.gap(a, b) - between_ellipsoids);
@@ -126,6 +127,9 @@ TreeCosts TreeCosts::resampled(Random& random) const {
       other.gap_[a][b] = other.gap_[b][a] = gap_[a][b] + error;
       other.link_[a][b] = other.link_[b][a] = link_[a][b] + error + doubt;
     }
+    // Whether a lone clump is a tip depends only on how the graph bridged the space about it.
+    if (std::ranges::none_of(near(a), [&](std::size_t b) { return touch(a, b); }))
+      other.holds_tip_[a] = random.uniform() < 0.5;
   }
   return other;
 }
@@ -148,7 +152,7 @@ double TreeCosts::detour(std::size_t grandparent, std::size_t parent, std::size_
 
 double TreeCosts::leaf(std::size_t grandparent, std::size_t parent, std::size_t leaf) const {
   const auto candidates = near(leaf);
-  if (fixed_->holds_tip[leaf] || candidates.empty()) return kPerTip;
+  if (holds_tip_[leaf] || candidates.empty()) return kPerTip;
   // A parent that is not near has no side of its own, and takes that of the last that is.
   const auto which = std::find(candidates.begin(), candidates.end() - 1, parent);
   double alongside = 0;

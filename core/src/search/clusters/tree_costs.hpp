@@ -47,7 +47,6 @@ class TreeCosts {
     Matrix apart;
     Matrix gap_error;
     Matrix shared;
-    std::vector<bool> holds_tip;
     std::vector<std::vector<std::size_t>> near;
     /// For each cluster and each of its `near`, the others that its far side lies along.
     std::vector<std::vector<std::vector<Share>>> alongside;
@@ -55,6 +54,7 @@ class TreeCosts {
 
   Matrix gap_;
   Matrix link_;
+  std::vector<bool> holds_tip_;
   std::shared_ptr<const Fixed> fixed_;
 };
 
