@@ -252,3 +252,36 @@ def test_the_command_writes_the_parts_of_a_label(run, table, name, read):
     assert run(f"lineages t.csv --clusters type --root 1 -o {name}").status == 0
     expected = midline.lineages(X[:600], days, 1).clusters
     assert read(name)["midline_cluster"].to_list() == [None, *map(str, expected[1:])]
+
+
+def fork(noise, columns, seed=0):
+    rng = np.random.default_rng(seed)
+    t, x = rng.uniform(0, 3, 900), rng.normal(0, noise, (900, columns))
+    side = rng.choice([-1, 1], 900)
+    x[:, :2] += np.c_[t, side * np.maximum(t - 1.5, 0)]
+    return x, t, side
+
+
+@pytest.mark.filterwarnings("ignore::midline.FitWarning")
+@pytest.mark.parametrize(("noise", "columns", "days"), [(0.2, 10, [1, 2]), (0.1, 2, [1])])
+def test_a_last_day_that_holds_both_tips_is_split(noise, columns, days):
+    x, t, _ = fork(noise, columns)
+    found = midline.lineages(x, np.digitize(t, days), 0)
+    assert len(found.paths) == 2
+    assert np.corrcoef(found.mean_position, t)[0, 1] > 0.95
+
+
+def test_a_root_that_lies_apart_takes_no_branch_from_another():
+    x, t, side = fork(0.1, 10)
+    labels = np.select([t < 1, t < 2, side < 0], ["stem", "fork", "down"], "up")
+    apart = np.random.default_rng(0).normal(5 * np.eye(10)[0], 0.1, (60, 10))
+    found = midline.lineages(np.r_[x, apart], np.r_[labels, ["T"] * 60], ["stem", "T"])
+    assert found.paths == [["stem", "fork", "down"], ["stem", "fork", "up"], ["T"]]
+
+
+def test_three_phases_of_a_cycle_are_a_loop():
+    rng = np.random.default_rng(0)
+    t = rng.uniform(size=900)
+    x = np.exp(2j * np.pi * t)[:, None].view(float) + rng.normal(0, 0.08, (900, 2))
+    with pytest.warns(midline.FitWarning, match="form a ring"):
+        assert midline.lineages(x, (3 * t).astype(int), 0).trust == "doubtful"

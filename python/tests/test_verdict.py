@@ -173,3 +173,12 @@ def test_diagnose_agrees_with_a_fit_from_a_given_start(start):
     assert fit.trust == "doubtful"
     assert midline.diagnose(helix, fit).verdict == fit.verdict
     assert tl.diagnose(adata).verdict == fit.verdict
+
+
+def test_a_gap_is_a_doubt_only_if_its_sides_could_join_another_way():
+    lane = np.c_[1.5 * T, np.zeros(400)] + 0.1 * NOISE[:, :2]
+    beside, beyond = (
+        midline.fit(np.r_[lane[:200], lane[200:] + step]) for step in ([0, 3], [5, 0])
+    )
+    assert beside.trust == "doubtful" or abs(np.corrcoef(beside.position, T)[0, 1]) > 0.95
+    assert (beyond.trust, beyond.findings[0].kind) == ("sound", "gap")

@@ -61,7 +61,8 @@ plot.midline_tree_diagnosis <- function(x, rival = min(1, nrow(x$trees) - 1), ..
 
 #' @rdname plot.midline_diagnosis
 #' @export
-plot.midline_tree_bootstrap <- function(x, level = 0.9, ...) {
+plot.midline_tree_bootstrap <- function(x, which = "intervals", level = 0.9, ...) {
+  as_choice(which, "which", "intervals")
   draw_intervals(x, x$fit$mean_position, level, ...)
   invisible(x)
 }

@@ -93,7 +93,7 @@ std::optional<Finding> other_routes(const Route& own, double stability, const Se
           "Settle the route with pinned ends, or rely only on the rows that the "
           "bootstrap gives narrow intervals.",
       .evidence = {{"stability", stability},
-                   {"order_agreement", with_chosen},
+                   {"agreement_with_the_best_route", with_chosen},
                    {"share_of_leaps", leaps}},
       .doubt = true};
   if (astray ||

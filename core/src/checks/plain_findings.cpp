@@ -44,12 +44,18 @@ std::optional<Finding> not_converged(Stop stop, const FitOptions& options,
                                      const char* at_limit = "Raise max_iter.") {
   if (stop == Stop::kConverged) return std::nullopt;
   const bool limit = stop == Stop::kMaxIterations;
+  // At a smoothness that was chosen from the data, the descent stalls only near its end.
+  const bool given = options.df || options.penalty;
+  const char* if_stalled =
+      given ? "Let the smoothness be chosen from the data."
+            : "To check that it does not matter, compare the order with that of another seed.";
   return doubting(
       {"not_converged",
        limit ? "The descent was still moving the curve when it reached its limit of iterations."
              : "The descent stalled: the rows do not hold the curve in place at this smoothness.",
-       limit ? at_limit : "Let the smoothness be chosen from the data.",
-       {{"max_iter", options.max_iter}, {"tol", options.tol}}});
+       limit ? at_limit : if_stalled,
+       {{"max_iter", options.max_iter}, {"tol", options.tol}}},
+      limit || given);
 }
 
 /// Left to itself the search has already refused the loop, as it does for two banks or batches.
@@ -68,6 +74,19 @@ std::optional<Finding> loop(const Problem& problem, const Path& path, const Tube
                             : "Plot it. No closed curve was found to suit the rows.",
                    {{"distance_between_ends", apart}, {"length", path.length()}}},
                   insisted);
+}
+
+/// Whether turning round a long side of the gap would join the two about as briefly, as it would
+/// two batches that lie side by side.
+bool joins_either_way(const Path& path, double from, double to) {
+  constexpr double kLongSide = 0.2;
+  constexpr double kAsBrief = 1.25;
+  if (path.closed() || std::min(from, path.length() - to) < kLongSide * path.length()) return false;
+  const auto apart = [&](double a, double b) {
+    return squared_distance(path.extended_point(a), path.extended_point(b));
+  };
+  return std::min({apart(0, to), apart(from, path.length()), apart(0, path.length())}) <
+         square(kAsBrief) * apart(from, to);
 }
 
 /// A gap is an empty stretch far longer than the rows on both sides of it would leave by chance.
@@ -96,18 +115,22 @@ std::optional<Finding> gap(const Problem& problem, const Path& path, const Place
   if (found == 0) return std::nullopt;
   // A loop that was asked for may be there only because it crosses the gap.
   const bool forced = problem.closed == true;
+  const bool either_way = joins_either_way(path, at[found - 1], at[found]);
+  const char* advice =
+      either_way
+          ? "The two sides could as well be joined at their other ends. If they are batches, "
+            "remove the difference between them, or fit each alone."
+          : "Check that the rows on the two sides belong to one process, and join in this order.";
   return doubting(
       {"gap",
        "No row lies along " + percent(longest / path.length()) + " of the curve, after position " +
            brief(std::fmod(at[found - 1], path.length())) + ", so its route there is a guess.",
-       forced
-           ? "Let the data decide whether the curve is closed."
-           : "Check that the rows on the two sides belong to one process, and join in this order.",
+       forced ? "Let the data decide whether the curve is closed." : advice,
        {{"from", std::fmod(at[found - 1], path.length())},
         {"to", std::fmod(at[found], path.length())},
         {"share_of_length", longest / path.length()}},
        {problem.drawn.source[rows[(found - 1) % n]], problem.drawn.source[rows[found % n]]}},
-      forced);
+      forced || either_way);
 }
 
 /// Judged on the inliers, since one wild value is an outlier and not a matter of units.

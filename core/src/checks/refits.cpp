@@ -215,8 +215,9 @@ std::optional<Finding> check_refits(const Subject& subject, const Fitted& fitted
       "At df " + brief(rival.df) + " in place of " + brief(fit.df) +
           " the curve is different, and scores " +
           (rival.score < fit.score - margin ? "better." : "about the same.") +
-          " Its order agrees with the fit's to " + brief(rival.order_agreement) + ", and it is " +
-          brief(rival.curve.length() / fit.curve.length()) + " times as long.",
+          " Its order has a rank correlation of " + brief(rival.order_agreement) +
+          " with the fit's, and it is " + brief(rival.curve.length() / fit.curve.length()) +
+          " times as long.",
       "Compare the curves over the range of smoothing, and rely only on what they share.",
       {{"order_agreement", rival.order_agreement},
        {"path_difference", rival.path_difference},

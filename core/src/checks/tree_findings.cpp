@@ -119,7 +119,7 @@ struct Examiner {
     add(doubt_if(grave), "weak_edge",
         "The cluster " + quoted(clusters.labels[edge.to]) + " follows " +
             quoted(clusters.labels[edge.from]) + " in only " + percent(edge.support) +
-            " of resamples, and " + quoted(clusters.labels[rival.from]) + " in " +
+            " of resamples, and follows " + quoted(clusters.labels[rival.from]) + " in " +
             percent(rival.support) + others +
             (grave ? ", which changes the lineages." : ", but the lineages seldom change much."),
         given() ? "Merge clusters that overlap, or name the ends."

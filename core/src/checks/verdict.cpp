@@ -27,7 +27,7 @@ std::string name_of(Trust trust) {
 // Stability is rounded down, so that only an order with no rival shows as 1.
 std::string summary(const Verdict& verdict) {
   const std::string stability =
-      std::isnan(verdict.stability)
+      std::isnan(verdict.stability) || verdict.trust == Trust::kNoCurve
           ? ""
           : " (stability " + brief(std::floor(100 * verdict.stability + 0.05) / 100) + ")";
   return "Trust: " + name_of(verdict.trust) + stability + ". " + verdict.reason +

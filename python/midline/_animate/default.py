@@ -54,7 +54,7 @@ def _descent(steps: list[Step], result: Fit, rows: Points, iterations: int) -> l
         note = f"the criterion falls by {100 * (1 - after / before) if before else 0:.2g}%"
         frames += _update(index + 1, note, curves[index], curves[index + 1], rows)
     last = Turned(result.curve)
-    note = f"df {result.df:.1f}. {result.stop_reason}"
+    note = f"df {result.df:.1f}. {result.stop_reason} Trust: {result.trust}."
     return [*frames, Frame("result", result.iterations, note, last.line(), last.feet(rows))]
 
 

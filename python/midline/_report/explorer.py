@@ -21,6 +21,7 @@ from midline._report.source import Source
 from midline._tree_diagnose import TreeDiagnosis
 from midline.plot import _style
 from midline.plot._scene import Scene, Shown, sample
+from midline.plot._tree import cluster_colors
 
 _CURVE_POINTS = 1_500
 _FEWEST_POINTS = 200
@@ -84,7 +85,8 @@ def payload(
     if isinstance(fit, Lineages):
         color, tips = len(layers), [_short(f"to {leaf}") for leaf in fit.tree.leaves]
         names = [*map(str, fit.labels), "(no cluster)"]
-        layers.append(_groups("cluster", [names[code] for code in fit.codes[rows]]))
+        palette = dict(zip(names, [*cluster_colors(len(fit.labels)), _style.FAINT], strict=True))
+        layers.append(_groups("cluster", [names[code] for code in fit.codes[rows]], palette))
     if source.colors and source.colored:
         color = len(layers)
     layers += [_layer(name, values[rows]) for name, values in source.colors.items()]
@@ -132,7 +134,7 @@ def _numbers(name: str, values: Floats, curve: Floats | None = None) -> Layer:
     return layer if curve is None else layer | {"curve": packed(curve)}
 
 
-def _groups(name: str, labels: list[str]) -> Layer:
+def _groups(name: str, labels: list[str], colors: dict[str, Any] | None = None) -> Layer:
     """The largest groups get a colour each, and the rest share grey."""
     names, group, sizes = np.unique(np.array(labels, object), False, True, True)
     largest = np.argsort(-sizes, kind="stable")[:_MOST_GROUPS].tolist()
@@ -140,7 +142,8 @@ def _groups(name: str, labels: list[str]) -> Layer:
     rank = np.full(len(names), len(largest), np.uint8)
     rank[largest] = np.arange(len(largest))
     palette = colormaps["tab10" if len(largest) <= 10 else "tab20"]
-    groups = [(_short(names[index]), to_hex(palette(i))) for i, index in enumerate(largest)]
+    colors = colors or {names[index]: palette(i) for i, index in enumerate(largest)}
+    groups = [(_short(names[index]), to_hex(colors[names[index]])) for index in largest]
     if others := len(names) - len(largest):
         groups.append((f"{others:,} more groups", _style.FAINT))
     codes = base64.b64encode(rank[group].tobytes()).decode()

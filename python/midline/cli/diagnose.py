@@ -103,5 +103,5 @@ def diagnose(
 
             weights = [rows.find(fitting.weights)] if fitting.weights else []
             written = destinations.write(selection, result, weights, more, records)
-        summary.show(selection, result, written, running.quiet, findings=())
         print_lines(map(summary.printable, lines))
+        summary.show(selection, result, written, running.quiet, judged=True)

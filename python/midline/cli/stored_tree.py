@@ -49,9 +49,16 @@ def stored_tree(
         raise InputError(
             "stored lineages keep their coordinates and options, so --tree takes none."
         )
-    if for_a_curve or not table.annotated:
+    if not table.annotated:
         return None
-    return _read(cast("AnnotatedTable", table), checking.tree)
+    cells = cast("AnnotatedTable", table)
+    if not for_a_curve:
+        return _read(cells, checking.tree)
+    if cells.holds_lineages() and not checking.curve:
+        table.warnings.append(
+            "the options describe a curve, so the stored lineages are not checked."
+        )
+    return None
 
 
 def _read(table: "AnnotatedTable", key: str | None) -> StoredTree | None:

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from midline._curve import Projection, plural
-from midline._finding import Finding, besides, brief
+from midline._finding import besides, brief
 from midline._lineages import Lineages, describe_clusters, describe_edges, describe_status
 from midline._result import Fit
 from midline._tree import Assignment, describe_paths, on_no_lineage
@@ -27,27 +27,26 @@ def show(
     written: Sequence[Path],
     quiet: bool,
     more: dict[str, str] | None = None,
-    findings: Sequence[Finding] | None = None,
+    judged: bool = False,
 ) -> None:
-    """`findings` are the fit's own by default. A caller that passes others tells the verdict.
+    """`judged`: the caller has told the verdict and the findings.
 
     `quiet` hides the facts and a sound verdict, and neither the findings nor the warnings.
     """
-    verdict = None
-    if findings is None and isinstance(rows, Fit | Lineages):
-        findings, verdict = rows.findings, rows.verdict
-    findings = findings or ()
+    findings, verdict = (
+        (rows.findings, rows.verdict) if isinstance(rows, Fit | Lineages) else ((), None)
+    )
     warnings = reading_warnings(selection.table)
     if isinstance(rows, Fit | Lineages):
         warnings += besides(rows.warnings, findings)
     untold = all(finding.kind != "not_converged" for finding in findings)
     if isinstance(rows, Fit | Lineages) and quiet and not rows.converged and untold:
         warnings.append(rows.stop_reason if isinstance(rows, Fit) else describe_status(rows))
-    lines = [] if quiet and verdict and verdict.trust == "sound" else headline(verdict)
+    lines = [] if judged or (quiet and verdict and verdict.trust == "sound") else headline(verdict)
     if not quiet:
         facts = _facts(selection, rows) | (more or {}) | {"wrote": ", ".join(map(str, written))}
         lines += [f"{name:<9} {value}" for name, value in facts.items() if value]
-    if findings:
+    if not judged:
         lines += brief(findings, verdict, file_terms(selection), "{:<9} ")
     for line in lines + [f"Warning: {warning}" for warning in warnings]:
         print(printable(line), file=sys.stderr)

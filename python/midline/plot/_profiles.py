@@ -12,6 +12,7 @@ from midline._curve import Projection, matched, plural
 from midline._diagnose import Diagnosis
 from midline._refitting import DEFAULT_LEVEL
 from midline._result import Fit
+from midline._tree_bootstrap import TreeBootstrap
 from midline.plot import _style
 from midline.plot._curve import draw_outliers
 from midline.plot._plane import column_index
@@ -97,10 +98,11 @@ def coordinate(
 
 
 def intervals(
-    bootstrap: Bootstrap, level: float = DEFAULT_LEVEL, *, ax: Axes | None = None
+    bootstrap: Bootstrap | TreeBootstrap, level: float = DEFAULT_LEVEL, *, ax: Axes | None = None
 ) -> Axes:
     """Draw how far each row's interval reaches either side of its position, for 2,000 at most."""
-    position = bootstrap.fit.position
+    fit = bootstrap.fit
+    position = fit.position if isinstance(fit, Fit) else fit.mean_position
     rows = sample(len(position), _MOST_INTERVALS)
     lower, upper = bootstrap.interval(level, bootstrap._points[rows]).T - position[rows]
     ax = ax or _style.new_axes()

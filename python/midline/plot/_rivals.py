@@ -32,6 +32,8 @@ def starts(
 
     `x` has the fitted rows. The other arguments are as in `curve`.
     """
+    if not isinstance(diagnosis, Diagnosis):
+        raise TypeError("for the rivals of lineages, pass each of diagnosis.trees to plot.lineages")
     view = scene(x, diagnosis.fit, columns, show)
     ax = _backdrop(view, ax)
     entries = [(_group_label(diagnosis, 0), draw_curve(ax, view)[0][1])]

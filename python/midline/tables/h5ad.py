@@ -181,6 +181,10 @@ class AnnotatedTable(Table):
             self.notes.append('the root is uns["iroot"]')
         return root
 
+    def holds_lineages(self) -> bool:
+        with in_flags(self.source):
+            return bool(records.entries(self.data.uns, records.TREE))
+
     def stored_fit(self) -> Curve | Tree:
         with in_flags(self.source):
             fits = records.entries(self.data.uns, records.CURVE, records.TREE)

@@ -1,6 +1,7 @@
 #include "search/clusters/arrangement.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 #include "graph/graph.hpp"
@@ -97,18 +98,40 @@ std::vector<std::size_t> connected(const TreeCosts& costs, const std::vector<std
   return members;
 }
 
+/// Whether the rows keep away from the middle of a ring, in its plane. Clusters that curve round it
+/// are too wide to show that by their deviations.
+bool is_hollow(const ClusterPath& ring, std::span<const Group> groups) {
+  constexpr double kLeastRadius = 0.5;
+  Matrix centres;
+  for (const std::size_t k : ring) centres.append(groups[k].centre());
+  const std::vector<double> even(ring.size(), 1);
+  const Components plane = principal_components(centres, even, weighted_mean(centres, even));
+  if (plane.variances.size() < 2) return false;
+  std::vector<double> radii;
+  for (const std::size_t k : ring) {
+    const Matrix scores = plane.reduce(groups[k].points);
+    for (std::size_t i = 0; i < scores.rows(); ++i)
+      radii.push_back(std::hypot(scores[i][0], scores[i][1]));
+  }
+  return quantile(radii, 0.005) > kLeastRadius * quantile(radii, 0.5);
+}
+
 /// A ring is closed by a link that is as good as its others, and has nothing in its middle. A few
 /// clumps in many columns are all about as far from each other, and make none.
-bool is_ring(const ClusterPath& ring, const TreeCosts& costs, const Layout& layout, std::size_t a,
-             std::size_t b) {
+bool is_ring(const ClusterPath& ring, const TreeCosts& costs, const Layout& layout,
+             std::span<const Group> groups, std::size_t a, std::size_t b) {
   constexpr std::size_t kFewestClumps = 5;
   if (ring.size() < 3) return false;
+  bool unbroken = true;
   std::vector<double> gaps;
   std::vector<double> middle(layout.centre(0).size());
   for (std::size_t k = 0; k < ring.size(); ++k) {
-    gaps.push_back(costs.gap(ring[k], ring[(k + 1) % ring.size()]));
+    const std::size_t next = ring[(k + 1) % ring.size()];
+    unbroken = unbroken && costs.meet(ring[k], next);
+    gaps.push_back(costs.gap(ring[k], next));
     add_scaled(middle, 1 / real(ring.size()), layout.centre(ring[k]));
   }
+  if (unbroken && is_hollow(ring, groups)) return true;
   const bool closed = costs.touch(a, b) || (ring.size() >= kFewestClumps &&
                                             costs.gap(a, b) < 1.25 * quantile(gaps, 0.5));
   return closed && std::ranges::all_of(
@@ -117,7 +140,7 @@ bool is_ring(const ClusterPath& ring, const TreeCosts& costs, const Layout& layo
 
 /// Only the shortest way round counts, so that a bend with a short cut beside it is no ring.
 std::vector<ClusterPath> rings_of(const Topology& tree, const TreeCosts& costs,
-                                  const Layout& layout) {
+                                  const Layout& layout, std::span<const Group> groups) {
   Graph adjoining(costs.size());
   const auto adjoin = [&](std::size_t a, std::size_t b) {
     adjoining[a].push_back({b, layout.apart(a, b)});
@@ -141,7 +164,7 @@ std::vector<ClusterPath> rings_of(const Topology& tree, const TreeCosts& costs,
     if (std::isinf(paths.distance[b])) continue;
     ClusterPath ring = {b};
     while (ring.back() != a) ring.push_back(paths.previous[ring.back()]);
-    const bool closes = is_ring(ring, costs, layout, a, b);
+    const bool closes = is_ring(ring, costs, layout, groups, a, b);
     if (closes || costs.touch(a, b)) adjoin(a, b);
     if (closes) rings.push_back(std::move(ring));
   }
@@ -222,7 +245,7 @@ Arrangement arrange(const Clusters& clusters, const LineageOptions& options,
       costs, terminals.roots, terminals.found ? std::vector<std::size_t>{} : terminals.ends);
   Topology tree = cheapest_tree(costs, terminals, members);
   check_extent(layout, tree, clusters);
-  std::vector<ClusterPath> rings = rings_of(tree, costs, layout);
+  std::vector<ClusterPath> rings = rings_of(tree, costs, layout, groups);
   std::vector<Topology> resampled =
       resampled_trees(costs, terminals, members, options.resamples, options.seed, workers);
   Matrix support = edge_support(resampled, costs.size());

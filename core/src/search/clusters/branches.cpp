@@ -102,4 +102,14 @@ Branching find_branches(const Matrix& points, std::size_t root, const Workers& w
   return found;
 }
 
+std::optional<std::size_t> tip_holder(const Branch& branch, const Branching& branching,
+                                      const Stacked& rows) {
+  constexpr std::size_t kLastRows = 10;
+  if (!branch.children.empty()) return std::nullopt;
+  std::vector<double> votes(rows.clusters());
+  for (const std::size_t row : std::span(branch.rows).last(std::min(kLastRows, branch.rows.size())))
+    votes[rows.cluster_of[row]] += branching.depth[row];
+  return index_of_max(votes);
+}
+
 }  // namespace midline

@@ -1,9 +1,11 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <vector>
 
 #include "midline/matrix.hpp"
+#include "search/clusters/contacts.hpp"
 #include "support/workers.hpp"
 
 namespace midline {
@@ -26,5 +28,9 @@ struct Branching {
 /// The rows beyond some depth fall into connected parts, which join as that depth comes down. Two
 /// that are large and long enough when they join are branches. It makes no random choice.
 Branching find_branches(const Matrix& points, std::size_t root, const Workers& workers);
+
+/// The cluster that holds most of a branch's last rows, if it ends in a tip.
+std::optional<std::size_t> tip_holder(const Branch& branch, const Branching& branching,
+                                      const Stacked& rows);
 
 }  // namespace midline

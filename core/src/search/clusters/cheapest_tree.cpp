@@ -6,7 +6,8 @@
 namespace midline {
 namespace {
 
-/// For a root that leads nowhere, or a leaf where none was found. Only a wide gap costs more.
+/// For a root that touches others and leads nowhere, or a leaf where none was found. Only a wide
+/// gap costs more.
 constexpr double kUnwantedLeaf = 15;
 /// Well above rounding error, so that no moves go round in a circle.
 constexpr double kLeastGain = 1e-6;
@@ -67,7 +68,7 @@ class Draft {
   [[nodiscard]] double cost(std::size_t cluster) const {
     const std::size_t from = parent(cluster);
     const bool leaf = children_[cluster].empty() && !is_end_[cluster];
-    if (from == cluster) return leaf ? kUnwantedLeaf : 0;
+    if (from == cluster) return leaf && !costs_.is_lone(cluster) ? kUnwantedLeaf : 0;
     if (!leaf) return step_cost(from, cluster);
     return step_cost(from, cluster) +
            (only_ends_ ? kUnwantedLeaf : costs_.leaf(parent(from), from, cluster));

@@ -71,8 +71,11 @@ bool split_labels(Clusters& clusters, const Problem& problem, const Rows& rows,
                   const LineageOptions& options) {
   std::vector<Places> places(options.labels.size());
   const std::vector<Group> groups = reduced(clusters.groups, clusters.space);
+  const std::size_t root = named_terminals(options, clusters).roots[0];
+  std::vector<Places> forked = places_on_branches(groups, root, problem.workers);
   problem.workers.run(groups.size(), [&](std::size_t k) {
     Places& own = places[clusters.numbers[k]] = places_of(groups, k);
+    if (own.count == 1) own = std::move(forked[k]);
     if (own.count > 1) own.points = clusters.space.lift(own.points);
   });
   if (std::ranges::all_of(places, [](const Places& own) { return own.count == 1; })) return false;

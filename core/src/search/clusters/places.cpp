@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "graph/graph.hpp"
+#include "search/clusters/branches.hpp"
 #include "search/clusters/contacts.hpp"
 #include "search/clusters/layout.hpp"
 
@@ -23,6 +24,11 @@ constexpr double kEmptyShare = 0.3;
 /// Two places are this many times as far apart as their rows are, and as either is from another
 /// cluster.
 constexpr double kWellApart = 2;
+/// Tips are this far apart, as a share of the greatest depth. The lobes of guo's last stage are
+/// not.
+constexpr double kFarTips = 0.25;
+
+double fewest_of(std::size_t rows) { return std::max(real(kFewestRows), kLeastShare * real(rows)); }
 
 Matrix leading_rows(const Group& group, std::size_t most) {
   std::vector<std::size_t> first(std::min(most, group.size()));
@@ -41,8 +47,8 @@ std::vector<Matrix> clumps_of(const Matrix& points) {
   }
   std::vector<Matrix> clumps(points.rows());
   for (std::size_t i = 0; i < points.rows(); ++i) clumps[parts.find(i)].append(points[i]);
-  const double fewest = std::max(real(kFewestRows), kLeastShare * real(points.rows()));
-  std::erase_if(clumps, [&](const Matrix& clump) { return real(clump.rows()) < fewest; });
+  std::erase_if(clumps,
+                [&](const Matrix& clump) { return real(clump.rows()) < fewest_of(points.rows()); });
   return clumps;
 }
 
@@ -64,7 +70,53 @@ Matrix surroundings(std::span<const Group> clusters, std::size_t which, const Ma
   return select_rows(others, order);
 }
 
+Group group_of(Matrix rows) {
+  std::vector<double> weights(rows.rows(), 1);
+  return {std::move(rows), std::move(weights)};
+}
+
+bool has_space_between(const Layout& layout, std::size_t a, std::size_t b) {
+  return layout.widest_gap(a, b) > kEmptyShare * layout.apart(a, b);
+}
+
+Places on_branches(const Stacked& all, const Branching& branching, std::size_t which) {
+  Places places{0};
+  std::vector<Group> tips;
+  for (const Branch& branch : branching.branches) {
+    std::vector<std::size_t> rows = branch.rows;
+    std::erase_if(rows, [&](std::size_t i) { return all.cluster_of[i] != which; });
+    if (real(rows.size()) < fewest_of(all.size(which))) continue;
+    for (const std::size_t i : rows) places.points.append(all.points[i]);
+    places.of_points.resize(places.points.rows(), places.count++);
+    if (tip_holder(branch, branching, all) != which) continue;
+    rows.erase(rows.begin(), rows.begin() + std::ssize(rows) / 2);
+    tips.push_back(group_of(select_rows(all.points, rows)));
+  }
+  if (tips.size() < 2) return {};
+  const Layout layout(tips);
+  for (std::size_t a = 0; a < tips.size(); ++a) {
+    for (std::size_t b = 0; b < a; ++b) {
+      const double apart = std::sqrt(squared_distance(tips[a].centre(), tips[b].centre()));
+      if (apart < kFarTips * std::ranges::max(branching.depth) || !has_space_between(layout, a, b))
+        return {};
+    }
+  }
+  return places;
+}
+
 }  // namespace
+
+std::vector<Places> places_on_branches(std::span<const Group> clusters, std::size_t root,
+                                       const Workers& workers) {
+  Stacked all;
+  for (const Group& group : clusters)
+    all.add(group.points, std::max<std::size_t>(20, 2000 / clusters.size()));
+  const Branching branching =
+      find_branches(all.points, PointSet(all.points).measure(clusters[root].centre()), workers);
+  return workers.map(clusters.size(), [&](std::size_t k) {
+    return k == root ? Places{} : on_branches(all, branching, k);
+  });
+}
 
 std::size_t nearest_point(PointSet& set, const Matrix& points, Point row) {
   if (!std::isnan(sum(row))) return set.measure(row);
@@ -87,8 +139,8 @@ Places places_of(std::span<const Group> clusters, std::size_t which) {
   if (real(all.points.rows()) < kCovered * real(points.rows())) return {};
   all.add(surroundings(clusters, which, points), kEnoughRows);
   const Contacts contacts(all, 0, {});
-  std::vector<Group> groups;
-  for (const Matrix& clump : clumps) groups.push_back({clump, std::vector(clump.rows(), 1.0)});
+  std::vector<Group> groups(count);
+  std::ranges::transform(clumps, groups.begin(), group_of);
   const Layout layout(groups);
 
   Parts parts(count);
@@ -97,7 +149,7 @@ Places places_of(std::span<const Group> clusters, std::size_t which) {
       const double outside = std::max(contacts.gap(a, count), contacts.gap(b, count));
       const bool apart = contacts.nearest(a, b) > kWellApart * contacts.spacing(a, b) &&
                          contacts.gap(a, b) > kWellApart * outside &&
-                         layout.widest_gap(a, b) > kEmptyShare * layout.apart(a, b);
+                         has_space_between(layout, a, b);
       if (!apart) parts.join(a, b);
     }
   }

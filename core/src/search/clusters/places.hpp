@@ -23,6 +23,11 @@ struct Places {
 /// cluster than to one another, as a day's cells do on two branches. Mere clumps are one place.
 Places places_of(std::span<const Group> clusters, std::size_t which);
 
+/// For each cluster, its places if it holds the tips of several branches of the rows, which may
+/// still be joined at their fork. Each branch that has a fair share of it is then a place.
+std::vector<Places> places_on_branches(std::span<const Group> clusters, std::size_t root,
+                                       const Workers& workers);
+
 /// The nearest of `points`, which `set` holds, by the values that the row has.
 std::size_t nearest_point(PointSet& set, const Matrix& points, Point row);
 

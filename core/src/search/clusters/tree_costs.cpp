@@ -45,17 +45,11 @@ Stacked some_rows(const Layout& layout, std::span<const Group> clusters) {
 
 /// Whether each cluster holds most of the last rows of a branch, as seen from `root`.
 std::vector<bool> tips_of(const Stacked& rows, Point root, const Workers& workers) {
-  constexpr std::size_t kLastRows = 10;
   std::vector<bool> holds(rows.clusters());
   const Branching branching =
       find_branches(rows.points, PointSet(rows.points).measure(root), workers);
   for (const Branch& branch : branching.branches) {
-    if (!branch.children.empty()) continue;
-    std::vector<double> votes(rows.clusters());
-    for (const std::size_t row :
-         std::span(branch.rows).last(std::min(kLastRows, branch.rows.size())))
-      votes[rows.cluster_of[row]] += branching.depth[row];
-    holds[index_of_max(votes)] = true;
+    if (const auto holder = tip_holder(branch, branching, rows)) holds[*holder] = true;
   }
   return holds;
 }
@@ -78,13 +72,14 @@ TreeCosts::TreeCosts(const Layout& layout, std::span<const Group> clusters, std:
   const double unit = layout.thickness();
   const Stacked rows = some_rows(layout, clusters);
   const Contacts contacts(rows, 0.01 * unit, workers);
-  Fixed fixed{gap_, gap_, gap_, {}, {}};
+  Fixed fixed{gap_, gap_, gap_, gap_, {}, {}};
   holds_tip_ = tips_of(rows, layout.centre(root), workers);
   const auto measure = [&](std::size_t a, std::size_t b, double between_ellipsoids) {
     const double parting = std::log(std::max(1.0, contacts.nearest(a, b) / contacts.spacing(a, b)));
     const double wider = std::max(0.0, contacts.gap(a, b) - between_ellipsoids);
     gap_[a][b] = gap_[b][a] = (between_ellipsoids + std::min(1.0, parting) * wider) / unit;
     fixed.apart[a][b] = layout.apart(a, b) / unit;
+    fixed.parting[a][b] = parting;
     fixed.shared[a][b] = contacts.shared(a, b);
     fixed.gap_error[a][b] = layout.gap_error(a, b) / unit;
     link_[a][b] = gap_[a][b] + kPerDistance * fixed.apart[a][b] + kPerParting * parting -
@@ -128,14 +123,17 @@ TreeCosts TreeCosts::resampled(Random& random) const {
       other.link_[a][b] = other.link_[b][a] = link_[a][b] + error + doubt;
     }
     // Whether a lone clump is a tip depends only on how the graph bridged the space about it.
-    if (std::ranges::none_of(near(a), [&](std::size_t b) { return touch(a, b); }))
-      other.holds_tip_[a] = random.uniform() < 0.5;
+    if (is_lone(a)) other.holds_tip_[a] = random.uniform() < 0.5;
   }
   return other;
 }
 
 bool TreeCosts::touch(std::size_t a, std::size_t b) const {
   return fixed_->shared[a][b] >= kFewShared && gap_[a][b] < 2;
+}
+
+bool TreeCosts::is_lone(std::size_t a) const {
+  return std::ranges::none_of(near(a), [&](std::size_t b) { return touch(a, b); });
 }
 
 // Two branches that start together are nearer to each other than to their stem, so links alone

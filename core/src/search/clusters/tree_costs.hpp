@@ -30,6 +30,10 @@ class TreeCosts {
   [[nodiscard]] double gap(std::size_t a, std::size_t b) const { return gap_[a][b]; }
   /// Whether rows of one have neighbours in the other, with no space to speak of between them.
   [[nodiscard]] bool touch(std::size_t a, std::size_t b) const;
+  /// Whether their nearest rows are about as near as neighbours, however few those are.
+  [[nodiscard]] bool meet(std::size_t a, std::size_t b) const { return fixed_->parting[a][b] < 1; }
+  /// Whether it touches no other.
+  [[nodiscard]] bool is_lone(std::size_t a) const;
 
   [[nodiscard]] double link(std::size_t a, std::size_t b) const { return link_[a][b]; }
   /// For reaching `child` by way of `parent`, when it is about as near to `grandparent`.
@@ -47,6 +51,7 @@ class TreeCosts {
     Matrix apart;
     Matrix gap_error;
     Matrix shared;
+    Matrix parting;
     std::vector<std::vector<std::size_t>> near;
     /// For each cluster and each of its `near`, the others that its far side lies along.
     std::vector<std::vector<std::vector<Share>>> alongside;
