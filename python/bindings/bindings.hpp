@@ -62,6 +62,9 @@ void bind_diagnose(nb::module_& module);
 void bind_verdict(nb::module_& module);
 void bind_fit(nb::module_& module);
 void bind_lineages(nb::module_& module);
+void bind_saved(nb::module_& module);
+void bind_summary(nb::module_& module);
+void bind_tables(nb::module_& module);
 void bind_tree_checks(nb::module_& module);
 void bind_trends(nb::module_& module);
 

@@ -1,8 +1,6 @@
 #include "midline/lineages.hpp"
 
 #include <cstdint>
-#include <new>
-#include <utility>
 
 #include "bindings.hpp"
 
@@ -25,15 +23,6 @@ auto columns(Matrix Owner::*field) {
     Matrix& matrix = owner.*field;
     return Array<double>(matrix.values().data(), {matrix.rows(), matrix.cols()});
   };
-}
-
-void construct(Tree* self, std::vector<std::vector<std::size_t>> paths, std::vector<Curve> curves,
-               std::vector<Edge> edges, double blur, const Points& islands) {
-  new (self) Tree({.paths = std::move(paths),
-                   .curves = std::move(curves),
-                   .edges = std::move(edges),
-                   .blur = blur,
-                   .islands = view(islands).copy()});
 }
 
 Assignment project(const Tree& tree, const Points& points, Missing missing, int threads) {
@@ -66,13 +55,9 @@ void bind_tree(nb::module_& module) {
       .def_prop_ro("outlier", column<bool>(&Assignment::outlier));
 
   nb::class_<Tree>(module, "Tree")
-      .def("__init__", construct, "paths"_a, "curves"_a, "edges"_a, "blur"_a, "islands"_a)
       .def_prop_ro("paths", [](const Tree& tree) { return tree.data().paths; })
       .def_prop_ro("curves", [](const Tree& tree) { return tree.data().curves; })
       .def_prop_ro("edges", [](const Tree& tree) { return tree.data().edges; })
-      .def_prop_ro("blur", [](const Tree& tree) { return tree.data().blur; })
-      .def_prop_ro("file_version", &Tree::file_version)
-      .def("islands", [](const Tree& tree) { return to_array(tree.data().islands); })
       .def("shared_length", &Tree::shared_length)
       .def("project", project);
 }

@@ -10,7 +10,11 @@ void translate(const std::exception_ptr& thrown, void* /*payload*/) {
     std::rethrow_exception(thrown);
   } catch (const InputError& error) {
     const nb::object type = nb::module_::import_("midline._errors").attr("InputError");
-    PyErr_SetObject(type.ptr(), type(error.cause(), error.row(), error.column()).ptr());
+    const Fault& fault = error.fault();
+    const nb::object raised =
+        type(fault.statement, error.row(), error.column(), nb::arg("code") = fault.code,
+             nb::arg("option") = fault.option, nb::arg("advice") = fault.advice);
+    PyErr_SetObject(type.ptr(), raised.ptr());
   }
 }
 
@@ -31,4 +35,7 @@ NB_MODULE(_core, module) {  // NOLINT(performance-unnecessary-value-param): nano
   midline::python::bind_lineages(module);
   midline::python::bind_tree_checks(module);
   midline::python::bind_trends(module);
+  midline::python::bind_tables(module);
+  midline::python::bind_saved(module);
+  midline::python::bind_summary(module);
 }

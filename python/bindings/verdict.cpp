@@ -7,7 +7,10 @@
 namespace midline::python {
 
 void bind_verdict(nb::module_& module) {
+  using Indices = std::vector<std::size_t>;
   nb::class_<Finding>(module, "Finding")
+      .def(nb::init<std::string, std::string, std::string, decltype(Finding::evidence), Indices,
+                    std::optional<std::size_t>, Indices, bool>())
       .def_ro("kind", &Finding::kind)
       .def_ro("message", &Finding::message)
       .def_ro("advice", &Finding::advice)

@@ -3,84 +3,89 @@
 Every name is imported on first use, so that `import midline` and `midline --help` stay quick.
 """
 
+import sys
 from importlib import import_module
 from typing import TYPE_CHECKING
+
+from midline._moved import Finder
 
 if TYPE_CHECKING:
     from midline import classic as classic
     from midline import pl as pl
     from midline import plot as plot
     from midline import tl as tl
+    from midline._along.embed import embed as embed
+    from midline._along.trends import Trends as Trends
+    from midline._along.trends import trends as trends
     from midline._animate import animate as animate
-    from midline._bootstrap import Band as Band
-    from midline._bootstrap import Bootstrap as Bootstrap
-    from midline._bootstrap import bootstrap as bootstrap
-    from midline._criterion import Criterion as Criterion
-    from midline._criterion import criterion as criterion
-    from midline._curve import Curve as Curve
-    from midline._curve import Projection as Projection
-    from midline._diagnose import Diagnosis as Diagnosis
-    from midline._diagnose import Refit as Refit
-    from midline._diagnose import diagnose as diagnose
-    from midline._embed import embed as embed
+    from midline._checks.bootstrap import Band as Band
+    from midline._checks.bootstrap import Bootstrap as Bootstrap
+    from midline._checks.bootstrap import bootstrap as bootstrap
+    from midline._checks.diagnose import Diagnosis as Diagnosis
+    from midline._checks.diagnose import Refit as Refit
+    from midline._checks.diagnose import diagnose as diagnose
+    from midline._checks.tree_bootstrap import TreeBootstrap as TreeBootstrap
+    from midline._checks.tree_diagnose import TreeDiagnosis as TreeDiagnosis
+    from midline._checks.tree_diagnose import TreeRefit as TreeRefit
+    from midline._curves.criterion import Criterion as Criterion
+    from midline._curves.criterion import criterion as criterion
+    from midline._curves.curve import Curve as Curve
+    from midline._curves.curve import Projection as Projection
+    from midline._curves.estimator import PrincipalCurve as PrincipalCurve
+    from midline._curves.fit import fit as fit
+    from midline._curves.progress import Step as Step
+    from midline._curves.result import Candidate as Candidate
+    from midline._curves.result import Fit as Fit
     from midline._errors import FitWarning as FitWarning
     from midline._errors import InputError as InputError
-    from midline._estimator import PrincipalCurve as PrincipalCurve
-    from midline._finding import Finding as Finding
-    from midline._fit import fit as fit
-    from midline._lineages import Lineages as Lineages
-    from midline._lineages import PlausibleTree as PlausibleTree
-    from midline._lineages import lineages as lineages
-    from midline._progress import Step as Step
+    from midline._remarks.finding import Finding as Finding
+    from midline._remarks.verdict import Verdict as Verdict
     from midline._report import report as report
-    from midline._result import Candidate as Candidate
-    from midline._result import Fit as Fit
-    from midline._tree import Assignment as Assignment
-    from midline._tree import Edge as Edge
-    from midline._tree import Tree as Tree
-    from midline._tree_bootstrap import TreeBootstrap as TreeBootstrap
-    from midline._tree_diagnose import TreeDiagnosis as TreeDiagnosis
-    from midline._tree_diagnose import TreeRefit as TreeRefit
-    from midline._trends import Trends as Trends
-    from midline._trends import trends as trends
-    from midline._verdict import Verdict as Verdict
+    from midline._trees.lineages import Lineages as Lineages
+    from midline._trees.lineages import PlausibleTree as PlausibleTree
+    from midline._trees.lineages import lineages as lineages
+    from midline._trees.tree import Assignment as Assignment
+    from midline._trees.tree import Edge as Edge
+    from midline._trees.tree import Tree as Tree
 
     __version__: str
 
+sys.meta_path.append(Finder())
+
 _HOMES = {
-    "Assignment": "_tree",
-    "Band": "_bootstrap",
-    "Bootstrap": "_bootstrap",
-    "Candidate": "_result",
-    "Criterion": "_criterion",
-    "Curve": "_curve",
-    "Diagnosis": "_diagnose",
-    "Edge": "_tree",
-    "Finding": "_finding",
-    "Fit": "_result",
+    "Assignment": "_trees.tree",
+    "Band": "_checks.bootstrap",
+    "Bootstrap": "_checks.bootstrap",
+    "Candidate": "_curves.result",
+    "Criterion": "_curves.criterion",
+    "Curve": "_curves.curve",
+    "Diagnosis": "_checks.diagnose",
+    "Edge": "_trees.tree",
+    "Finding": "_remarks.finding",
+    "Fit": "_curves.result",
     "FitWarning": "_errors",
     "InputError": "_errors",
-    "Lineages": "_lineages",
-    "PlausibleTree": "_lineages",
-    "PrincipalCurve": "_estimator",
-    "Projection": "_curve",
-    "Refit": "_diagnose",
-    "Step": "_progress",
-    "Tree": "_tree",
-    "TreeBootstrap": "_tree_bootstrap",
-    "TreeDiagnosis": "_tree_diagnose",
-    "TreeRefit": "_tree_diagnose",
-    "Trends": "_trends",
-    "Verdict": "_verdict",
+    "Lineages": "_trees.lineages",
+    "PlausibleTree": "_trees.lineages",
+    "PrincipalCurve": "_curves.estimator",
+    "Projection": "_curves.curve",
+    "Refit": "_checks.diagnose",
+    "Step": "_curves.progress",
+    "Tree": "_trees.tree",
+    "TreeBootstrap": "_checks.tree_bootstrap",
+    "TreeDiagnosis": "_checks.tree_diagnose",
+    "TreeRefit": "_checks.tree_diagnose",
+    "Trends": "_along.trends",
+    "Verdict": "_remarks.verdict",
     "animate": "_animate",
-    "bootstrap": "_bootstrap",
-    "criterion": "_criterion",
-    "diagnose": "_diagnose",
-    "embed": "_embed",
-    "fit": "_fit",
-    "lineages": "_lineages",
+    "bootstrap": "_checks.bootstrap",
+    "criterion": "_curves.criterion",
+    "diagnose": "_checks.diagnose",
+    "embed": "_along.embed",
+    "fit": "_curves.fit",
+    "lineages": "_trees.lineages",
     "report": "_report",
-    "trends": "_trends",
+    "trends": "_along.trends",
 }
 _PACKAGES = ("classic", "pl", "plot", "tl")
 

@@ -108,6 +108,18 @@ class Finding:
     column: int | None
     clusters: list[int]
     doubt: bool
+    def __init__(
+        self,
+        kind: str,
+        message: str,
+        advice: str,
+        evidence: Sequence[tuple[str, float]],
+        rows: Sequence[int],
+        column: int | None,
+        clusters: Sequence[int],
+        doubt: bool,
+        /,
+    ) -> None: ...
 
 class Trust(Enum):
     sound = 0
@@ -236,17 +248,6 @@ class Tree:
     paths: list[list[int]]
     curves: list[Curve]
     edges: list[Edge]
-    blur: float
-    file_version: int
-    def __init__(
-        self,
-        paths: Sequence[Sequence[int]],
-        curves: Sequence[Curve],
-        edges: Sequence[Edge],
-        blur: float,
-        islands: _Points,
-    ) -> None: ...
-    def islands(self) -> _Floats: ...
     def shared_length(self, first: int, second: int, /) -> float: ...
     def project(self, points: _Points, missing: Missing, threads: int, /) -> Assignment: ...
 
@@ -420,3 +421,114 @@ def embed(
     df: float | None,
     period: float | None,
 ) -> list[_Floats]: ...
+
+class Label:
+    text: str
+    number: float | None
+    def __init__(self, text: str, number: float | None, /) -> None: ...
+
+def order_labels(distinct: Sequence[Label], /) -> list[int]: ...
+def find_label(labels: Sequence[Label], wanted: Label, /) -> int | None: ...
+def find_lineage(leaves: Sequence[str], wanted: Label, /) -> int: ...
+def may_name_rows(name: str, /) -> bool: ...
+def names_rows(name: str, values: _Floats | None, /) -> bool: ...
+def refuse_row_counters(points: _Points, /) -> None: ...
+def available_memory() -> float: ...
+
+class Origin:
+    def __init__(self, df: float, penalty: float, loss: Loss, /) -> None: ...
+
+class Space:
+    @staticmethod
+    def of(points: _Points, genes: Sequence[str], loadings: _Points, /) -> Space | None: ...
+    def check(self, points: _Points, genes: Sequence[str], loadings: _Points, /) -> None: ...
+
+class SavedCurve:
+    curve: Curve
+    columns: list[str] | None
+    fit: Origin | None
+    space: Space | None
+    def __init__(
+        self,
+        curve: Curve,
+        columns: Sequence[str] | None,
+        fit: Origin | None,
+        space: Space | None,
+        /,
+    ) -> None: ...
+    def to_json(self) -> str: ...
+
+class SavedTree:
+    tree: Tree
+    labels: list[Label]
+    columns: list[str] | None
+    space: Space | None
+    def __init__(
+        self,
+        tree: Tree,
+        labels: Sequence[Label],
+        columns: Sequence[str] | None,
+        space: Space | None,
+        /,
+    ) -> None: ...
+    def to_json(self) -> str: ...
+
+class Wanted(Enum):
+    curve = 0
+    tree = 1
+    either = 2
+
+def from_json(parsed: object, wanted: Wanted, /) -> SavedCurve | SavedTree: ...
+
+class Terms:
+    def __init__(
+        self, columns: Sequence[str], first: int, row: Callable[[int], str] | None, /
+    ) -> None: ...
+
+class Remarks:
+    def __init__(
+        self, verdict: Verdict | None, findings: Sequence[Finding], warnings: Sequence[str], /
+    ) -> None: ...
+    def other_warnings(self) -> list[str]: ...
+    def explain(self, terms: Terms, /) -> str: ...
+    def describe(self, terms: Terms, indent: int, margin: int, /) -> str: ...
+
+class FitFacts:
+    def __init__(
+        self,
+        curve: Curve,
+        rows: str,
+        df: float,
+        penalty: float,
+        loss: Loss,
+        variance_explained: float,
+        start: str,
+        candidates: int,
+        stop: Stop,
+        iterations: int,
+        left_to_data: bool,
+        /,
+    ) -> None: ...
+    def summary(self, remarks: Remarks, terms: Terms, /) -> str: ...
+
+class ClusterFacts:
+    def __init__(self, unlabelled: int, rivals: Sequence[Edge], converged: bool, /) -> None: ...
+
+class TreeFacts:
+    def __init__(
+        self,
+        tree: Tree,
+        labels: Sequence[str],
+        rows: str,
+        members: Sequence[int],
+        fitted: ClusterFacts | None,
+        /,
+    ) -> None: ...
+    def describe(self, terms: Terms, /) -> list[tuple[str, str]]: ...
+    def summary(self, remarks: Remarks, terms: Terms, /) -> str: ...
+
+def describe_rows(rows: int, outliers: int, on_no_lineage: int, dropped: int, /) -> str: ...
+def describe_stop(stop: Stop, iterations: int, /) -> str: ...
+def describe_columns(count: int, names: Sequence[str], /) -> str: ...
+def place_of(finding: Finding, terms: Terms, /) -> str: ...
+def readable(value: float, digits: int, /) -> str: ...

@@ -1,14 +1,21 @@
 """What midline raises, and how a message names its place."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from contextvars import ContextVar
+
+# How the interface in use writes the name of an option.
+_SPELLING: ContextVar[Callable[[str], str]] = ContextVar("spelling", default=str)
+_FLAGS = {"maxit": "max_iter", "thresh": "tol", "'f'": "span", "groupby": "root COLUMN=VALUE"}
 
 
 class InputError(ValueError):
     """Input that cannot be used.
 
     Attributes:
-        cause: The message without the place.
+        cause: The message without the place: the option, the statement and the advice.
+        code: What kind of fault it is, for programs to test, such as "missing_value".
+        option: The option at fault, or "". It is the subject of the statement.
         row: The index of the row at fault, if there is one.
         column: The index of the column at fault, if there is one.
     """
@@ -19,12 +26,20 @@ class InputError(ValueError):
         row: int | None = None,
         column: int | None = None,
         column_name: str | None = None,
+        *,
+        code: str = "",
+        option: str = "",
+        advice: str = "",
     ) -> None:
-        super().__init__(cause)
-        self.cause = cause
-        self.row = row
-        self.column = column
-        self.column_name = column_name
+        self.code, self.option = code or ("option" if option else "invalid"), option
+        self.statement = f"{named(option)} {cause}" if option else cause
+        self.cause = f"{self.statement} {advice}" if advice else self.statement
+        self.row, self.column, self.column_name = row, column, column_name
+        super().__init__(self.cause)
+
+    def advised(self, advice: Mapping[str, str]) -> str:
+        """The cause, with an interface's own way out if it has one for this code."""
+        return f"{self.statement} {advice[self.code]}" if self.code in advice else self.cause
 
     def __str__(self) -> str:
         place = [] if self.row is None else [f"row {self.row}"]
@@ -48,3 +63,18 @@ def naming(columns: Sequence[str] | None) -> Iterator[None]:
         if columns is not None and error.column is not None and error.column < len(columns):
             error.column_name = columns[error.column]
         raise
+
+
+def named(option: str) -> str:
+    """An option's name, as the user would write it."""
+    return _SPELLING.get()(option)
+
+
+@contextmanager
+def as_flags() -> Iterator[None]:
+    """Within this, messages name options as the command line does."""
+    token = _SPELLING.set(lambda option: "--" + _FLAGS.get(option, option).replace("_", "-"))
+    try:
+        yield
+    finally:
+        _SPELLING.reset(token)

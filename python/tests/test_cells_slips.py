@@ -45,12 +45,12 @@ def test_the_indices_from_where_are_a_root():
     assert midline.fit(adata.obsm["X_pca"], root=late).position[-1] < 0.2
 
 
-def test_the_command_names_its_root_and_suggests_a_labels_column(run):
+def test_the_command_names_its_root_and_finds_a_label(run):
     arc().write_h5ad("a.h5ad")
     assert "root      row 3 (c2)\n" in run("fit a.h5ad --root 3").err
     more = (arc().obs["step"] == 0).sum() - 3
     assert f"rows 1 (c0), 2 (c1), 3 (c2) and {more} more" in run("fit a.h5ad --root step=0").err
-    assert f"pass --root stage={STAGES[0]}." in run(f"fit a.h5ad --root {STAGES[0]}").err
+    assert run(f"fit a.h5ad --root {STAGES[0]}") == run("fit a.h5ad --root step=0")
 
 
 def test_the_command_doubts_rows_that_are_far_away(run):
@@ -77,9 +77,13 @@ def test_a_file_is_a_reference_whose_pca_is_compared(run, sign, doubt):
     new.obsm["X_pca"] -= new.obsm["X_pca"].mean(axis=0)
     new.varm["PCs"] *= sign
     new.write_h5ad("new.h5ad")
-    assert doubt in run("project fit.h5ad new.h5ad --quiet").err
-    with pytest.warns(FitWarning, match=doubt):
-        tl.project(new, Path("fit.h5ad"))
+    tl.get_curve(adata).save("fit.json")
+    for reference in ("fit.h5ad", "fit.json"):
+        refused = run(f"project {reference} new.h5ad --quiet")
+        assert (refused.status, doubt in refused.err) == (2, True)
+        assert run(f"project {reference} new.h5ad --same-space").status == 0
+        with pytest.raises(InputError, match=doubt):
+            tl.project(new, Path(reference))
 
 
 def test_the_commands_trends_name_each_leaf(run):

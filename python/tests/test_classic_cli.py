@@ -69,7 +69,7 @@ def test_a_missing_value_is_named_or_dropped(capsys):
         ("--classic --closed --df 4", "--df does not apply"),
         ("--classic --start tree", "one --start"),
         ("--classic --smoother lowess --span 0", "--span must be"),
-        ("--classic --textbook --approx-points 9", "cannot use --approx-points"),
+        ("--classic --textbook --approx-points 9", "--approx-points has no use"),
     ],
 )
 def test_an_option_that_cannot_apply_is_refused(words, message, capsys):

@@ -95,7 +95,7 @@ def test_digits_in_labels_sort_by_value():
         ([1, 2], "one label for each of the 90 rows"),
         (np.ones((90, 3)), "argmax"),
         ([[1]] * 90, "each label must be one value"),
-        ([None] * 90, "no row has a cluster"),
+        ([None] * 90, "gives no row a cluster"),
         (spread([1, "1", 2]), 'more than one label reads "1"'),
     ],
 )

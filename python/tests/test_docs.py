@@ -61,7 +61,7 @@ def test_the_lineages_page_finds_its_fork(tmp_path, monkeypatch):
     assert names["result"].paths == [["stem", "fork", "down"], ["stem", "fork", "up"]]
     np.testing.assert_array_equal(names["placed"].position, names["result"].position[:5])
     forest = names["forest"]
-    assert forest.tree.roots == ["STEM", "stem"]
+    assert forest.tree.roots == ["B stem", "stem"]
     assert (forest.findings[0].kind, forest.findings[0].clusters) == ("disconnected", ("debris",))
     assert np.isnan(forest.mean_position[-100:]).all()
 

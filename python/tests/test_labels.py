@@ -53,7 +53,7 @@ def test_a_series_with_the_frames_index_is_taken():
     assert fit.options["root"] == (end,)
 
 
-@pytest.mark.parametrize("name", ["sample_id", "cell.id", "ID", "cellID", "Sample No"])
+@pytest.mark.parametrize("name", ["sample_id", "cell.id", "UID", "cellID", "Sample No"])
 def test_an_identifier_among_the_coordinates_gives_a_warning(name):
     with pytest.warns(FitWarning, match=f'"{name}" looks like an identifier.*columns=') as caught:
         midline.fit(FRAME.assign(**{name: np.arange(40) % 7}), **QUICK)

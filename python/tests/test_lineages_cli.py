@@ -119,7 +119,7 @@ def test_a_dropped_row_has_empty_results(run):
         ("--clusters kind --root stem", 'no column "kind"'),
         ("--clusters x --columns x,y --root 1", "both a coordinate and the clusters"),
         ("--clusters type --root stem --df 1", "--df"),
-        ("--clusters type --root stem --resamples 999999", "at most 10000 resamples"),
+        ("--clusters type --root stem --resamples 999999", "--resamples may be at most 10,000"),
         ("--root c1 --end top", "needs --clusters"),
         ("--root stem", "pass --clusters too"),
         ("", "say where the lineages begin"),

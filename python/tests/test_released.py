@@ -77,3 +77,8 @@ def test_its_anndata_gives_its_results_back(adata):
     assert set(tl.get_trends(adata, "midline_lineages")) == {0, 1}
     ax = pl.lineages(adata, ax=Figure().add_subplot(), show=False)
     assert {"to up", "to down"} <= {text.get_text() for text in ax.texts}
+
+
+def test_its_pickles_of_other_classes_find_them():
+    for module, name in [("_trends", "Trends"), ("_diagnose", "Diagnosis"), ("_bootstrap", "Band")]:
+        assert pickle.loads(f"cmidline.{module}\n{name}\n.".encode()) is getattr(midline, name)

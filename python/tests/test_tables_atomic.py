@@ -4,7 +4,7 @@ import os
 
 import pytest
 
-from midline._files import atomic_write, atomic_write_all
+from midline._storage.files import atomic_write, atomic_write_all
 
 
 def test_a_failure_leaves_every_file_as_it_was(tmp_path):

@@ -208,7 +208,7 @@ def test_a_doubtful_column_is_never_left_out_quietly(read, cells, doubt):
 
 
 def test_row_numbers_dates_and_totals_draw_warnings(read):
-    rows = "".join(f"{i},45352,2\n" for i in range(1, 13))
+    rows = "".join(f"{i},45352,{i**3}\n" for i in range(1, 13))
     counter, date = read("n,date,x\n" + rows).table.warnings
     assert "--ignore n" in counter
     assert "--ignore date" in date

@@ -231,17 +231,17 @@ def test_genes_are_matched_by_name(adata):
         tl.project(adata[:, 1:].copy(), fitted)
 
 
-def test_cells_in_another_space_get_a_warning(adata):
+def test_cells_in_another_space_are_refused(adata):
     adata.varm["PCs"] = np.eye(60, 4)
     tl.pseudotime(adata)
     new = arc(200, seed=1)
     new.obsm["X_pca"] -= new.obsm["X_pca"].mean(axis=0)
     with pytest.warns(FitWarning, match="far from the fit"):
-        tl.project(new, tl.get_curve(adata))
-    with pytest.warns(FitWarning, match="centred on their own mean"):
+        tl.project(new, tl.get_curve(adata), same_space=True)
+    with pytest.raises(InputError, match="centred on their own mean"):
         tl.project(new, adata)
     new.varm["PCs"] = -np.eye(60, 4)
-    with pytest.warns(FitWarning, match="loadings"):
+    with pytest.raises(InputError, match="loadings"):
         tl.project(new, adata)
 
 

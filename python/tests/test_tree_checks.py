@@ -87,7 +87,7 @@ def test_a_lineage_is_named_by_its_number_or_its_leaf(found):
     np.testing.assert_array_equal(bounds, refits.interval(lineage=2))
     np.testing.assert_array_equal(np.isnan(bounds[:, 0]), np.isnan(found.position[:, 2]))
     bars = midline.plot.intervals(refits, ax=Figure().subplots()).collections[0].get_segments()
-    np.testing.assert_array_equal([bar[0, 0] for bar in bars], found.mean_position)
+    np.testing.assert_array_equal(sorted(bar[0, 0] for bar in bars), np.sort(found.mean_position))
     with pytest.raises(midline.InputError, match="one of the leaves"):
         refits.interval(lineage="stem")
 

@@ -98,7 +98,7 @@ def test_the_wrong_kind_of_file_says_what_it_holds():
         (edited(curves=[DOWN, UP | {"degree": 2}]), 'damaged: "degree"'),
         (edited(curves=[DOWN, UP | {"centre": [0, 0]}]), "damaged"),
         (edited(curves=[DOWN, UP | {"cutoff": []}]), "damaged"),
-        (edited(columns=["a"]), "damaged: .*column names"),
+        (edited(columns=["a"]), "damaged: .*2 distinct names"),
     ],
     ids=lambda value: value[-30:],
 )

@@ -21,10 +21,6 @@ core_smooth <- function(lambda, column, smoother) {
     .Call(`_midline_core_smooth`, lambda, column, smoother)
 }
 
-core_curve <- function(data) {
-    .Call(`_midline_core_curve`, data)
-}
-
 core_curve_through <- function(points, columns, smooth, closed) {
     .Call(`_midline_core_curve_through`, points, columns, smooth, closed)
 }
@@ -81,16 +77,76 @@ core_lineages <- function(x, columns, options) {
     .Call(`_midline_core_lineages`, x, columns, options)
 }
 
-core_tree <- function(tree) {
-    .Call(`_midline_core_tree`, tree)
-}
-
 core_shared_length <- function(tree, first, second) {
     .Call(`_midline_core_shared_length`, tree, first, second)
 }
 
 core_assign <- function(tree, x, columns, missing, threads) {
     .Call(`_midline_core_assign`, tree, x, columns, missing, threads)
+}
+
+core_from_json <- function(parsed, curve, tree) {
+    .Call(`_midline_core_from_json`, parsed, curve, tree)
+}
+
+core_curve_to_json <- function(curve) {
+    .Call(`_midline_core_curve_to_json`, curve)
+}
+
+core_tree_to_json <- function(tree, indexed, values) {
+    .Call(`_midline_core_tree_to_json`, tree, indexed, values)
+}
+
+core_space_of <- function(x, genes, loadings) {
+    .Call(`_midline_core_space_of`, x, genes, loadings)
+}
+
+core_check_space <- function(space, x, genes, loadings) {
+    .Call(`_midline_core_check_space`, space, x, genes, loadings)
+}
+
+core_fit_summary <- function(fit, said, candidates, left_to_data) {
+    .Call(`_midline_core_fit_summary`, fit, said, candidates, left_to_data)
+}
+
+core_tree_summary <- function(tree, labels, members, fitted, said) {
+    .Call(`_midline_core_tree_summary`, tree, labels, members, fitted, said)
+}
+
+core_explain <- function(said) {
+    .Call(`_midline_core_explain`, said)
+}
+
+core_stop_reason <- function(stop, iterations) {
+    .Call(`_midline_core_stop_reason`, stop, iterations)
+}
+
+core_describe_columns <- function(columns, names) {
+    .Call(`_midline_core_describe_columns`, columns, names)
+}
+
+core_order_labels <- function(text, values) {
+    .Call(`_midline_core_order_labels`, text, values)
+}
+
+core_find_label <- function(text, values, wanted, number) {
+    .Call(`_midline_core_find_label`, text, values, wanted, number)
+}
+
+core_find_lineage <- function(leaves, wanted, number, option) {
+    .Call(`_midline_core_find_lineage`, leaves, wanted, number, option)
+}
+
+core_may_name_rows <- function(name) {
+    .Call(`_midline_core_may_name_rows`, name)
+}
+
+core_names_rows <- function(name, values) {
+    .Call(`_midline_core_names_rows`, name, values)
+}
+
+core_refuse_row_counters <- function(x, columns) {
+    .Call(`_midline_core_refuse_row_counters`, x, columns)
 }
 
 core_diagnose_tree <- function(x, columns, found) {
@@ -115,9 +171,5 @@ core_trends_at <- function(from, to, periodic, coefficients, position) {
 
 core_embed <- function(position, coordinates, columns, weights, df, period) {
     .Call(`_midline_core_embed`, position, coordinates, columns, weights, df, period)
-}
-
-core_verdict_summary <- function(verdict) {
-    .Call(`_midline_core_verdict_summary`, verdict)
 }
 

@@ -3,9 +3,11 @@
 #' `plot()` and `lines()` draw the curve, `points()` draws the rows' nearest points on it, and
 #' `whiskers()` joins each row to its nearest point. All use the first two columns.
 #'
-#' @param x A result of [principal_curve()] or [project_to_curve()]. For `whiskers()`, the data.
-#' @param s The nearest points: the result's `s`.
-#' @param type The type of plot.
+#' The first three are also princurve's methods for the same class, and those serve if it is loaded.
+#' They take graphical parameters too.
+#'
+#' @param x The data.
+#' @param s The nearest points: the `s` of [principal_curve()] or [project_to_curve()].
 #' @param ... Graphical parameters.
 #' @return `NULL`, invisibly.
 #' @examples
@@ -15,21 +17,21 @@
 #' points(x)
 #' whiskers(x, fit$s, col = "grey")
 #' @export
-plot.midline_classic <- function(x, ..., type = "l") {
-  plot(x$s[x$ord, , drop = FALSE], ..., type = type)
-}
-
-#' @rdname plot.midline_classic
-#' @export
-lines.midline_classic <- function(x, ...) graphics::lines(x$s[x$ord, , drop = FALSE], ...)
-
-#' @rdname plot.midline_classic
-#' @export
-points.midline_classic <- function(x, ...) graphics::points(x$s, ...)
-
-#' @rdname plot.midline_classic
-#' @export
 whiskers <- function(x, s, ...) graphics::segments(x[, 1], x[, 2], s[, 1], s[, 2], ...)
+
+classic_methods <- list(
+  plot = function(x, ..., type = "l") plot(x$s[x$ord, , drop = FALSE], ..., type = type),
+  lines = function(x, ...) graphics::lines(x$s[x$ord, , drop = FALSE], ...),
+  points = function(x, ...) graphics::points(x$s, ...)
+)
+
+.onLoad <- function(...) { # nolint: object_name_linter.
+  if (isNamespaceLoaded("princurve")) return()
+  for (generic in names(classic_methods)) {
+    method <- classic_methods[[generic]]
+    registerS3method(generic, "principal_curve", method, asNamespace("graphics"))
+  }
+}
 
 # A panel for each column, nine to a page so that the margins fit.
 plot_iteration <- function(x, lambda, smoothed, approximation) {

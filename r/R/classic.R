@@ -24,7 +24,7 @@
 #' @param textbook Project on the spline itself and keep its parameter as `lambda`. This needs
 #'   `"smooth_spline"` and no `approx_points`.
 #' @inheritParams fit_curve
-#' @return A list of class `c("midline_classic", "principal_curve")`:
+#' @return A list of class `"principal_curve"`:
 #' \item{s}{Each row's nearest point on the curve.}
 #' \item{ord}{The rows in their order along the curve.}
 #' \item{lambda}{Each row's position: 0 for the first of `ord`, then growing by the straight
@@ -33,7 +33,7 @@
 #' \item{converged, num_iterations, call}{How the fit ended, and how it was asked for.}
 #' @references Hastie, T. and Stuetzle, W. (1989). Principal curves. *Journal of the American
 #'   Statistical Association* 84, 502-516.
-#' @seealso [predict.midline_classic()], [plot.midline_classic()] and [project_to_curve()].
+#' @seealso [predict.principal_curve()], [whiskers()] and [project_to_curve()].
 #' @examples
 #' t <- runif(100, -1, 1)
 #' x <- cbind(t, t^2) + rnorm(200, sd = 0.1)
@@ -69,14 +69,14 @@ principal_curve <- function(x, start = NULL, thresh = 0.001, maxit = 10, stretch
     list(call = match.call())
   )
   # An attribute, since callers rely on the exact list of fields.
-  structure(fields, class = classic_class, model = result$model)
+  structure(fields, class = "principal_curve", model = result$model)
 }
 
 #' Project rows on a polyline
 #'
 #' Finds each row's nearest point on the polyline with vertices `s`, as princurve does. `lambda`
 #' starts at the first row and follows the straight lines between the rows' nearest points, so it
-#' depends on which rows are given. For positions that do not, use [predict.midline_classic()] or
+#' depends on which rows are given. For positions that do not, use [predict.principal_curve()] or
 #' [polyline_curve()].
 #'
 #' @param x A numeric matrix. A row with an `NA` gets `NaN`, and comes last in `ord`.
@@ -94,7 +94,7 @@ project_to_curve <- function(x, s, stretch = 2, threads = NULL) {
   check_vertices(s, "s", x)
   if (nrow(x) == 0) refuse("'x' must contain at least one row.")
   rows <- core_project_to_curve(x, column_names(x), s, as_stretch(stretch), as_threads(threads))
-  structure(rows, class = classic_class)
+  structure(rows, class = "principal_curve")
 }
 
 #' A starting loop
@@ -109,7 +109,7 @@ project_to_curve <- function(x, s, stretch = 2, threads = NULL) {
 #' @export
 start_circle <- function(x) {
   x <- classic_points(x, "x")
-  structure(core_start_circle(x, column_names(x)), class = classic_class)
+  structure(core_start_circle(x, column_names(x)), class = "principal_curve")
 }
 
 #' Place new rows on a classic curve
@@ -128,7 +128,7 @@ start_circle <- function(x) {
 #' fit <- principal_curve(as.matrix(trees[1:25, ]))
 #' predict(fit, trees[26:31, ])$lambda
 #' @export
-predict.midline_classic <- function(object, newdata = NULL, threads = NULL, ...) {
+predict.principal_curve <- function(object, newdata = NULL, threads = NULL, ...) {
   refuse_extras(...)
   if (is.null(newdata)) return(object)
   model <- attr(object, "model")
@@ -137,17 +137,14 @@ predict.midline_classic <- function(object, newdata = NULL, threads = NULL, ...)
   }
   x <- matched_points(newdata, "newdata", ncol(object$s), column_names(object$s))
   rows <- core_classic_predict(model, x, column_names(x), as_threads(threads))
-  structure(rows, class = classic_class)
+  structure(rows, class = "principal_curve")
 }
 
 #' @export
-print.midline_classic <- function(x, ...) {
+print.principal_curve <- function(x, ...) {
   print(x[seq_along(x)], ...)
   invisible(x)
 }
-
-# Methods belong to the first class, so that they do not replace princurve's.
-classic_class <- c("midline_classic", "principal_curve")
 
 classic_points <- function(x, name) {
   if (!is.matrix(x)) refuse("'", name, "' must be a matrix. Convert it with as.matrix().")

@@ -1,5 +1,4 @@
-# Users' cluster labels, as the codes and names that the core takes. The order of the labels breaks
-# ties in the core, so it is Python's, whatever the locale or the order of a factor's levels.
+# Users' cluster labels, as the codes and names that the core takes.
 
 # The distinct labels in order as text, each row's index into them or NA, and whether they were
 # numbers.
@@ -14,23 +13,17 @@ encode_clusters <- function(clusters, rows) {
     )
   }
   found <- unique(clusters)
-  # Three spellings of no cluster may be among them. Counting first keeps the refusal quick.
-  text <- label_text(utils::head(found, core_most_clusters() + 4))
-  named <- !is.na(text) & !text %in% c("", "-1")
-  if (sum(named) > core_most_clusters()) {
-    refuse(
-      "clusters has over ", core_most_clusters(), " distinct labels, which is the limit. ",
-      "Pass each row's group, not its name or a measurement."
-    )
-  }
-  if (!any(named)) refuse("no row has a cluster. Leave clusters out to have them found.")
-  if (!all(validUTF8(text[named]))) {
+  # The core refuses too many labels, so it need not be shown them all.
+  found <- utils::head(found[!is.na(found)], 4 * core_most_clusters())
+  text <- label_text(found)
+  if (!all(validUTF8(text))) {
     refuse("a cluster's label is not valid text. Convert the labels with iconv().")
   }
-  numeric <- is.numeric(clusters)
-  labels <- text[named][if (numeric) order(found[named]) else natural_order(text[named])]
-  list(labels = labels, codes = match(text, labels)[match(clusters, found)], numeric = numeric)
+  kept <- core_order_labels(text, label_values(found))
+  list(labels = text[kept], codes = match(clusters, found[kept]), numeric = is.numeric(clusters))
 }
+
+label_values <- function(values) if (is.numeric(values)) as.double(values)
 
 # A number has the fewest digits that tell it from every other, and 1e5 is "100000".
 label_text <- function(values) {
@@ -42,59 +35,30 @@ label_text <- function(values) {
   }, "")
 }
 
-# Text by code point, with its runs of digits by value: 2C comes before 16C.
-natural_order <- function(labels) {
-  runs <- gregexpr("[0-9]+", labels, perl = TRUE)
-  width <- max(nchar(labels))
-  keys <- labels
-  # The mark sorts before any character, as the end of the text before a number should.
-  regmatches(keys, runs) <- lapply(regmatches(labels, runs), function(digits) {
-    paste0("\001", strrep("0", width - nchar(digits)), digits, recycle0 = TRUE)
-  })
-  order(keys, labels, method = "radix")
-}
-
 # The text of the label that each of `wanted` means. One that means none is left as it is.
 label_names <- function(wanted, given) {
-  as_value <- function(text) suppressWarnings(as.double(text))
-  vapply(label_text(wanted), function(text) {
-    # Two texts are never the same label: "1.1" and "1.10" are different subclusters.
-    if (text %in% given$labels || !(is.numeric(wanted) || given$numeric)) return(text)
-    equal <- which(as_value(given$labels) == as_value(text))
-    if (length(equal) == 1) given$labels[equal] else text
-  }, "", USE.NAMES = FALSE)
+  values <- if (given$numeric) suppressWarnings(as.double(given$labels))
+  text <- label_text(wanted)
+  found <- vapply(seq_along(text), function(k) {
+    core_find_label(given$labels, values, text[k], label_values(wanted[k]))
+  }, 0L)
+  ifelse(is.na(found), text, given$labels[found])
 }
 
 is_label <- function(value) is.atomic(value) && length(value) == 1 && !is.na(value)
 
-# The coordinates and the labels. Labels that are numbers must not pass for a coordinate.
-set_clusters_apart <- function(x, clusters, columns) {
-  if (is.data.frame(x)) x <- as.data.frame(x)
+# The labels, which may be given by the name of a column of `x`.
+clusters_in <- function(x, clusters, columns) {
+  if (!is_string(clusters)) return(clusters)
   present <- if (is.matrix(x) || is.data.frame(x)) colnames(x)
-  column <- function(j) if (is.data.frame(x)) x[[j]] else x[, j]
-  if (is_string(clusters)) {
-    taken <- which(present == clusters)
-    if (length(taken) != 1) {
-      refuse(
-        "clusters must name one column of x, and ", quoted(clusters), " does not. The names are: ",
-        listed(present), ". Or pass the labels themselves, one for each row."
-      )
-    }
-    if (clusters %in% columns) {
-      refuse(quoted(clusters), " cannot be both a coordinate and the clusters.")
-    }
-    clusters <- column(taken)
-  } else {
-    taken <- Filter(function(j) same_labels(column(j), clusters), seq_along(present))
+  if (sum(present == clusters) != 1) {
+    refuse(
+      "clusters must name one column of x, and ", quoted(clusters), " does not. The names are: ",
+      listed(present), ". Or pass the labels themselves, one for each row."
+    )
   }
-  if (length(taken) && is.null(columns)) x <- x[, -taken, drop = FALSE]
-  list(x = x, clusters = clusters)
-}
-
-# Whether the labels are that column, perhaps converted to text or a factor.
-same_labels <- function(column, clusters) {
-  agree <- function(count) {
-    identical(as.character(utils::head(column, count)), as.character(utils::head(clusters, count)))
+  if (clusters %in% columns) {
+    refuse(quoted(clusters), " cannot be both a coordinate and the clusters.")
   }
-  is.atomic(clusters) && length(column) == length(clusters) && agree(10) && agree(length(column))
+  column_of(x, clusters)
 }

@@ -1,20 +1,35 @@
 # Signals bad input. The glue calls this too, for the core's errors.
-refuse <- function(..., row = NA_integer_, column = NA_integer_, columns = NULL) {
+refuse <- function(..., row = NA_integer_, column = NA_integer_, columns = NULL,
+                   code = "invalid", option = "", statement = NULL) {
   cause <- paste0(...)
-  place <- c(
-    if (!is.na(row)) paste("row", row),
-    if (!is.na(column)) paste("column", if (is.null(columns)) column else quoted(columns[column]))
-  )
-  text <- if (length(place)) paste0(toString(place), ": ", cause) else cause
+  place <- describe_place(if (!is.na(row)) paste("row", row), column, columns)
+  text <- if (nzchar(place)) paste0(place, ": ", cause) else cause
   stop(errorCondition(
     text,
-    row = row, column = column, cause = cause, class = "midline_input_error"
+    row = row, column = column, cause = cause, code = code, option = option,
+    statement = statement, columns = columns, class = "midline_input_error"
   ))
+}
+
+describe_place <- function(row, column, columns) {
+  name <- if (is.null(columns)) column else quoted(columns[column])
+  toString(c(row, if (!is.na(column)) paste("column", name)))
 }
 
 # Puts words before the cause of any refusal by `code`.
 introduce_refusal <- function(code, ...) {
-  tryCatch(code, midline_input_error = function(error) refuse(..., error$cause))
+  tryCatch(code, midline_input_error = function(error) {
+    refuse(..., error$cause, code = error$code)
+  })
+}
+
+# Gives R's own way out of the core's errors, by their codes.
+with_advice <- function(code, advice) {
+  withCallingHandlers(code, midline_input_error = function(error) {
+    if (error$code %in% names(advice)) {
+      refuse(error$statement, " ", advice[[error$code]], code = error$code)
+    }
+  })
 }
 
 warn_of <- function(sentences) {
@@ -36,10 +51,4 @@ first_few <- function(names, most = 6) {
 # What the user may choose from.
 listed <- function(names) if (length(names)) first_few(quoted(names), 30) else "none"
 
-describe_facts <- function(title, facts) {
-  c(title, sprintf("  %-11s %s", names(facts), facts))
-}
-
-describe_columns <- function(count, names) {
-  paste0(plural(count, "column"), if (!is.null(names)) paste0(" (", first_few(names), ")"))
-}
+describe_columns <- function(count, names) core_describe_columns(count, names)

@@ -93,17 +93,7 @@ print.midline_diagnosis <- function(x, ...) {
 
 # The verdict, then the doubts and the notes apart.
 explain_verdict <- function(diagnosis) {
-  section <- function(heading, chosen) {
-    findings <- diagnosis$findings[chosen, ]
-    lines <- describe_findings(findings, rownames(diagnosis$fit$data), full_finding)
-    if (length(lines)) c("", heading, lines[-1])
-  }
-  doubt <- diagnosis$findings$doubt
-  c(
-    describe_verdict(diagnosis),
-    section("Doubts", doubt),
-    section("Notes, which do not change the verdict", !doubt)
-  )
+  core_explain(said_of(diagnosis, leading_curve(diagnosis$fit)$columns, diagnosis$fit))
 }
 
 table_column <- function(title, form, values) {

@@ -15,6 +15,7 @@ read_text <- function(path) {
 
 # Writes a file whole or not at all. A link is followed, and a file keeps its permissions.
 write_whole <- function(bytes, path) {
+  force(bytes) # or a warning from making them would be taken for a failure below
   if (!dir.exists(dirname(path))) refuse("cannot write ", path, ": its folder does not exist.")
   target <- normalizePath(file.path(normalizePath(dirname(path)), basename(path)), mustWork = FALSE)
   existing <- file.exists(target)

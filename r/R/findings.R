@@ -29,59 +29,21 @@ without_rows <- function(findings) {
   findings
 }
 
-# The warnings that repeat no finding, so that a description says each thing once.
-besides <- function(warnings, findings) {
-  Filter(function(text) !any(vapply(findings$message, grepl, NA, text, fixed = TRUE)), warnings)
-}
-
-# Lines of text. `style` is given each finding and the words for its place.
-describe_findings <- function(findings, row_names, style) {
-  unlist(lapply(seq_len(NROW(findings)), function(k) {
-    finding <- lapply(findings, `[[`, k)
-    style(finding, finding_place(finding, row_names))
-  }))
-}
-
-finding_place <- function(finding, row_names) {
-  column <- finding$column
-  rows <- utils::head(finding$rows, 5)
-  more <- length(finding$rows) - length(rows)
-  if (!is.null(row_names)) rows <- sprintf("%d (%s)", rows, quoted(row_names[rows]))
-  place <- c(
-    if (!is.na(column)) paste("column", if (is.character(column)) quoted(column) else column),
-    if (length(rows)) paste(if (length(rows) == 1) "row" else "rows", toString(rows))
-  )
-  paste0(toString(place), if (more) paste(" and", plural(more, "more row")))
-}
-
-# The word that marks it as a doubt or a note. Those that midline 0.1 saved are neither.
-finding_rank <- function(finding) {
-  doubt <- finding[["doubt"]]
-  if (isTRUE(doubt)) "doubt" else if (isFALSE(doubt)) "note" else "finding"
-}
-
-# A paragraph for each of a result's findings, to follow its verdict.
-brief_findings <- function(result) {
-  describe_findings(result$findings, rownames(result$data), function(finding, place) {
-    see <- if (nzchar(place)) paste0(" See ", place, ".")
-    told <- identical(finding$message, result[["reason"]])
-    text <- if (told) c("as above.", see) else c(finding$message, see, " ", finding$advice)
-    label <- sprintf("  %-11s ", finding_rank(finding))
-    hang(label, paste(c(finding$kind, ": ", text), collapse = ""))
+# What the core needs to put a result into words. `rows` has the results for each row.
+said_of <- function(result, columns, rows = NULL) {
+  findings <- lapply(seq_len(NROW(result$findings)), function(k) {
+    finding <- lapply(result$findings, `[[`, k)
+    column <- if (is.character(finding$column)) match(finding$column, columns) else finding$column
+    finding$column <- column[!is.na(column)]
+    finding$doubt <- isTRUE(finding[["doubt"]])
+    finding
   })
-}
-
-full_finding <- function(finding, place) {
-  values <- vapply(finding$evidence, format, "", digits = 3)
-  c(
-    "",
-    hang("", paste0(finding$kind, ": ", finding$message)),
-    if (nzchar(place)) hang("  where     ", place),
-    hang("  evidence  ", paste(chartr("_", " ", names(values)), values, collapse = "; ")),
-    hang("  advice    ", finding$advice)
+  counts <- unless_null(rows$distance, function(distance) {
+    c(length(distance), sum(rows$outlier), sum(on_no_lineage(rows)), sum(is.na(distance)))
+  })
+  list(
+    verdict = if (has_verdict(result)) unclass(result)[names(no_verdict)], findings = findings,
+    warnings = result$warnings, counts = as.double(counts), columns = columns,
+    row_names = rownames(rows$data), width = getOption("width")
   )
-}
-
-hang <- function(label, text) {
-  strwrap(text, getOption("width"), initial = label, prefix = strrep(" ", nchar(label)))
 }

@@ -122,38 +122,7 @@ print.summary.midline_fit <- function(x, ...) {
   invisible(x)
 }
 
-describe_rows <- function(rows) {
-  dropped <- sum(is.na(rows$distance))
-  off <- sum(on_no_lineage(rows))
-  toString(c(
-    plural(length(rows$distance), "row"),
-    paste0(plural(sum(rows$outlier), "outlier"), if (off) sprintf(" (%d on no lineage)", off)),
-    if (dropped) paste(dropped, "dropped")
-  ))
-}
-
 describe_fit <- function(fit) {
-  curve <- fit$curve
-  facts <- c(
-    data = describe_rows(fit),
-    curve = toString(c(
-      describe_extent(curve),
-      if (is.null(fit$options$closed)) {
-        paste(if (curve$closed) "closed" else "left open", "to suit the data")
-      }
-    )),
-    smoothness = sprintf("df %.3g, penalty %.3g", fit$df, fit$penalty),
-    explained = sprintf("%.1f%% of the variance", 100 * fit$variance_explained),
-    start = paste0(fit$start, ", the best of ", nrow(fit$candidates)),
-    status = fit$stop_reason
-  )
-  c(
-    describe_verdict(fit),
-    describe_facts(
-      sprintf("%s principal curve, %s loss", if (curve$closed) "Closed" else "Open", fit$loss),
-      facts
-    ),
-    sprintf("  warning     %s", fit$warnings),
-    brief_findings(fit)
-  )
+  said <- said_of(fit, fit$curve$columns, fit)
+  core_fit_summary(fit, said, nrow(fit$candidates), is.null(fit$options$closed))
 }

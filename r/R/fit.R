@@ -69,7 +69,7 @@ fit_curve <- function(x, weights = NULL, closed = NULL, df = NULL, penalty = NUL
                       loss = "robust", starts = NULL, root = NULL, pin_start = NULL,
                       pin_end = NULL, standardize = FALSE, missing = "error", columns = NULL,
                       max_iter = 200, tol = 1e-5, seed = 0, threads = NULL, progress = NULL) {
-  x <- named_points(x, columns)
+  x <- named_points(x, columns, weights)
   columns <- column_names(x)
   options <- list(
     weights = as_weights(weights, nrow(x)),
@@ -144,7 +144,7 @@ new_fit <- function(result, x, options) {
     list(
       converged = result$stop == "converged",
       stop = result$stop,
-      stop_reason = sprintf(stop_reasons[[result$stop]], plural(iterations, "iteration")),
+      stop_reason = core_stop_reason(result$stop, iterations),
       iterations = iterations
     ),
     result[c("variance_explained", "start")],
@@ -160,12 +160,6 @@ new_fit <- function(result, x, options) {
   )
   structure(fit, class = "midline_fit")
 }
-
-stop_reasons <- c(
-  converged = "Converged after %s.",
-  max_iter = "Not converged: reached the limit of %s.",
-  stalled = "Not converged: after %s, no step lowered the criterion as it should have."
-)
 
 # A row for each of the core's candidates or refits.
 curve_frame <- function(records, columns) {

@@ -79,10 +79,10 @@
 lineages <- function(x, clusters = NULL, root = NULL, ends = NULL, root_rows = NULL, df = NULL,
                      standardize = FALSE, missing = "error", columns = NULL, resamples = 100,
                      seed = 0, threads = NULL, weights = NULL) {
-  apart <- set_clusters_apart(x, clusters, columns)
-  x <- named_points(apart$x, columns)
-  given <- unless_null(apart$clusters, encode_clusters, nrow(x))
-  check_order(names(apart$clusters), "clusters", rownames(x), "x")
+  clusters <- clusters_in(x, clusters, columns)
+  x <- named_points(x, columns, clusters, weights)
+  given <- unless_null(clusters, encode_clusters, nrow(x))
+  check_order(names(clusters), "clusters", rownames(x), "x")
   check_order(names(weights), "weights", rownames(x), "x")
   options <- c(as_start(root, root_rows, given, x), list(
     codes = if (!is.null(given)) replace(given$codes, is.na(given$codes), 0L) - 1L,

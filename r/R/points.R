@@ -56,9 +56,10 @@ are_names <- function(names) {
 # The column names, if they can tell every column from the others.
 column_names <- function(x) if (are_names(colnames(x))) unname(colnames(x))
 
-# The points to fit. `columns` picks from named columns, or names unnamed ones.
-named_points <- function(x, columns) {
-  if (is.null(columns)) return(as_points(x, "x"))
+# The points to fit. `columns` picks from named columns, or names unnamed ones. By default they are
+# all the columns that neither name the rows nor hold one of `...`, such as the weights.
+named_points <- function(x, columns, ...) {
+  if (is.null(columns)) return(coordinates_in(x, list(...)))
   if (!are_names(columns)) refuse("columns must be distinct names.")
   x <- as_points(x, "x", columns)
   if (ncol(x) != length(columns)) {
@@ -66,6 +67,35 @@ named_points <- function(x, columns) {
   }
   if (!identical(colnames(x), columns)) colnames(x) <- columns
   x
+}
+
+coordinates_in <- function(x, besides) {
+  if (!(is.matrix(x) || is.data.frame(x)) || is.null(colnames(x))) return(as_points(x, "x"))
+  taken <- vapply(seq_len(ncol(x)), function(j) {
+    names_rows(x, j) || any(vapply(besides, holds, NA, x = x, j = j))
+  }, NA)
+  if (any(taken) && !all(taken)) {
+    x <- (if (is.data.frame(x)) as.data.frame(x) else x)[, !taken, drop = FALSE]
+  }
+  x <- as_points(x, "x")
+  core_refuse_row_counters(x, column_names(x))
+  x
+}
+
+column_of <- function(x, j, rows = TRUE) if (is.data.frame(x)) x[[j]][rows] else x[rows, j]
+
+names_rows <- function(x, j) {
+  name <- colnames(x)[j]
+  core_may_name_rows(name) && core_names_rows(name, label_values(column_of(x, j)))
+}
+
+# Whether the values are that column, perhaps converted to text or a factor.
+holds <- function(x, j, values) {
+  agree <- function(count) {
+    rows <- seq_len(min(count, nrow(x)))
+    identical(as.character(column_of(x, j, rows)), as.character(values[rows]))
+  }
+  is.atomic(values) && length(values) == nrow(x) && agree(10) && agree(1000)
 }
 
 # Points in the columns of a curve or a fit. A plain vector is one row, as x[1, ] gives.

@@ -143,3 +143,18 @@ read_place <- function(sce, place) {
   dimnames(points) <- list(colnames(sce), place$names)
   as_points(points, describe_source(place))
 }
+
+# A row for each gene, if the coordinates are a PCA that keeps its rotation, as scater's does.
+loadings_of <- function(sce, place) {
+  if (is.null(place$dimred)) return(NULL)
+  rotation <- attr(SingleCellExperiment::reducedDim(sce, place$dimred), "rotation")
+  if (!is.matrix(rotation) || ncol(rotation) < max(place$index)) return(NULL)
+  if (is.null(rownames(rotation))) rownames(rotation) <- seq_len(nrow(rotation))
+  rotation[, place$index, drop = FALSE]
+}
+
+# What a fit keeps to know its PCA again, if it is in one.
+space_of <- function(sce, place) {
+  loadings <- loadings_of(sce, place)
+  core_space_of(read_place(sce, place), rownames(loadings), loadings)
+}

@@ -58,6 +58,7 @@ sce_pseudotime <- function(sce, dimred = NULL, root = NULL, groupby = NULL, n_di
   root <- root_mask(sce, root, groupby)
   weights <- per_cell(sce, weights, "weights")
   fit <- naming_cells(fit_curve(read_place(sce, place), weights, root = root, ...), sce)
+  fit$curve$space <- space_of(sce, place)
 
   # The root's rows would be wrong after subsetting.
   summary <- unclass(fit)[setdiff(names(fit), c("curve", per_row, "data", "weights"))]
@@ -89,6 +90,7 @@ sce_lineages <- function(sce, clusters = NULL, root = NULL, groupby = NULL, ends
     ),
     sce
   )
+  result$tree$space <- space_of(sce, place)
   store_assignment(sce, key_added, result, place)
 }
 

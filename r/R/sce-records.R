@@ -161,7 +161,8 @@ naming_cells <- function(code, sce) {
   withCallingHandlers(code, midline_input_error = function(error) {
     if (!is.na(error$row)) {
       name <- if (!is.null(colnames(sce))) paste0(" (", quoted(colnames(sce)[error$row]), ")")
-      error$message <- paste0("cell ", error$row, name, sub("^row [^,:]+", "", error$message))
+      place <- describe_place(paste0("cell ", error$row, name), error$column, error$columns)
+      error$message <- paste0(place, ": ", error$cause)
       stop(error)
     }
   })

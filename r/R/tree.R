@@ -103,8 +103,6 @@ indexed_tree <- function(tree) {
   )
 }
 
-tree_roots <- function(tree) unique(vapply(tree$paths, `[`, "", 1))
-
 # The clusters that no lineage passes through.
 off_the_tree <- function(tree) setdiff(tree$labels, unlist(tree$paths))
 
@@ -139,13 +137,12 @@ new_assignment <- function(rows, tree, x) {
 lineage_numbers <- function(lineage, tree, name = "lineage") {
   leaves <- names(tree$paths)
   if (is.null(lineage)) return(seq_along(leaves))
-  numbers <- match(lineage, if (is.numeric(lineage)) seq_along(leaves) else leaves)
-  if (!length(numbers) || anyNA(numbers)) {
-    refuse(
-      name, " must be a number from 1 to ", length(leaves), ", or one of the leaves ",
-      listed(leaves), "."
-    )
+  if (!length(lineage) || !is.atomic(lineage) || anyNA(lineage)) {
+    refuse(name, " must be a number, or one of the leaves ", listed(leaves), ".")
   }
+  numbers <- vapply(seq_along(lineage), function(k) {
+    core_find_lineage(leaves, label_text(lineage[k]), label_values(lineage[k]), name)
+  }, 0L)
   unique(numbers)
 }
 

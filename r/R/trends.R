@@ -82,7 +82,7 @@ lineage_labels <- function(names, count) {
 # Says which lineage has too few rows, or bad weights.
 naming_lineage <- function(code, label) {
   withCallingHandlers(code, midline_input_error = function(error) {
-    if (grepl("weight|same position", error$cause)) {
+    if (error$code %in% c("too_few_rows", "bad_weight")) {
       refuse("on lineage ", quoted(label), ", ", error$cause, row = error$row)
     }
   })

@@ -11,8 +11,3 @@ verdict_fields <- function(verdict) {
 }
 
 has_verdict <- function(result) !is.null(result[["trust"]]) && !is.na(result[["trust"]])
-
-# The first line of a description, if there is a verdict.
-describe_verdict <- function(result) {
-  if (has_verdict(result)) as_utf8(core_verdict_summary(unclass(result)[names(no_verdict)]))
-}

@@ -10,7 +10,7 @@ from numpy.testing import assert_array_equal
 from scipy.sparse import csr_array
 
 import midline
-from midline import _clusters
+from midline._input import clusters as _clusters
 
 ROOT = Path(__file__).parents[2]
 COLUMNS = ["east", 'nörth "y"', "up"]

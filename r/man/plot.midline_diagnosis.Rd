@@ -13,7 +13,7 @@
 
 \method{plot}{midline_tree_diagnosis}(x, rival = min(1, nrow(x$trees) - 1), ...)
 
-\method{plot}{midline_tree_bootstrap}(x, level = 0.9, ...)
+\method{plot}{midline_tree_bootstrap}(x, which = "intervals", level = 0.9, ...)
 }
 \arguments{
 \item{x}{A result of \code{\link[=diagnose]{diagnose()}} or \code{\link[=bootstrap]{bootstrap()}}.}

@@ -49,7 +49,7 @@ for each row.}
 \item{threads}{\code{NULL} uses every core. The result does not depend on it.}
 }
 \value{
-A list of class \code{c("midline_classic", "principal_curve")}:
+A list of class \code{"principal_curve"}:
 \item{s}{Each row's nearest point on the curve.}
 \item{ord}{The rows in their order along the curve.}
 \item{lambda}{Each row's position: 0 for the first of \code{ord}, then growing by the straight
@@ -80,5 +80,5 @@ Hastie, T. and Stuetzle, W. (1989). Principal curves. \emph{Journal of the Ameri
 Statistical Association} 84, 502-516.
 }
 \seealso{
-\code{\link[=predict.midline_classic]{predict.midline_classic()}}, \code{\link[=plot.midline_classic]{plot.midline_classic()}} and \code{\link[=project_to_curve]{project_to_curve()}}.
+\code{\link[=predict.principal_curve]{predict.principal_curve()}}, \code{\link[=whiskers]{whiskers()}} and \code{\link[=project_to_curve]{project_to_curve()}}.
 }

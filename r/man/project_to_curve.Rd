@@ -22,7 +22,7 @@ with the class and the meanings that they have in \code{\link[=principal_curve]{
 \description{
 Finds each row's nearest point on the polyline with vertices \code{s}, as princurve does. \code{lambda}
 starts at the first row and follows the straight lines between the rows' nearest points, so it
-depends on which rows are given. For positions that do not, use \code{\link[=predict.midline_classic]{predict.midline_classic()}} or
+depends on which rows are given. For positions that do not, use \code{\link[=predict.principal_curve]{predict.principal_curve()}} or
 \code{\link[=polyline_curve]{polyline_curve()}}.
 }
 \examples{

@@ -12,7 +12,8 @@ sce_project(
   assay = NULL,
   missing = "error",
   threads = NULL,
-  key_added = NULL
+  key_added = NULL,
+  same_space = FALSE
 )
 }
 \arguments{
@@ -33,6 +34,8 @@ without a position, and \code{"partial"} uses the coordinates that it has.}
 
 \item{key_added}{Begins the results' names. By default the fit's key, or else \code{"midline"} for a
 curve and \code{"midline_lineages"} for a tree.}
+
+\item{same_space}{Vouch that the cells are in the fit's space, though they seem not to be.}
 }
 \value{
 \code{sce}, with the positions that \code{\link[=sce_pseudotime]{sce_pseudotime()}} or \code{\link[=sce_lineages]{sce_lineages()}} would add, and the
@@ -40,8 +43,8 @@ curve or the tree.
 }
 \description{
 Places cells on a curve or a tree that was fitted to others, on its scale. The cells must be in
-the fit's space: the same normalising, and the mean and the loadings of its PCA. There is a
-warning if they seem not to be.
+the fit's space: the same normalising, and the mean and the loadings of its PCA. Cells that
+have a PCA of their own are refused.
 }
 \seealso{
 \code{\link[=sce_pseudotime]{sce_pseudotime()}} for an example.

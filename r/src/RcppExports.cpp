@@ -75,16 +75,6 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// core_curve
-SEXP core_curve(const Rcpp::List& data);
-RcppExport SEXP _midline_core_curve(SEXP dataSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type data(dataSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_curve(data));
-    return rcpp_result_gen;
-END_RCPP
-}
 // core_curve_through
 SEXP core_curve_through(SEXP points, SEXP columns, bool smooth, bool closed);
 RcppExport SEXP _midline_core_curve_through(SEXP pointsSEXP, SEXP columnsSEXP, SEXP smoothSEXP, SEXP closedSEXP) {
@@ -258,16 +248,6 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// core_tree
-SEXP core_tree(const Rcpp::List& tree);
-RcppExport SEXP _midline_core_tree(SEXP treeSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type tree(treeSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_tree(tree));
-    return rcpp_result_gen;
-END_RCPP
-}
 // core_shared_length
 SEXP core_shared_length(const Rcpp::List& tree, int first, int second);
 RcppExport SEXP _midline_core_shared_length(SEXP treeSEXP, SEXP firstSEXP, SEXP secondSEXP) {
@@ -291,6 +271,193 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< const std::string& >::type missing(missingSEXP);
     Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
     rcpp_result_gen = Rcpp::wrap(core_assign(tree, x, columns, missing, threads));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_from_json
+SEXP core_from_json(SEXP parsed, bool curve, bool tree);
+RcppExport SEXP _midline_core_from_json(SEXP parsedSEXP, SEXP curveSEXP, SEXP treeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type parsed(parsedSEXP);
+    Rcpp::traits::input_parameter< bool >::type curve(curveSEXP);
+    Rcpp::traits::input_parameter< bool >::type tree(treeSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_from_json(parsed, curve, tree));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_curve_to_json
+SEXP core_curve_to_json(const Rcpp::List& curve);
+RcppExport SEXP _midline_core_curve_to_json(SEXP curveSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type curve(curveSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_curve_to_json(curve));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_tree_to_json
+SEXP core_tree_to_json(const Rcpp::List& tree, const Rcpp::List& indexed, SEXP values);
+RcppExport SEXP _midline_core_tree_to_json(SEXP treeSEXP, SEXP indexedSEXP, SEXP valuesSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type tree(treeSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type indexed(indexedSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type values(valuesSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_tree_to_json(tree, indexed, values));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_space_of
+SEXP core_space_of(SEXP x, SEXP genes, SEXP loadings);
+RcppExport SEXP _midline_core_space_of(SEXP xSEXP, SEXP genesSEXP, SEXP loadingsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type genes(genesSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type loadings(loadingsSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_space_of(x, genes, loadings));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_check_space
+SEXP core_check_space(const Rcpp::List& space, SEXP x, SEXP genes, SEXP loadings);
+RcppExport SEXP _midline_core_check_space(SEXP spaceSEXP, SEXP xSEXP, SEXP genesSEXP, SEXP loadingsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type space(spaceSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type genes(genesSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type loadings(loadingsSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_check_space(space, x, genes, loadings));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_fit_summary
+SEXP core_fit_summary(const Rcpp::List& fit, const Rcpp::List& said, int candidates, bool left_to_data);
+RcppExport SEXP _midline_core_fit_summary(SEXP fitSEXP, SEXP saidSEXP, SEXP candidatesSEXP, SEXP left_to_dataSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type fit(fitSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type said(saidSEXP);
+    Rcpp::traits::input_parameter< int >::type candidates(candidatesSEXP);
+    Rcpp::traits::input_parameter< bool >::type left_to_data(left_to_dataSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_fit_summary(fit, said, candidates, left_to_data));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_tree_summary
+SEXP core_tree_summary(const Rcpp::List& tree, SEXP labels, SEXP members, SEXP fitted, const Rcpp::List& said);
+RcppExport SEXP _midline_core_tree_summary(SEXP treeSEXP, SEXP labelsSEXP, SEXP membersSEXP, SEXP fittedSEXP, SEXP saidSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type tree(treeSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type labels(labelsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type members(membersSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type fitted(fittedSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type said(saidSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_tree_summary(tree, labels, members, fitted, said));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_explain
+SEXP core_explain(const Rcpp::List& said);
+RcppExport SEXP _midline_core_explain(SEXP saidSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type said(saidSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_explain(said));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_stop_reason
+std::string core_stop_reason(const std::string& stop, int iterations);
+RcppExport SEXP _midline_core_stop_reason(SEXP stopSEXP, SEXP iterationsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const std::string& >::type stop(stopSEXP);
+    Rcpp::traits::input_parameter< int >::type iterations(iterationsSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_stop_reason(stop, iterations));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_describe_columns
+SEXP core_describe_columns(int columns, SEXP names);
+RcppExport SEXP _midline_core_describe_columns(SEXP columnsSEXP, SEXP namesSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< int >::type columns(columnsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type names(namesSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_describe_columns(columns, names));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_order_labels
+SEXP core_order_labels(SEXP text, SEXP values);
+RcppExport SEXP _midline_core_order_labels(SEXP textSEXP, SEXP valuesSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type text(textSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type values(valuesSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_order_labels(text, values));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_find_label
+int core_find_label(SEXP text, SEXP values, SEXP wanted, SEXP number);
+RcppExport SEXP _midline_core_find_label(SEXP textSEXP, SEXP valuesSEXP, SEXP wantedSEXP, SEXP numberSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type text(textSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type values(valuesSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type wanted(wantedSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type number(numberSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_find_label(text, values, wanted, number));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_find_lineage
+SEXP core_find_lineage(SEXP leaves, SEXP wanted, SEXP number, const std::string& option);
+RcppExport SEXP _midline_core_find_lineage(SEXP leavesSEXP, SEXP wantedSEXP, SEXP numberSEXP, SEXP optionSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type leaves(leavesSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type wanted(wantedSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type number(numberSEXP);
+    Rcpp::traits::input_parameter< const std::string& >::type option(optionSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_find_lineage(leaves, wanted, number, option));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_may_name_rows
+bool core_may_name_rows(const std::string& name);
+RcppExport SEXP _midline_core_may_name_rows(SEXP nameSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const std::string& >::type name(nameSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_may_name_rows(name));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_names_rows
+bool core_names_rows(const std::string& name, SEXP values);
+RcppExport SEXP _midline_core_names_rows(SEXP nameSEXP, SEXP valuesSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const std::string& >::type name(nameSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type values(valuesSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_names_rows(name, values));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_refuse_row_counters
+SEXP core_refuse_row_counters(SEXP x, SEXP columns);
+RcppExport SEXP _midline_core_refuse_row_counters(SEXP xSEXP, SEXP columnsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type columns(columnsSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_refuse_row_counters(x, columns));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -381,16 +548,6 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// core_verdict_summary
-std::string core_verdict_summary(const Rcpp::List& verdict);
-RcppExport SEXP _midline_core_verdict_summary(SEXP verdictSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type verdict(verdictSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_verdict_summary(verdict));
-    return rcpp_result_gen;
-END_RCPP
-}
 
 static const R_CallMethodDef CallEntries[] = {
     {"_midline_core_principal_curve", (DL_FUNC) &_midline_core_principal_curve, 6},
@@ -398,7 +555,6 @@ static const R_CallMethodDef CallEntries[] = {
     {"_midline_core_classic_predict", (DL_FUNC) &_midline_core_classic_predict, 4},
     {"_midline_core_start_circle", (DL_FUNC) &_midline_core_start_circle, 2},
     {"_midline_core_smooth", (DL_FUNC) &_midline_core_smooth, 3},
-    {"_midline_core_curve", (DL_FUNC) &_midline_core_curve, 1},
     {"_midline_core_curve_through", (DL_FUNC) &_midline_core_curve_through, 4},
     {"_midline_core_vertices", (DL_FUNC) &_midline_core_vertices, 1},
     {"_midline_core_at", (DL_FUNC) &_midline_core_at, 2},
@@ -413,16 +569,30 @@ static const R_CallMethodDef CallEntries[] = {
     {"_midline_core_criterion", (DL_FUNC) &_midline_core_criterion, 7},
     {"_midline_core_most_clusters", (DL_FUNC) &_midline_core_most_clusters, 0},
     {"_midline_core_lineages", (DL_FUNC) &_midline_core_lineages, 3},
-    {"_midline_core_tree", (DL_FUNC) &_midline_core_tree, 1},
     {"_midline_core_shared_length", (DL_FUNC) &_midline_core_shared_length, 3},
     {"_midline_core_assign", (DL_FUNC) &_midline_core_assign, 5},
+    {"_midline_core_from_json", (DL_FUNC) &_midline_core_from_json, 3},
+    {"_midline_core_curve_to_json", (DL_FUNC) &_midline_core_curve_to_json, 1},
+    {"_midline_core_tree_to_json", (DL_FUNC) &_midline_core_tree_to_json, 3},
+    {"_midline_core_space_of", (DL_FUNC) &_midline_core_space_of, 3},
+    {"_midline_core_check_space", (DL_FUNC) &_midline_core_check_space, 4},
+    {"_midline_core_fit_summary", (DL_FUNC) &_midline_core_fit_summary, 4},
+    {"_midline_core_tree_summary", (DL_FUNC) &_midline_core_tree_summary, 5},
+    {"_midline_core_explain", (DL_FUNC) &_midline_core_explain, 1},
+    {"_midline_core_stop_reason", (DL_FUNC) &_midline_core_stop_reason, 2},
+    {"_midline_core_describe_columns", (DL_FUNC) &_midline_core_describe_columns, 2},
+    {"_midline_core_order_labels", (DL_FUNC) &_midline_core_order_labels, 2},
+    {"_midline_core_find_label", (DL_FUNC) &_midline_core_find_label, 4},
+    {"_midline_core_find_lineage", (DL_FUNC) &_midline_core_find_lineage, 4},
+    {"_midline_core_may_name_rows", (DL_FUNC) &_midline_core_may_name_rows, 1},
+    {"_midline_core_names_rows", (DL_FUNC) &_midline_core_names_rows, 2},
+    {"_midline_core_refuse_row_counters", (DL_FUNC) &_midline_core_refuse_row_counters, 2},
     {"_midline_core_diagnose_tree", (DL_FUNC) &_midline_core_diagnose_tree, 3},
     {"_midline_core_bootstrap_tree", (DL_FUNC) &_midline_core_bootstrap_tree, 4},
     {"_midline_core_tree_interval", (DL_FUNC) &_midline_core_tree_interval, 7},
     {"_midline_core_trends", (DL_FUNC) &_midline_core_trends, 8},
     {"_midline_core_trends_at", (DL_FUNC) &_midline_core_trends_at, 5},
     {"_midline_core_embed", (DL_FUNC) &_midline_core_embed, 6},
-    {"_midline_core_verdict_summary", (DL_FUNC) &_midline_core_verdict_summary, 1},
     {NULL, NULL, 0}
 };
 

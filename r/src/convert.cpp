@@ -1,5 +1,8 @@
 #include "convert.h"
 
+#include <cmath>
+#include <utility>
+
 namespace midline::r {
 namespace {
 
@@ -36,6 +39,34 @@ std::vector<std::size_t> from_rows(SEXP rows) {
   return result;
 }
 
+Strings strings(SEXP vector) {
+  Strings result;
+  for (R_xlen_t k = 0; k < Rf_xlength(vector); ++k)
+    result.emplace_back(Rf_translateCharUTF8(STRING_ELT(vector, k)));
+  return result;
+}
+
+Rcpp::String utf8(const std::string& text) { return {text.c_str(), CE_UTF8}; }
+
+Rcpp::CharacterVector utf8(const Strings& texts) {
+  Rcpp::CharacterVector result(texts.size());
+  for (R_xlen_t k = 0; k < result.size(); ++k) result[k] = utf8(texts[k]);
+  return result;
+}
+
+std::vector<Label> from_labels(SEXP text, SEXP values) {
+  std::vector<Label> labels;
+  for (std::string& each : strings(text)) {
+    const double number = Rf_isNull(values) ? NA_REAL : numbers(values)[labels.size()];
+    labels.push_back({std::move(each), std::isnan(number) ? std::nullopt : std::optional(number)});
+  }
+  return labels;
+}
+
+Loss loss_named(const std::string& name) {
+  return name == name_of(Loss::kRobust) ? Loss::kRobust : Loss::kSquared;
+}
+
 Missing missing_policy(const std::string& name) {
   if (name == "drop") return Missing::kDrop;
   return name == "partial" ? Missing::kPartial : Missing::kError;
@@ -53,7 +84,7 @@ Curve from_curve(const Rcpp::List& curve) {
 }
 
 Verdict from_verdict(const Rcpp::List& verdict) {
-  const auto text = [&](const char* field) { return Rcpp::as<std::string>(verdict[field]); };
+  const auto text = [&](const char* field) { return strings(verdict[field]).at(0); };
   for (const Trust trust : {Trust::kSound, Trust::kDoubtful, Trust::kNoCurve}) {
     if (name_of(trust) == text("trust"))
       return {trust, Rcpp::as<double>(verdict["stability"]), text("reason"), text("advice")};
@@ -67,7 +98,7 @@ FitOptions fit_options(const Rcpp::List& given) {
   options.closed = optional<bool>(given["closed"]);
   options.df = optional<double>(given["df"]);
   options.penalty = optional<double>(given["penalty"]);
-  options.loss = Rcpp::as<std::string>(given["loss"]) == "robust" ? Loss::kRobust : Loss::kSquared;
+  options.loss = loss_named(given["loss"]);
   for (SEXP start : Rcpp::as<Rcpp::List>(given["starts"])) {
     if (Rf_isString(start)) {
       options.starts.emplace_back(Rcpp::as<std::string>(start));
@@ -161,6 +192,8 @@ void poll() {
 void signal(const InputError& error, SEXP columns) {
   const Rcpp::Function refuse = Rcpp::Environment::namespace_env("midline")["refuse"];
   refuse(Rcpp::String(std::string(error.cause()), CE_UTF8),
+         Rcpp::Named("code") = error.fault().code, Rcpp::Named("option") = error.fault().option,
+         Rcpp::Named("statement") = utf8(error.fault().statement),
          Rcpp::Named("row") = from_one(error.row()),
          Rcpp::Named("column") = from_one(error.column()), Rcpp::Named("columns") = columns);
 }

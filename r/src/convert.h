@@ -22,6 +22,14 @@ std::span<const std::int32_t> integers(SEXP vector);
 std::vector<double> copy(SEXP vector);
 /// Rows from 1 become rows from 0. Empty for NULL.
 std::vector<std::size_t> from_rows(SEXP rows);
+using Strings = std::vector<std::string>;
+/// In UTF-8. Empty for NULL.
+Strings strings(SEXP vector);
+Rcpp::String utf8(const std::string& text);
+Rcpp::CharacterVector utf8(const Strings& texts);
+/// `values` has NA for a label that is text, or is NULL if all are.
+std::vector<Label> from_labels(SEXP text, SEXP values);
+Loss loss_named(const std::string& name);
 Missing missing_policy(const std::string& name);
 Curve from_curve(const Rcpp::List& curve);
 Verdict from_verdict(const Rcpp::List& verdict);

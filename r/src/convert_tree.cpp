@@ -18,15 +18,21 @@ Rcpp::List path_list(const std::vector<std::vector<std::size_t>>& paths) {
   return list;
 }
 
+std::vector<Edge> from_edges(const Rcpp::List& edges) {
+  const auto source = from_rows(edges["source"]);
+  const auto target = from_rows(edges["target"]);
+  const auto support = Rcpp::as<std::vector<double>>(edges["support"]);
+  std::vector<Edge> result(source.size());
+  for (std::size_t k = 0; k < source.size(); ++k)
+    result[k] = {source[k], target.at(k), support.at(k)};
+  return result;
+}
+
 Tree from_tree(const Rcpp::List& tree) {
   TreeData data;
   data.paths = from_paths(tree["paths"]);
   for (SEXP curve : Rcpp::as<Rcpp::List>(tree["curves"])) data.curves.push_back(from_curve(curve));
-  const auto source = from_rows(tree["source"]);
-  const auto target = from_rows(tree["target"]);
-  const auto support = Rcpp::as<std::vector<double>>(tree["support"]);
-  for (std::size_t k = 0; k < source.size(); ++k)
-    data.edges.push_back({source[k], target.at(k), support.at(k)});
+  data.edges = from_edges(tree);
   data.blur = tree["blur"];
   if (const auto islands = optional<Rcpp::NumericMatrix>(tree["islands"]))
     data.islands = view(*islands).copy();
@@ -52,8 +58,7 @@ Rcpp::List tree_list(const Tree& tree) {
   for (const Curve& curve : data.curves) curves.push_back(to_r(curve));
   return Rcpp::List::create(Named("paths") = path_list(data.paths), Named("curves") = curves,
                             Named("edges") = edge_list(data.edges), Named("blur") = data.blur,
-                            Named("islands") = to_r(data.islands),
-                            Named("version") = tree.file_version());
+                            Named("islands") = to_r(data.islands));
 }
 
 }  // namespace midline::r

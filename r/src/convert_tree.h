@@ -6,6 +6,7 @@
 namespace midline::r {
 
 std::vector<std::vector<std::size_t>> from_paths(const Rcpp::List& paths);
+std::vector<Edge> from_edges(const Rcpp::List& edges);
 Tree from_tree(const Rcpp::List& tree);
 
 Rcpp::List path_list(const std::vector<std::vector<std::size_t>>& paths);

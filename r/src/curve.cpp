@@ -4,11 +4,6 @@ using namespace midline;
 using namespace midline::r;
 
 // [[Rcpp::export(rng = false)]]
-SEXP core_curve(const Rcpp::List& data) {
-  return guarded(R_NilValue, [&] { return to_r(from_curve(data)); });
-}
-
-// [[Rcpp::export(rng = false)]]
 SEXP core_curve_through(SEXP points, SEXP columns, bool smooth, bool closed) {
   return guarded(columns, [&] {
     return to_r(smooth ? Curve::spline(view(points), closed)

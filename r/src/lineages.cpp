@@ -64,11 +64,6 @@ SEXP core_lineages(SEXP x, SEXP columns, const Rcpp::List& options) {
 }
 
 // [[Rcpp::export(rng = false)]]
-SEXP core_tree(const Rcpp::List& tree) {
-  return guarded(R_NilValue, [&] { return tree_list(from_tree(tree)); });
-}
-
-// [[Rcpp::export(rng = false)]]
 SEXP core_shared_length(const Rcpp::List& tree, int first, int second) {
   return guarded(R_NilValue,
                  [&] { return Rcpp::wrap(from_tree(tree).shared_length(first - 1, second - 1)); });

@@ -20,6 +20,8 @@ enum class Loss {
   kSquared,  ///< Every row pulls, however far away it is.
 };
 
+inline std::string name_of(Loss loss) { return loss == Loss::kRobust ? "robust" : "squared"; }
+
 /// A family of automatic starts ("pca", "clusters", "tree", "graph", "perturbed"), or the vertices
 /// of a polyline in the data's units.
 using Start = std::variant<std::string, Matrix>;

@@ -37,7 +37,7 @@ std::vector<std::string> warnings(const Finalist& best, const Path& path,
   const bool pinned = !problem.pins.start.empty() || !problem.pins.end.empty();
   require(path.closed() || problem.roots.rows() == 0 || !pinned ||
               root_share(path, problem.roots) <= 0.5,
-          "root and the pins ask for opposite directions. Leave out root, or swap the pins.");
+          "root", "and the pins ask for opposite directions. Leave it out, or swap the pins.");
   std::vector<std::string> found;
   for (const Finding& finding : findings) {
     if (finding.kind == "root_inside") found.push_back(finding.message + " " + finding.advice);

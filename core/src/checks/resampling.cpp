@@ -13,13 +13,13 @@
 namespace midline {
 
 void check_replicates(std::size_t replicates) {
-  require(replicates >= 2 && replicates <= kMostReplicates,
-          "replicates must be between 2 and " + std::to_string(kMostReplicates) + ".");
+  require(replicates >= 2 && replicates <= kMostReplicates, "replicates",
+          "must be between 2 and " + std::to_string(kMostReplicates) + ".");
 }
 
 void check_level(double level, std::size_t replicates) {
-  require(level > 0 && level < 1,
-          "level must be between 0 and 1, such as 0.9, not " + brief(level) + ".");
+  require(level > 0 && level < 1, "level",
+          "must be between 0 and 1, such as 0.9, not " + brief(level) + ".");
   require(replicates > 0, "the bootstrap has no replicates.");
 }
 

@@ -193,8 +193,8 @@ Ordered centred_rows(MatrixView x, const Workers& workers) {
     for (std::size_t j = 0; j < x.cols(); ++j) {
       if (!std::isnan(x(i, j))) continue;
       throw InputError(
-          "missing or infinite values in inputs are not allowed. Fill the value in, or remove the "
-          "row.",
+          Fault{"missing_value", "", "missing or infinite values in inputs are not allowed.",
+                "Fill the value in, or remove the row."},
           i, j);
     }
   }

@@ -19,17 +19,22 @@ namespace {
 void check(const Options& options, MatrixView x) {
   check_stretch(options.stretch);
   check_smoother(options.smoother, x);
-  if (std::isnan(options.thresh)) throw InputError("thresh must be a number.");
+  if (std::isnan(options.thresh)) throw InputError(Fault{"option", "thresh", "must be a number."});
   if (options.maxit < 0 || options.maxit > limits::kIterations)
-    throw InputError("maxit must be between 0 and " + std::to_string(limits::kIterations) + ".");
+    throw InputError(Fault{"option", "maxit",
+                           "must be between 0 and " + std::to_string(limits::kIterations) + "."});
   if (options.approx_points == 1 || options.approx_points > limits::kVertices) {
-    throw InputError("approx_points must be between 2 and " + std::to_string(limits::kVertices) +
-                     ", or off.");
+    throw InputError(
+        Fault{"option", "approx_points",
+              "must be between 2 and " + std::to_string(limits::kVertices) + ", or off."});
   }
   if (options.textbook && !std::holds_alternative<SmoothSpline>(options.smoother))
-    throw InputError("textbook projects on a spline, so it needs the smoother smooth_spline.");
+    throw InputError(Fault{"option", "textbook",
+                           "projects on a spline, so it needs the smoother smooth_spline."});
   if (options.textbook && options.approx_points > 0)
-    throw InputError("textbook projects on the spline itself, so it cannot use approx_points.");
+    throw InputError(
+        Fault{"option", "approx_points",
+              "has no use in the textbook variant, which projects on the spline itself."});
 }
 
 /// The total sum of squares, which must be large enough to work with.

@@ -19,7 +19,7 @@ void check(const SmoothSpline& options, MatrixView x) {
   check_rows({.points = x, .weights = options.weights});
   require(options.weights.empty() || sum(options.weights) > 0, "some weights should be positive.");
   require(!std::isnan(options.df.value_or(0)), "df must be a number.");
-  require(std::abs(options.spar.value_or(0)) <= 10, "spar must be between -10 and 10.");
+  require(std::abs(options.spar.value_or(0)) <= 10, "spar", "must be between -10 and 10.");
   require(options.lambda.value_or(0) >= 0, "the spline's lambda cannot be negative.");
   require(options.nknots.value_or(2) >= 2, "nknots must be at least 2.");
   require(std::isnormal(options.tol.value_or(1)) && options.tol.value_or(1) > 0,
@@ -29,7 +29,7 @@ void check(const SmoothSpline& options, MatrixView x) {
 }
 
 void check(const Lowess& options, MatrixView /*x*/) {
-  require(options.f > 0 && std::isfinite(options.f), "'f' must be finite and > 0.");
+  require(options.f > 0 && std::isfinite(options.f), "'f'", "must be finite and > 0.");
   require(options.iter >= 0 && options.iter <= limits::kIterations,
           "'iter' must be between 0 and a million.");
   require(options.delta.value_or(0) >= 0, "'delta' must be >= 0.");

@@ -8,12 +8,9 @@
 
 #include "midline/error.hpp"
 #include "midline/limits.hpp"
+#include "midline/machine.hpp"
 #include "support/numeric.hpp"
 #include "support/text.hpp"
-
-#if __has_include(<unistd.h>)
-#include <unistd.h>
-#endif
 
 namespace midline {
 namespace {
@@ -42,10 +39,11 @@ std::size_t count_incomplete(const Rows& rows) {
 [[noreturn]] void refuse(const Rows& rows, std::size_t row, std::size_t column) {
   const double value = rows.points(row, column);
   if (std::isnan(value)) {
-    throw InputError("the value is missing (NaN); values are missing in " +
-                         std::string(rows.whole ? "" : "at least ") +
-                         counted(count_incomplete(rows), "row") +
-                         R"(. Fill them in, or set missing to "drop" or "partial".)",
+    throw InputError(Fault{"missing_value", "",
+                           "the value is missing; values are missing in " +
+                               std::string(rows.whole ? "" : "at least ") +
+                               counted(count_incomplete(rows), "row") + ".",
+                           R"(Fill them in, or set missing to "drop" or "partial".)"},
                      row, column);
   }
   if (std::isinf(value))
@@ -77,15 +75,13 @@ void check_columns(std::size_t cols) {
   }
 }
 
-void check_memory([[maybe_unused]] std::size_t rows, [[maybe_unused]] double bytes_per_row) {
-#ifdef _SC_PHYS_PAGES
-  static const double memory =
-      static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGESIZE));
-  if (memory > 0 && bytes_per_row * real(rows) > memory) {
-    throw InputError("the results for " + counted(rows, "row") + " need more than this machine's " +
-                     brief(memory / 1e9) + " GB of memory. Take the rows in chunks, as Dask does.");
+void check_memory(std::size_t rows, double bytes_per_row) {
+  static const double memory = available_resources().memory;
+  if (bytes_per_row * real(rows) > memory) {
+    throw InputError("the results for " + counted(rows, "row") + " need more than the " +
+                     brief(memory / 1e9) +
+                     " GB of memory available. Take the rows in chunks, as Dask does.");
   }
-#endif
 }
 
 void check_rows(const Rows& rows) {

@@ -14,17 +14,17 @@ namespace midline {
 namespace {
 
 void check_smoothness(const FitOptions& options) {
-  require(!options.df || !options.penalty,
-          "df and penalty both set the smoothness. Give only one of them.");
+  require(!options.df || !options.penalty, "df",
+          "and a penalty both set the smoothness. Give only one of them.");
   if (options.df) {
-    require(*options.df >= 2 && *options.df <= limits::kDf,
-            "df must be between 2 (a straight line) and " +
+    require(*options.df >= 2 && *options.df <= limits::kDf, "df",
+            "must be between 2 (a straight line) and " +
                 std::to_string(static_cast<int>(limits::kDf)) + ", not " + brief(*options.df) +
                 ".");
   }
   if (options.penalty) {
-    require(*options.penalty >= 0,
-            "penalty must be 0 or more, not " + brief(*options.penalty) + ".");
+    require(*options.penalty >= 0, "penalty",
+            "must be 0 or more, not " + brief(*options.penalty) + ".");
     require(options.closed != true || std::isfinite(*options.penalty),
             "a closed curve cannot be straight, so its penalty must be finite.");
   }
@@ -34,15 +34,15 @@ void check_pins(const FitOptions& options, std::size_t columns) {
   for (const auto& [pin, name] :
        {std::pair{&options.pin_start, "pin_start"}, std::pair{&options.pin_end, "pin_end"}}) {
     if (pin->empty()) continue;
-    require(options.closed != true, std::string("a closed curve has no ends to pin. Leave out ") +
-                                        name + ", or fit an open curve.");
-    require(pin->size() == columns, name + (" has " + counted(pin->size(), "coordinate")) +
-                                        ", but the points have " + counted(columns, "column") +
-                                        ".");
+    require(options.closed != true, name,
+            "pins an end, and a closed curve has none. Leave it out, or fit an open curve.");
+    require(pin->size() == columns, name,
+            "has " + counted(pin->size(), "coordinate") + ", but the points have " +
+                counted(columns, "column") + ".");
     check_finite(*pin, name);
   }
-  require(options.pin_start.empty() || options.pin_start != options.pin_end,
-          "pin_start and pin_end are the same point. Fit a closed curve instead.");
+  require(options.pin_start.empty() || options.pin_start != options.pin_end, "pin_end",
+          "is the same point as the pinned start. Fit a closed curve instead.");
 }
 
 void check_starts(const FitOptions& options, std::size_t columns) {
@@ -78,13 +78,13 @@ void check_options(const FitOptions& options, const Source& points) {
   check_smoothness(options);
   check_pins(options, points.cols());
   check_starts(options, points.cols());
-  require(options.max_iter >= 0 && options.max_iter <= limits::kIterations,
-          "max_iter must be between 0 and " + std::to_string(limits::kIterations) + ".");
-  require(options.tol >= 0 && options.tol < 1,
-          "tol must be at least 0 and less than 1, not " + brief(options.tol) + ".");
+  require(options.max_iter >= 0 && options.max_iter <= limits::kIterations, "max_iter",
+          "must be between 0 and " + std::to_string(limits::kIterations) + ".");
+  require(options.tol >= 0 && options.tol < 1, "tol",
+          "must be at least 0 and less than 1, not " + brief(options.tol) + ".");
   for (const std::size_t row : options.root) {
-    require(row < points.rows(),
-            "root must name rows of the data, which has " + counted(points.rows(), "row") + ".");
+    require(row < points.rows(), "root",
+            "must name rows of the data, which has " + counted(points.rows(), "row") + ".");
   }
 }
 
@@ -188,8 +188,8 @@ Problem prepare(const Source& source, const FitOptions& options, const Observer&
 
   if (options.penalty) problem.smoothness = {Smoothness::Form::kPenalty, *options.penalty};
   if (options.df) {
-    require(*options.df <= real(problem.drawn.size()),
-            "df is " + brief(*options.df) + ", but there are only " +
+    require(*options.df <= real(problem.drawn.size()), "df",
+            "is " + brief(*options.df) + ", but there are only " +
                 counted(problem.drawn.size(), "distinct row") + ". Lower it.");
     problem.smoothness = {Smoothness::Form::kDf, *options.df};
   }

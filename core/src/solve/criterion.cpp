@@ -13,7 +13,8 @@ Criterion criterion(MatrixView points, const Curve& curve, double penalty,
   const Rows rows{points, weights, options.missing};
   check_columns(curve, points);
   check_rows(rows);
-  if (!(penalty >= 0)) throw InputError("penalty must be 0 or more, not " + brief(penalty) + ".");
+  if (!(penalty >= 0))
+    throw InputError(Fault{"option", "penalty", "must be 0 or more, not " + brief(penalty) + "."});
   const Curve::Geometry& geometry = curve.geometry();
   const LossScale squared{geometry.index, Tube::boundless()};
   const double residual =

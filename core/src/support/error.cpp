@@ -1,5 +1,9 @@
 #include "midline/error.hpp"
 
+#include <utility>
+
+#include "support/text.hpp"
+
 namespace midline {
 namespace {
 
@@ -14,8 +18,14 @@ std::string place(std::optional<std::size_t> row, std::optional<std::size_t> col
 
 InputError::InputError(const std::string& cause, std::optional<std::size_t> row,
                        std::optional<std::size_t> column)
-    : std::invalid_argument(place(row, column) + cause),
+    : InputError(Fault{.statement = cause}, row, column) {}
+
+InputError::InputError(Fault fault, std::optional<std::size_t> row,
+                       std::optional<std::size_t> column)
+    : std::invalid_argument(place(row, column) +
+                            joined({fault.option, fault.statement, fault.advice}, " ")),
       place_size_(place(row, column).size()),
+      fault_(std::make_shared<const Fault>(std::move(fault))),
       row_(row),
       column_(column) {}
 

@@ -1,25 +1,36 @@
 #pragma once
 
-#include <array>
 #include <cmath>
 #include <cstddef>
-#include <cstdio>
+#include <span>
 #include <string>
+#include <vector>
 
 namespace midline {
 
-/// A number for a message, to three significant digits.
-inline std::string brief(double value) {
-  std::array<char, 32> text{};
-  const int size = std::snprintf(text.data(), text.size(), "%.3g", value);
-  return {text.data(), static_cast<std::size_t>(size)};
-}
+/// A number for a message, to this many significant digits.
+std::string brief(double value, int digits = 3);
 
 inline std::string percent(double share) { return brief(std::round(1000 * share) / 10) + "%"; }
 
+/// "12,345".
+std::string with_commas(std::size_t count);
+
 /// "1 row", "2 rows".
-inline std::string counted(std::size_t count, const std::string& noun) {
-  return std::to_string(count) + " " + noun + (count == 1 ? "" : "s");
-}
+std::string counted(std::size_t count, const std::string& noun);
+
+inline std::string quoted(const std::string& label) { return '"' + label + '"'; }
+
+/// With spaces after it, at least one, up to this width.
+std::string padded(std::string text, std::size_t width);
+
+/// Those that are not empty.
+std::string joined(const std::vector<std::string>& parts, const std::string& between);
+
+/// With commas between, and a count of those past the first `most`.
+std::string first_few(std::vector<std::string> parts, std::size_t most);
+
+/// The same for labels, which are quoted.
+std::string listed(std::span<const std::string> labels);
 
 }  // namespace midline

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <atomic>
-#include <cstdlib>
 #include <exception>
 #include <mutex>
 #include <string>
@@ -11,36 +10,16 @@
 #include <utility>
 #include <vector>
 
-#include "midline/error.hpp"
 #include "midline/limits.hpp"
-
-#ifdef __linux__
-#include <sched.h>
-#endif
+#include "midline/machine.hpp"
+#include "support/require.hpp"
 
 namespace midline {
-namespace {
-
-std::size_t available_threads() {
-  std::size_t cores = std::max(1U, std::thread::hardware_concurrency());
-#ifdef __linux__
-  cpu_set_t allowed;
-  if (sched_getaffinity(0, sizeof allowed, &allowed) == 0)
-    cores = static_cast<std::size_t>(CPU_COUNT(&allowed));
-#endif
-  // joblib, Dask and batch systems hand each process its share of the cores in this variable.
-  const char* share = std::getenv("OMP_NUM_THREADS");  // NOLINT(concurrency-mt-unsafe): only read
-  const std::size_t limit = share == nullptr ? 0 : std::strtoul(share, nullptr, 10);
-  return limit == 0 ? cores : std::min(cores, limit);
-}
-
-}  // namespace
 
 Workers::Workers(int threads, std::function<void()> poll) : poll_(std::move(poll)) {
-  if (threads < 0 || threads > limits::kThreads) {
-    throw InputError("threads must be between 1 and " + std::to_string(limits::kThreads) + ".");
-  }
-  threads_ = threads == 0 ? available_threads() : static_cast<std::size_t>(threads);
+  require(threads >= 0 && threads <= limits::kThreads, "threads",
+          "must be between 1 and " + std::to_string(limits::kThreads) + ".");
+  threads_ = threads == 0 ? available_resources().cores : static_cast<std::size_t>(threads);
 }
 
 void Workers::run(std::size_t count, const std::function<void(std::size_t)>& task) const {

@@ -45,7 +45,8 @@ PlacedRows placed_rows(std::span<const double> position, std::span<const double>
                      counted(position.size(), "position") + ". Give one for each row.");
   }
   if (period && !(*period > 0 && *period <= limits::kMagnitude))
-    throw InputError("period must be the loop's length, above 0, not " + brief(*period) + ".");
+    throw InputError(Fault{"option", "period",
+                           "must be the loop's length, above 0, not " + brief(*period) + "."});
 
   PlacedRows rows;
   for (std::size_t i = 0; i < position.size(); ++i) {
@@ -53,12 +54,15 @@ PlacedRows placed_rows(std::span<const double> position, std::span<const double>
     const double weight = weights.empty() ? 1 : weights[i];
     if (!(weight >= 0 && weight < kInfinity)) {
       throw InputError(
-          "the weight is " + brief(weight) + ". Weights must be finite and not negative.", i);
+          Fault{"bad_weight", "",
+                "the weight is " + brief(weight) + ". Weights must be finite and not negative."},
+          i);
     }
     if (weight == 0) continue;
     if (std::abs(position[i]) > limits::kMagnitude) {
-      throw InputError(
-          "the position is " + brief(position[i]) + ". Make it NaN to leave the row out.", i);
+      throw InputError(Fault{"bad_position", "", "the position is " + brief(position[i]) + ".",
+                             "Make it NaN to leave the row out."},
+                       i);
     }
     rows.index.push_back(i);
     rows.position.push_back(period ? wrapped(position[i], *period) : position[i]);
@@ -77,7 +81,8 @@ PlacedRows placed_rows(std::span<const double> position, std::span<const double>
 
 void check_trend_df(std::optional<double> df) {
   if (df && !(*df >= 2 && *df <= kMostTrendDf))
-    throw InputError("df must be from 2 to " + brief(kMostTrendDf) + ", not " + brief(*df) + ".");
+    throw InputError(Fault{
+        "option", "df", "must be from 2 to " + brief(kMostTrendDf) + ", not " + brief(*df) + "."});
 }
 
 void check_value(double value, std::size_t row, std::size_t column) {
@@ -85,7 +90,9 @@ void check_value(double value, std::size_t row, std::size_t column) {
   const std::string fault = std::isnan(value)   ? "the value is missing"
                             : std::isinf(value) ? "the value is infinite"
                                                 : "the value is past " + brief(limits::kMagnitude);
-  throw InputError(fault + ". Correct it, or leave out its column or its row.", row, column);
+  throw InputError(
+      Fault{"bad_feature", "", fault + ".", "Correct it, or leave out its column or its row."}, row,
+      column);
 }
 
 double share_of(const TrendDomain& domain, double position) {

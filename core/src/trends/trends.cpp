@@ -38,12 +38,15 @@ std::size_t count_features(const Features& features, std::size_t positions) {
 
 double flexibility(const PlacedRows& rows, std::optional<double> df) {
   if (rows.size() < 3) {
-    throw InputError("a trend needs at least 3 rows with a position and a weight, not " +
-                     std::to_string(rows.size()) + ".");
+    throw InputError(Fault{"too_few_rows", "",
+                           "a trend needs at least 3 rows with a position and a weight, not " +
+                               std::to_string(rows.size()) + "."});
   }
   std::size_t distinct = 0;
   for (std::size_t at = 0; at < rows.size(); at = rows.end_of_tie(at)) ++distinct;
-  if (distinct < 2) throw InputError("every row has the same position, so there is no trend.");
+  if (distinct < 2)
+    throw InputError(
+        Fault{"too_few_rows", "", "every row has the same position, so there is no trend."});
   const double size = rows.effective_size();
   const double usual = std::clamp(std::min(2.2 * std::pow(size, 0.2), size / 3), 2.0, 12.0);
   return std::min(df.value_or(usual), real(distinct));

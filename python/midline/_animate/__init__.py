@@ -5,12 +5,12 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, Literal
 
-from midline._arrays import Data
-from midline._files import atomic_write
-from midline._fit import named_points
-from midline._labels import require_same_rows
-from midline._options import flag
-from midline._result import Fit
+from midline._curves.result import Fit
+from midline._input.arrays import Data
+from midline._input.columns import named_points
+from midline._input.indexes import require_same_rows
+from midline._input.options import flag
+from midline._storage.files import atomic_write
 from midline.classic import Fit as ClassicFit
 
 
@@ -55,7 +55,7 @@ def animate(
 
     film = Film(view, show, iterations, seconds)
     check_format(Path(path))
-    points, names = named_points(x, columns)
+    points, names = named_points(x, columns, options.get("weights"))
     require_same_rows(x, **{name: options.get(name) for name in ("weights", "root", "w")})
     result: Fit | ClassicFit
     with atomic_write(path) as temporary:

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from midline._animate.story import MOST_ROWS, MOST_VERTICES, Frame, Story, Trace, thinned
-from midline._arrays import Floats, Names, Points
+from midline._input.arrays import Floats, Names, Points
 from midline.classic import Fit, Step, principal_curve
 from midline.plot._scene import sample
 

@@ -8,11 +8,11 @@ import numpy as np
 from midline._animate.search import contests
 from midline._animate.story import MOST_ROWS, Frame, Story, Trace, thinned
 from midline._animate.turned import Turned, turned
-from midline._arrays import Points
+from midline._curves.fit import fit
+from midline._curves.progress import Step
+from midline._curves.result import Fit
 from midline._errors import InputError
-from midline._fit import fit
-from midline._progress import Step
-from midline._result import Fit
+from midline._input.arrays import Points
 from midline.plot._scene import sample, select
 
 

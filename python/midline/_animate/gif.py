@@ -10,9 +10,9 @@ from PIL import Image, ImageColor
 
 from midline._animate.stage import Stage
 from midline._animate.story import Contest, Frame, Story
-from midline._arrays import quoted
 from midline._errors import InputError
-from midline._options import count, number
+from midline._input.arrays import quoted
+from midline._input.options import count, number
 from midline.plot._style import RIVALS
 
 _VIEWS = ("both", "plane", "columns")

@@ -7,9 +7,10 @@ import numpy as np
 
 from midline._animate.story import MOST_RIVALS, Contest, Rival, thinned
 from midline._animate.turned import turned
-from midline._curve import Curve, plural
-from midline._progress import Step
-from midline._result import Fit
+from midline._curves.curve import Curve
+from midline._curves.progress import Step
+from midline._curves.result import Fit
+from midline._words import plural
 
 _MOST_ROUNDS = 3
 _PROBES = 50

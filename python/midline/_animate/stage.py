@@ -12,7 +12,7 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 
 from midline._animate.story import Contest, Frame, Story
-from midline._arrays import Floats
+from midline._input.arrays import Floats
 from midline.plot import _style
 from midline.plot._plane import Plane, choose_plane, column_index
 from midline.plot._scene import in_reach

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from midline._arrays import Floats, Names
+from midline._input.arrays import Floats, Names
 
 Phase: TypeAlias = Literal["start", "descent", "smoothing", "approximation", "projection", "result"]
 

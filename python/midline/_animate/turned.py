@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from midline._animate.story import MOST_VERTICES, Trace
-from midline._arrays import Floats, Points
-from midline._curve import Curve
+from midline._curves.curve import Curve
+from midline._input.arrays import Floats, Points
 
 
 class Turned(NamedTuple):

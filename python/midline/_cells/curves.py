@@ -6,15 +6,15 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from midline import _options
-from midline._arrays import Floats
 from midline._cells.findings import findings_table
 from midline._cells.records import CURVE, Record, texts, value
 from midline._cells.representation import Representation
 from midline._cells.verdict import stored_verdict, verdict_facts
-from midline._criterion import Criterion
-from midline._curve import Curve, Projection
-from midline._result import Fit
+from midline._curves.criterion import Criterion
+from midline._curves.curve import Curve, Projection
+from midline._curves.result import Fit
+from midline._input import options as _options
+from midline._input.arrays import Floats
 
 _SUMMARY = ("df", "penalty", "loss", "trace", "stop", "variance_explained", "start")
 

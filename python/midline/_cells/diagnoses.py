@@ -5,11 +5,11 @@ from typing import Any
 
 import pandas as pd
 
-from midline._arrays import Floats
 from midline._cells.findings import findings_table
 from midline._cells.records import DIAGNOSIS, Record, texts
-from midline._diagnose import Diagnosis, kinds_by_row
-from midline._tree_diagnose import TreeDiagnosis, new_edges
+from midline._checks.diagnose import Diagnosis, kinds_by_row
+from midline._checks.tree_diagnose import TreeDiagnosis, new_edges
+from midline._input.arrays import Floats
 
 _REFIT = (
     *("name", "group", "penalty", "df", "residual", "roughness", "total", "score", "length"),

@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 
 from midline._cells.records import texts
-from midline._clusters import Label
-from midline._finding import Finding
+from midline._input.clusters import Label
+from midline._remarks.finding import Finding
 
 
 def findings_table(findings: Sequence[Finding]) -> Any:

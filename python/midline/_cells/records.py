@@ -13,10 +13,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from midline._arrays import quoted
-from midline._curve import Curve
-from midline._errors import InputError
-from midline._tree import Tree
+from midline._curves.curve import Curve
+from midline._errors import InputError, named
+from midline._input.arrays import quoted
+from midline._trees.tree import Tree
 
 CURVE, TREE = "midline-curve", "midline-tree"
 TRENDS, DIAGNOSIS = "midline-trends", "midline-diagnosis"
@@ -67,10 +67,12 @@ def entries(uns: Mapping[str, Any], *kinds: str) -> dict[str, Any]:
 def check_key(uns: Mapping[str, Any], key: str, kind: str) -> None:
     """Refuse a key that HDF5 cannot hold, or under which something else would be lost."""
     if not isinstance(key, str) or key in ("", ".") or "/" in key or not key.isprintable():
-        raise InputError(f"key_added must be a name without a slash, not {key!r}")
+        raise InputError(f"must be a name without a slash, not {key!r}", option="key_added")
     replaceable = entries(uns, *(DEFAULT_KEYS if kind in DEFAULT_KEYS else [kind]))
     if key in uns and key not in replaceable:
-        raise InputError(f"uns[{quoted([key])}] holds something else. Choose another key_added")
+        raise InputError(
+            f"uns[{quoted([key])}] holds something else. Choose another {named('key_added')}"
+        )
 
 
 def stale(uns: Mapping[str, Any], key: str) -> list[tuple[str, str]]:
@@ -85,6 +87,16 @@ def stale(uns: Mapping[str, Any], key: str) -> list[tuple[str, str]]:
             found += [(slot, str(each)) for slot in SLOTS for each in wrote.get(slot, ())]
             found += [("uns", f"{each}_colors") for each in wrote.get("obs", ())]  # scanpy's
     return found
+
+
+def store(data: Any, record: Record) -> None:
+    """In an AnnData, or in a file that is laid out like one."""
+    outdated, placed = stale(data.uns, record.key), list(record.placed())
+    for slot, name, value in placed:
+        getattr(data, slot)[name] = value
+    for slot, name in set(outdated) - {(slot, name) for slot, name, _ in placed}:
+        if name in getattr(data, slot):
+            del getattr(data, slot)[name]
 
 
 def find(uns: Mapping[str, Any], key: str | None, *kinds: str) -> tuple[str, Any]:

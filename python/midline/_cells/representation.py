@@ -10,10 +10,11 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from midline import _options
-from midline._arrays import Names, Points, is_dask, quoted, table
-from midline._curve import plural
-from midline._errors import InputError
+from midline._errors import InputError, named
+from midline._input import options as _options
+from midline._input.arrays import Names, Points, is_dask, quoted, table
+from midline._reference import NO_LOADINGS, Loadings
+from midline._words import plural
 
 # As in scanpy, X serves without a PCA only if it is no wider than one.
 _MOST_GENES = 50
@@ -51,6 +52,15 @@ class Representation(NamedTuple):
             values = in_memory(matrix[:, rising])[:, order]
         return table(values.toarray() if hasattr(values, "toarray") else values, "X").points
 
+    def loadings(self, data: Any) -> Loadings:
+        """Those of scanpy's PCA, if these are its components."""
+        if self.use_rep != "X_pca" or "PCs" not in data.varm:
+            return NO_LOADINGS
+        values = np.asarray(data.varm["PCs"], float)
+        if max(self.columns) >= values.shape[1]:
+            return NO_LOADINGS
+        return tuple(map(str, data.var_names)), values[:, list(self.columns)]
+
 
 def choose(data: Any, choice: Choice) -> Representation:
     """The coordinates to fit."""
@@ -58,10 +68,13 @@ def choose(data: Any, choice: Choice) -> Representation:
     names = column_names(data, use_rep, choice.layer)
     count = len(names) if choice.n_pcs is None else _options.count(choice.n_pcs, "n_pcs")
     if use_rep == "X" and choice.n_pcs is not None:
-        raise InputError("n_pcs counts components, but the coordinates are genes. Leave it out")
+        raise InputError(
+            "counts components, but the coordinates are genes. Leave it out", option="n_pcs"
+        )
     if not 0 < count <= len(names):
         raise InputError(
-            f"n_pcs must be from 1 to {len(names)}, the width of {quoted([use_rep])}, not {count}"
+            f"must be from 1 to {len(names)}, the width of {quoted([use_rep])}, not {count}",
+            option="n_pcs",
         )
     if len(set(names[:count])) < count:
         raise InputError("some coordinates have the same name. Run var_names_make_unique() first")
@@ -71,7 +84,9 @@ def choose(data: Any, choice: Choice) -> Representation:
 def match(data: Any, wanted: Names | None, dimensions: int, choice: Choice) -> Representation:
     """A fit's coordinates: found by name or, in an obsm entry that was asked for, in order."""
     if choice.n_pcs not in (None, dimensions):
-        raise InputError(f"the fit has {plural(dimensions, 'column')}, so leave out n_pcs")
+        raise InputError(
+            f"the fit has {plural(dimensions, 'column')}, so leave out {named('n_pcs')}"
+        )
     given = _named(data, choice)
     if wanted is not None:
         lack = None
@@ -91,7 +106,8 @@ def match(data: Any, wanted: Names | None, dimensions: int, choice: Choice) -> R
         if given is None:
             raise InputError(
                 f"the cells lack the fit's coordinates {quoted(wanted, 3)}. Put them in the fit's "
-                "space, with its own PCA, or say with use_rep which entry of obsm holds them"
+                f"space, with its own PCA, or say with {named('use_rep')} which entry of obsm "
+                "holds them"
             )
     use_rep = given or _default(data)
     names = column_names(data, use_rep, choice.layer)
@@ -105,7 +121,9 @@ def match(data: Any, wanted: Names | None, dimensions: int, choice: Choice) -> R
 def column_names(data: Any, use_rep: str, layer: str | None = None) -> Names:
     matrix = matrix_in(data, use_rep, layer)
     if len(getattr(matrix, "shape", ())) != 2:
-        raise InputError(f"{quoted([use_rep])} is no matrix. Choose another with use_rep")
+        raise InputError(
+            f"{quoted([use_rep])} is no matrix. Choose another with {named('use_rep')}"
+        )
     if use_rep == "X":
         return tuple(map(str, data.var_names))
     if isinstance(matrix, pd.DataFrame) and matrix.columns.inferred_type == "string":
@@ -121,7 +139,9 @@ def matrix_in(data: Any, use_rep: str = "X", layer: str | None = None) -> Any:
     if layer is None and data.X is not None:
         return data.X
     if layer not in layers:
-        lack = "there is no X" if layer is None else f"layer {quoted([layer])} is unknown"
+        lack = (
+            "there is no X" if layer is None else f"{named('layer')} {quoted([layer])} is unknown"
+        )
         raise InputError(f"{lack}. The layers are: {quoted(layers) or 'none'}")
     return data.layers[layer]
 
@@ -141,13 +161,17 @@ def obsm_key(data: Any, name: str, what: str) -> str:
         if isinstance(key, str) and key in data.obsm:
             return key
     raise InputError(
-        f"{what} {quoted([name])} is not in obsm, which has {quoted(list(data.obsm)) or 'nothing'}"
+        f"{quoted([name])} is not in obsm, which has {quoted(list(data.obsm)) or 'nothing'}",
+        option=what,
     )
 
 
 def _named(data: Any, choice: Choice) -> str | None:
     if choice.layer is not None and choice.use_rep not in (None, "X"):
-        raise InputError("pass either use_rep or layer, not both: each names the coordinates")
+        raise InputError(
+            f"pass either {named('use_rep')} or {named('layer')}, not both: each names the "
+            "coordinates"
+        )
     if choice.layer is not None or choice.use_rep == "X":
         return "X"
     return None if choice.use_rep is None else obsm_key(data, choice.use_rep, "use_rep")
@@ -160,7 +184,7 @@ def _default(data: Any) -> str:
         return "X"
     raise InputError(
         f'obsm has no "X_pca", and X has {plural(len(data.var_names), "gene")}. Run scanpy\'s '
-        f"pp.pca first, or set use_rep to one of {quoted([*data.obsm, 'X'])}"
+        f"pp.pca first, or set {named('use_rep')} to one of {quoted([*data.obsm, 'X'])}"
     )
 
 

@@ -12,10 +12,10 @@ from midline._cells.findings import stored_tree_findings, tree_findings_table
 from midline._cells.records import TREE, Record, texts, value
 from midline._cells.representation import Representation
 from midline._cells.verdict import stored_verdict, verdict_facts
-from midline._clusters import Label
-from midline._lineages import Lineages, PlausibleTree
-from midline._refitting import options_of
-from midline._tree import Assignment, Edge, Tree
+from midline._checks.refitting import options_of
+from midline._input.clusters import Label
+from midline._trees.lineages import Lineages, PlausibleTree
+from midline._trees.tree import Assignment, Edge, Tree
 
 _OPTIONS = ("root", "ends", "missing", "df", "standardize", "resamples", "seed")
 

@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from midline._arrays import Floats
+from midline._along.trends import Trends
 from midline._cells.records import TRENDS, Record, value
 from midline._errors import InputError
-from midline._trends import Trends
+from midline._input.arrays import Floats
 
 _TABLE = ("statistic", "p_value", "q_value", "log10_p", "effect", "amplitude", "peak")
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import asdict
 from typing import Any
 
-from midline._verdict import Verdict
+from midline._remarks.verdict import Verdict
 
 
 def verdict_facts(verdict: Verdict | None) -> dict[str, Any]:

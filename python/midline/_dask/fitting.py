@@ -9,9 +9,9 @@ import numpy as np
 
 import midline
 from midline import _core
-from midline._arrays import Floats, Points, table
 from midline._dask.rows import BlockInfo, Lazy, among_all_rows, first_row
 from midline._errors import InputError
+from midline._input.arrays import Floats, Points, table
 
 _FAN_IN = 8
 

@@ -1,21 +1,24 @@
 """Per-row results that are computed chunk by chunk, when they are asked for."""
 
 from dataclasses import fields, replace
-from typing import TypeVar
+from typing import Any, TypeAlias, TypeVar
 
 import dask
 import numpy as np
 
-from midline._arrays import Floats, Names, Points, is_dask
-from midline._curve import Curve, Projection
 from midline._dask.rows import BlockInfo, Lazy, among_all_rows
 from midline._errors import naming
-from midline._options import Missing
+from midline._input.arrays import Floats, Names, Points, is_dask
+from midline._input.options import Missing
 
-_Rows = TypeVar("_Rows", bound=Projection)
+Curve: TypeAlias = Any  # a midline.Curve, whose module calls this one
+_Rows = TypeVar("_Rows", bound=Any)
 
 
-def project(curve: Curve, x: Lazy, columns: Names | None, missing: Missing) -> Projection:
+def project(
+    curve: Curve, x: Lazy, columns: Names | None, missing: Missing
+) -> tuple[Lazy, Lazy, Lazy]:
+    """The positions, the distances and the outliers."""
     results = x.map_blocks(
         _project,
         curve=dask.delayed(curve),
@@ -24,7 +27,7 @@ def project(curve: Curve, x: Lazy, columns: Names | None, missing: Missing) -> P
         chunks=(x.chunks[0], (3,)),
         meta=np.empty((0, 0)),
     )
-    return Projection(curve, results[:, 0], results[:, 1], results[:, 2].astype(bool))
+    return results[:, 0], results[:, 1], results[:, 2].astype(bool)
 
 
 def points_at(curve: Curve, position: Lazy) -> Lazy:
@@ -58,4 +61,4 @@ def _project(
 
 
 def _points_at(position: Floats, *, curve: Curve) -> Floats:
-    return curve(position)
+    return np.asarray(curve(position))

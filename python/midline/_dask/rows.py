@@ -9,7 +9,8 @@ import dask.array as da
 import numpy as np
 from numpy.typing import NDArray
 
-from midline._arrays import (
+from midline._errors import InputError
+from midline._input.arrays import (
     Names,
     Points,
     column_names,
@@ -20,7 +21,6 @@ from midline._arrays import (
     table,
     vector,
 )
-from midline._errors import InputError
 
 Lazy: TypeAlias = Any  # a dask.array.Array
 BlockInfo: TypeAlias = Any

@@ -4,18 +4,18 @@ from os import PathLike
 from pathlib import Path
 from typing import overload
 
-from midline._arrays import Data
-from midline._bootstrap import DEFAULT_REPLICATES, bootstrap
-from midline._diagnose import Diagnosis, diagnose
-from midline._files import atomic_write
-from midline._finding import Terms
-from midline._lineages import Lineages
-from midline._options import level as checked_level
-from midline._refitting import DEFAULT_LEVEL, curves_of, fitted_points
+from midline._checks.bootstrap import DEFAULT_REPLICATES, bootstrap
+from midline._checks.diagnose import Diagnosis, diagnose
+from midline._checks.refitting import DEFAULT_LEVEL, curves_of, fitted_points
+from midline._checks.tree_diagnose import TreeDiagnosis
+from midline._curves.result import Fit
+from midline._input.arrays import Data
+from midline._input.options import level as checked_level
+from midline._remarks.finding import Terms
 from midline._report.colors import Colors, named_colors
 from midline._report.source import Source, python_call
-from midline._result import Fit
-from midline._tree_diagnose import TreeDiagnosis
+from midline._storage.files import atomic_write
+from midline._trees.lineages import Lineages
 
 
 @overload

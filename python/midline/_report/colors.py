@@ -6,9 +6,9 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from midline._arrays import Data, Frame, labels_of, require_columns
 from midline._errors import InputError
-from midline._labels import require_same_rows
+from midline._input.arrays import Data, Frame, labels_of, require_columns
+from midline._input.indexes import require_same_rows
 
 Colors: TypeAlias = ArrayLike | Mapping[str, ArrayLike] | Frame | Sequence[str]
 

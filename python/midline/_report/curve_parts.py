@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 from matplotlib.colors import to_hex
 
-from midline._arrays import Names, Points
-from midline._bootstrap import Bootstrap
-from midline._diagnose import Diagnosis, Refit, cells
+from midline._checks.bootstrap import Bootstrap
+from midline._checks.diagnose import Diagnosis, Refit, cells
+from midline._input.arrays import Names, Points
 from midline._report import explorer, figures
 from midline._report.parts import Parts
 from midline.plot import _style

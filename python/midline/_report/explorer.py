@@ -11,14 +11,14 @@ from matplotlib import colormaps
 from matplotlib.colors import to_hex
 from numpy.typing import NDArray
 
-from midline._arrays import Floats
-from midline._curve import Curve
-from midline._diagnose import Diagnosis
-from midline._finding import Finding
-from midline._lineages import Lineages
-from midline._refitting import curves_of
+from midline._checks.diagnose import Diagnosis
+from midline._checks.refitting import curves_of
+from midline._checks.tree_diagnose import TreeDiagnosis
+from midline._curves.curve import Curve
+from midline._input.arrays import Floats
+from midline._remarks.finding import Finding
 from midline._report.source import Source
-from midline._tree_diagnose import TreeDiagnosis
+from midline._trees.lineages import Lineages
 from midline.plot import _style
 from midline.plot._scene import Scene, Shown, sample
 from midline.plot._tree import cluster_colors

@@ -12,11 +12,11 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from midline import plot
-from midline._arrays import Floats, Names, Points
-from midline._bootstrap import Bootstrap
-from midline._diagnose import Diagnosis
-from midline._tree import Tree
-from midline._tree_diagnose import TreeDiagnosis
+from midline._checks.bootstrap import Bootstrap
+from midline._checks.diagnose import Diagnosis
+from midline._checks.tree_diagnose import TreeDiagnosis
+from midline._input.arrays import Floats, Names, Points
+from midline._trees.tree import Tree
 from midline.plot import _style
 from midline.plot._scene import Scene
 

@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from midline._arrays import Floats
+from midline._input.arrays import Floats
 from midline.plot._scene import Scene, Shown
 
 

@@ -10,12 +10,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 import midline
-from midline._arrays import Points
-from midline._bootstrap import DEFAULT_REPLICATES
-from midline._finding import Terms
-from midline._lineages import Lineages
-from midline._refitting import DEFAULT_LEVEL, options_of
-from midline._result import Fit
+from midline._checks.bootstrap import DEFAULT_REPLICATES
+from midline._checks.refitting import DEFAULT_LEVEL, options_of
+from midline._curves.result import Fit
+from midline._input.arrays import Points
+from midline._remarks.finding import Terms
+from midline._trees.lineages import Lineages
 
 _BLOCK = 2**20
 _LONGEST_VALUE = 400

@@ -3,14 +3,14 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from midline._arrays import Names, Points, floats
-from midline._finding import readable
-from midline._lineages import Lineages
-from midline._refitting import options_of
+from midline._checks.refitting import options_of
+from midline._checks.tree_bootstrap import TreeBootstrap
+from midline._checks.tree_diagnose import TreeDiagnosis, tree_cells
+from midline._input.arrays import Names, Points, floats
 from midline._report import explorer, figures
 from midline._report.parts import Parts
-from midline._tree_bootstrap import TreeBootstrap
-from midline._tree_diagnose import TreeDiagnosis, tree_cells
+from midline._trees.lineages import Lineages
+from midline._words import readable
 from midline.plot._scene import FEWER_DOTS, Shown, in_plane, sample
 
 _CHECKS = {

@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 
 from midline import _core
-from midline._arrays import Data, Floats, Names, Points, floats, table
 from midline._errors import InputError, naming
-from midline._labels import require_same_rows
-from midline._options import count, flag, number, thread_count
+from midline._input.arrays import Data, Floats, Names, Points, floats, table
+from midline._input.indexes import require_same_rows
+from midline._input.options import count, flag, number, thread_count
 from midline.classic._results import Fit, Model, Projection, Step
 from midline.classic._smoothers import Function, for_core, warn_of
 

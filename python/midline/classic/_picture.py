@@ -7,7 +7,7 @@ from matplotlib import colormaps, pyplot
 from matplotlib.colors import Normalize
 from matplotlib.ticker import MaxNLocator
 
-from midline._arrays import Floats, Names, Points
+from midline._input.arrays import Floats, Names, Points
 from midline.plot import _style
 
 _MOST_DOTS = 30_000

@@ -8,10 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from midline import _core
-from midline._arrays import Data, Floats, Names, table
-from midline._curve import Curve, plural
+from midline._curves.curve import Curve
 from midline._errors import naming
-from midline._options import thread_count
+from midline._input.arrays import Data, Floats, Names, table
+from midline._input.options import thread_count
+from midline._words import plural
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -8,9 +8,9 @@ from typing import Any, TypeAlias
 from numpy.typing import ArrayLike
 
 from midline import _core
-from midline._arrays import Floats, floats, quoted, vector
 from midline._errors import FitWarning, InputError
-from midline._options import count, flag, number, row_weights
+from midline._input.arrays import Floats, floats, quoted, vector
+from midline._input.options import count, flag, number, row_weights
 
 Function: TypeAlias = Callable[..., ArrayLike]
 _Builtin: TypeAlias = _core.SmoothSpline | _core.Lowess | _core.PeriodicLowess

@@ -8,11 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 import midline
-from midline._clusters import encode, name_of
-from midline._errors import FitWarning, InputError
+from midline._errors import FitWarning, InputError, as_flags
+from midline._input.clusters import encode, name_of
+from midline._reference import record_space
+from midline.cli.branching_options import Branching
 from midline.cli.fitting import read_weights
-from midline.cli.inputs import in_file_terms
-from midline.cli.lineages import Branching
+from midline.cli.inputs import in_file_terms, loadings_of
 from midline.cli.options import Coordinates, Missing, Running
 from midline.cli.outputs import Recorder
 from midline.cli.roots import root_rows
@@ -50,7 +51,7 @@ def fit_lineages(
         in_file_terms(selection),
         warnings.catch_warnings(action="ignore", category=FitWarning),  # the summary shows them
     ):
-        return selection, midline.lineages(
+        found = midline.lineages(
             selection.points,
             columns=selection.names if table.has_header else None,
             weights=None if branching.weights is None else read_weights(table, branching.weights),
@@ -58,6 +59,8 @@ def fit_lineages(
             **start,
             **_options(coordinates, branching),
         )
+    record_space(found.tree, selection.points, loadings_of(selection))
+    return selection, found
 
 
 def cluster_column(result: midline.Lineages, found: bool) -> dict[str, NDArray[Any]]:
@@ -109,11 +112,10 @@ def _found(table: Table, branching: Branching) -> dict[str, Any]:
 def _given(table: Table, column: Column, branching: Branching) -> dict[str, Any]:
     arguments: dict[str, Any] = {"clusters": _labels(table, column)}
     try:
-        labels = encode(arguments["clusters"], table.rows).labels
+        with as_flags():
+            labels = encode(arguments["clusters"], table.rows).labels
     except InputError as error:
-        raise table.error(
-            error.cause.replace("clusters", "--clusters", 1), column=column
-        ) from error
+        raise table.error(error.cause, column=column) from error
     names = [str(label) for label in labels]
     known = f"The labels in column {quote(column.name)} are {listed(names, _MOST_LISTED)}."
 
@@ -148,7 +150,8 @@ def _labels(table: Table, column: Column) -> Any:
     if table.annotated and column.header in (obs := cast("AnnotatedTable", table).data.obs):
         return obs[column.header]  # with the types of its categories
     cells = table.text(column).tolist()
-    texts = {cell: cell.strip() for cell in set(cells) if not spelling.is_missing(cell.strip())}
+    blank = spelling.MISSING if column.numeric else spelling.NO_LABEL
+    texts = {cell: cell.strip() for cell in set(cells) if cell.strip().lower() not in blank}
     whole = column.numeric and all(map(_WHOLE.fullmatch, texts.values()))
     labels = {cell: int(text.removesuffix(".0")) if whole else text for cell, text in texts.items()}
     return list(map(labels.get, cells))

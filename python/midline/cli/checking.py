@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Any
 
 import midline
-from midline._bootstrap import DEFAULT_REPLICATES
+from midline._checks.bootstrap import DEFAULT_REPLICATES
+from midline._checks.refitting import DEFAULT_LEVEL
 from midline._errors import InputError
-from midline._refitting import DEFAULT_LEVEL
 from midline._report.colors import MOST_COLORS
 from midline._report.source import Source
 from midline.cli import summary

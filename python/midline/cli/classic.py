@@ -1,6 +1,5 @@
 """Turns the options of `midline fit --classic` into a call of `principal_curve`."""
 
-import re
 import warnings
 from collections.abc import Callable
 from typing import Any
@@ -8,10 +7,11 @@ from typing import Any
 import numpy as np
 
 from midline import _core
-from midline._arrays import Floats, Points
-from midline._curve import Curve, Projection, plural
+from midline._curves.curve import Curve, Projection
+from midline._curves.fit import _start as start_for_core
 from midline._errors import FitWarning, InputError
-from midline._fit import _start as start_for_core
+from midline._input.arrays import Floats, Points
+from midline._words import plural
 from midline.classic import Fit, principal_curve
 from midline.cli.classic_options import Classic, Smoother
 from midline.cli.fitting import fit_arguments
@@ -19,16 +19,7 @@ from midline.cli.inputs import in_file_terms
 from midline.cli.options import Coordinates, Fitting, Missing, Running
 from midline.tables import Selection, Table, select
 
-_FLAGS = {
-    "maxit": "--max-iter",
-    "thresh": "--tol",
-    "'f'": "--span",
-    "spar": "--spar",
-    "approx_points": "--approx-points",
-    "textbook": "--textbook",
-    "remove the row": "pass --missing drop",
-}
-_WORDS = re.compile("|".join(rf"(?<!\w){word}(?!\w)" for word in _FLAGS))
+_ADVICE = {"missing_value": "Fill the value in, or pass --missing drop."}
 
 
 def fit_table_classic(
@@ -64,7 +55,7 @@ def fit_table_classic(
         "f": classic.span,
         "w": given["weights"][kept] if "weights" in given else None,
     }
-    with in_file_terms(selection), warnings.catch_warnings(record=True) as caught:
+    with in_file_terms(selection, _ADVICE), warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always", FitWarning)
         try:
             fit = run(
@@ -77,9 +68,8 @@ def fit_table_classic(
                 **{name: value for name, value in options.items() if value is not None},
             )
         except InputError as error:
-            row = None if error.row is None else int(kept[error.row])
-            cause = _WORDS.sub(lambda word: _FLAGS[word[0]], error.cause)
-            raise InputError(cause, row, error.column) from error
+            error.row = None if error.row is None else int(kept[error.row])
+            raise
         closed = smoother == Smoother.periodic_lowess
         curve = Curve(_through_feet(fit, scale, closed), given.get("columns"))
     source.warnings.extend(str(warning.message) for warning in caught)

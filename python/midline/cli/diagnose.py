@@ -57,7 +57,7 @@ def diagnose(
     option describes a curve, it checks those and prints their plausible trees.
     """
     import midline
-    from midline._diagnose import kinds_by_row
+    from midline._checks.diagnose import kinds_by_row
     from midline.cli import summary
     from midline.cli.checking import resample
     from midline.cli.fitting import fit_table, start_files

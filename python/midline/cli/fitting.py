@@ -9,9 +9,10 @@ from typing import Any
 import numpy as np
 
 import midline
-from midline._arrays import Floats, Names, Points
 from midline._errors import FitWarning, InputError
-from midline.cli.inputs import in_file_terms, load_curve
+from midline._input.arrays import Floats, Names, Points
+from midline._reference import record_space
+from midline.cli.inputs import in_file_terms, load_curve, loadings_of
 from midline.cli.options import Coordinates, Fitting, Running
 from midline.cli.progress import progress_bar
 from midline.cli.roots import root_rows
@@ -39,13 +40,15 @@ def fit_table(
         progress_bar(running.quiet) as progress,
         warnings.catch_warnings(action="ignore", category=FitWarning),  # the summary shows them
     ):
-        return selection, run(
+        fit = run(
             selection.points,
             missing=coordinates.missing.value,
             threads=running.threads,
             progress=progress,
             **arguments,
         )
+    record_space(fit.curve, selection.points, loadings_of(selection))
+    return selection, fit
 
 
 def fit_arguments(selection: Selection, fitting: Fitting) -> dict[str, Any]:

@@ -1,18 +1,16 @@
 """Opens a command's files, and words the library's errors in terms of files and flags."""
 
-import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
-from midline._curve import Curve
-from midline._errors import InputError
-from midline._files import is_stream
-from midline._loading import load_either
-from midline._misplaced import Pca
-from midline._tree import Tree
+from midline._curves.curve import Curve
+from midline._errors import InputError, as_flags
+from midline._reference import NO_LOADINGS, Loadings, load_either
+from midline._storage.files import is_stream
+from midline._trees.tree import Tree
 from midline.cli.options import Reading, Running
 from midline.tables import ReadOptions, Selection, Table, read_table
 from midline.tables.typed import is_hdf5
@@ -20,11 +18,14 @@ from midline.tables.typed import is_hdf5
 if TYPE_CHECKING:
     from midline.tables.h5ad import AnnotatedTable
 
-_OPTION = re.compile(
-    r"\b(?:pin_start|pin_end|max_iter)\b|^(?:df|penalty|tol|seed|threads|root|replicates|resamples)\b"
-    r"|(?<=out )root"
-)
-_MISSING_ADVICE = 'set missing to "drop" or "partial"'
+# The way out in flags, by the error's code.
+ADVICE = {
+    "missing_value": "Fill them in, or pass --missing drop or --missing partial.",
+    "bad_position": "Empty the cell to leave the row out.",
+    "bad_feature": "Correct it, or leave out its column with --ignore.",
+    "other_space": "Give them the fit's own PCA, with its mean and its loadings. If they have it, "
+    "pass --same-space.",
+}
 
 
 def open_table(path: Path, reading: Reading, running: Running) -> AbstractContextManager[Table]:
@@ -36,14 +37,18 @@ def load_curve(path: Path) -> Curve:
         return Curve.load(path)
 
 
-def load_reference(path: Path) -> tuple[Curve | Tree, Pca | None]:
-    """The fit in a saved file, or the only one in an .h5ad file, which also tells of its PCA."""
+def load_reference(path: Path) -> Curve | Tree:
+    """The fit in a saved file, or the only one in an .h5ad file."""
     with _reading(path):
         if is_stream(path) or not is_hdf5(path):
-            return load_either(path), None
+            return load_either(path)
     with read_table(path) as table:
-        cells = cast("AnnotatedTable", table)
-        return cells.stored_fit(), cells.pca()
+        return cast("AnnotatedTable", table).stored_fit()
+
+
+def loadings_of(selection: Selection) -> Loadings:
+    table = selection.table
+    return cast("AnnotatedTable", table).loadings() if table.annotated else NO_LOADINGS
 
 
 @contextmanager
@@ -55,14 +60,13 @@ def _reading(path: Path) -> Iterator[None]:
 
 
 @contextmanager
-def in_file_terms(selection: Selection) -> Iterator[None]:
+def in_file_terms(selection: Selection, advice: Mapping[str, str] = ADVICE) -> Iterator[None]:
     """The library counts rows from 0 and names its arguments. Users see lines and flags."""
     try:
-        yield
+        with as_flags():
+            yield
     except InputError as error:
-        cause = _OPTION.sub(lambda name: "--" + name[0].replace("_", "-"), error.cause)
-        if error.row is None and cause != error.cause:
-            raise InputError(cause) from error
-        cause = cause.replace(_MISSING_ADVICE, "pass --missing drop or --missing partial")
+        if error.option:
+            raise
         column = None if error.column is None else selection.columns[error.column]
-        raise selection.table.error(cause.replace(" (NaN)", ""), error.row, column) from error
+        raise selection.table.error(error.advised(advice), error.row, column) from error

@@ -10,10 +10,10 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from midline._arrays import is_dask
-from midline._curve import Projection
+from midline._curves.curve import Projection
 from midline._errors import InputError
-from midline._files import is_stream
+from midline._input.arrays import is_dask
+from midline._storage.files import is_stream
 from midline.cli.inputs import in_file_terms, open_table
 from midline.cli.options import Reading, Running
 from midline.tables import ReadOptions, Selection, Table
@@ -24,7 +24,7 @@ from midline.tables.typed import is_npy, is_parquet
 
 _Rows = TypeVar("_Rows", bound=Projection)
 
-_EXTRA = ("dask", "distributed", "pyarrow", "zarr")
+_EXTRA = ("dask", "distributed", "zarr")
 _BATCH_ROWS = 2**24
 _PATIENCE = 10  # seconds
 

@@ -11,10 +11,10 @@ from typing import TYPE_CHECKING, Any, BinaryIO, cast
 import numpy as np
 from numpy.typing import NDArray
 
-from midline._curve import Projection
+from midline._curves.curve import Projection
 from midline._errors import InputError
-from midline._files import atomic_write_all, check_writable, is_stream
-from midline._tree import Assignment
+from midline._storage.files import atomic_write_all, check_writable, is_stream
+from midline._trees.tree import Assignment
 from midline.cli import picture
 from midline.cli.options import Output
 from midline.tables import Column, Format, Selection, Table, output_format, write_table

@@ -10,8 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 import midline
-from midline._arrays import Names, Points
 from midline._errors import InputError
+from midline._input.arrays import Names, Points
 from midline.tables import Column, Selection, Table
 from midline.tables.table import quote
 

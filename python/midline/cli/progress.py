@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from midline._progress import Step
+from midline._curves.progress import Step
 
 _PATIENCE = 0.5
 _STAGES = {"search": "trying starts", "smoothness": "choosing smoothness", "descent": "refining"}

@@ -1,22 +1,19 @@
 """`midline project`."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, cast
+from typing import Annotated
 
-from typer import Argument
+from typer import Argument, Option
 
 from midline._errors import InputError
 from midline.cli.options import Coordinates, Output, Reading, Running, Scheduler, TablePath
 
-if TYPE_CHECKING:
-    from midline import Assignment, Projection
-    from midline._misplaced import Pca
-    from midline.tables import Selection
-    from midline.tables.h5ad import AnnotatedTable
-
 CurvePath = Annotated[
     Path,
     Argument(metavar="SAVED", help="A curve or a tree from --save, or an .h5ad that holds one."),
+]
+SameSpace = Annotated[
+    bool, Option("--same-space", help="Place rows that seem to have a PCA of their own.")
 ]
 
 
@@ -28,6 +25,7 @@ def project(
     reading: Reading,
     running: Running,
     scheduler: Scheduler = None,
+    same_space: SameSpace = False,
 ) -> None:
     """Place rows on a saved curve or tree.
 
@@ -35,14 +33,15 @@ def project(
     position and weight on each lineage. Columns are matched to the saved ones by name. If they have
     other names, list them in the saved order with --columns.
     """
-    from midline._tree import Assignment, Tree
+    from midline._reference import check_space, doubt_of_distance
+    from midline._trees.tree import Assignment, Tree
     from midline.cli import summary
-    from midline.cli.inputs import in_file_terms, load_reference, open_table
+    from midline.cli.inputs import in_file_terms, load_reference, loadings_of, open_table
     from midline.cli.large import gathered, open_any_size
     from midline.cli.outputs import Destinations
     from midline.tables import select_for_curve
 
-    saved, pca = load_reference(curve)
+    saved = load_reference(curve)
     branched = isinstance(saved, Tree)
     if branched and (scheduler is not None or table.is_dir()):
         raise InputError("a tree needs the rows in memory, so it takes no Zarr or --scheduler.")
@@ -61,26 +60,13 @@ def project(
             coordinates.ignore or (),
         )
         with in_file_terms(selection):
+            if not same_space:
+                check_space(saved, selection.points, loadings_of(selection))
             result = saved.project(
                 selection.points, missing=coordinates.missing.value, threads=running.threads
             )
         if not isinstance(result, Assignment):
             result = gathered(selection, result)
-        _warn_if_misplaced(selection, result, pca)
+        if doubt := doubt_of_distance(result, "rows"):
+            rows.warnings.insert(0, doubt)
         summary.show(selection, result, destinations.write(selection, result), running.quiet)
-
-
-def _warn_if_misplaced(
-    selection: "Selection", result: "Projection | Assignment", reference: "Pca | None"
-) -> None:
-    from midline._misplaced import OWN_PCA, doubt_of_distance, doubt_of_pca
-
-    table, doubt = selection.table, ""
-    way_out = "They need the units and the scaling of the fitted rows, and any PCA must be the same"
-    cells = cast("AnnotatedTable", table)
-    if table.annotated and cells.place is not None and cells.place.use_rep == "X_pca":
-        way_out = OWN_PCA
-        if reference is not None:
-            doubt = doubt_of_pca(cells.pca(), reference, selection.points)
-    if doubt := doubt or doubt_of_distance(result, "rows"):
-        table.warnings.insert(0, f"{doubt}. {way_out}.")

@@ -2,11 +2,15 @@
 
 import shlex
 from collections.abc import Sequence
+from typing import TYPE_CHECKING, cast
 
 from midline._errors import InputError
 from midline.tables import Table
 from midline.tables.roles import is_label
 from midline.tables.table import quote
+
+if TYPE_CHECKING:
+    from midline.tables.h5ad import AnnotatedTable
 
 
 def root_rows(table: Table, roots: Sequence[str]) -> list[int]:
@@ -23,6 +27,8 @@ def _rows(table: Table, root: str) -> list[int]:
     if name == "row" and value.isdecimal():
         return [_numbered(table, value)]
 
+    if table.annotated and not root.isdecimal() and "," not in root:
+        return cast("AnnotatedTable", table).named_cells(root)
     labels = [column for column in table.columns if is_label(column)]
     for column in labels or [column for column in table.columns[:1] if not column.numeric]:
         if rows := table.holding(column, root):

@@ -66,7 +66,7 @@ def _read(table: "AnnotatedTable", key: str | None) -> StoredTree | None:
     from midline._cells import records
     from midline._cells.representation import fitted_choice
     from midline._cells.trees import stored_lineages
-    from midline._refitting import fitted_points
+    from midline._checks.refitting import fitted_points
     from midline.tables import select_for_curve
     from midline.tables.h5ad import in_flags
     from midline.tables.table import listed

@@ -6,12 +6,12 @@ from pathlib import Path
 
 import numpy as np
 
-from midline._curve import Projection, plural
-from midline._finding import besides, brief
-from midline._lineages import Lineages, describe_clusters, describe_edges, describe_status
-from midline._result import Fit
-from midline._tree import Assignment, describe_paths, on_no_lineage
-from midline._verdict import headline
+from midline._curves.curve import Projection
+from midline._curves.result import Fit
+from midline._remarks.finding import Terms, remarks
+from midline._trees.lineages import Lineages, lineage_facts
+from midline._trees.tree import Assignment, facts_of, on_no_lineage
+from midline._words import plural
 from midline.cli.terms import file_terms
 from midline.tables import Column, Selection, Table
 from midline.tables.roles import is_label
@@ -33,21 +33,18 @@ def show(
 
     `quiet` hides the facts and a sound verdict, and neither the findings nor the warnings.
     """
-    findings, verdict = (
-        (rows.findings, rows.verdict) if isinstance(rows, Fit | Lineages) else ((), None)
-    )
-    warnings = reading_warnings(selection.table)
+    said, verdict = remarks(None, ()), None
     if isinstance(rows, Fit | Lineages):
-        warnings += besides(rows.warnings, findings)
-    untold = all(finding.kind != "not_converged" for finding in findings)
-    if isinstance(rows, Fit | Lineages) and quiet and not rows.converged and untold:
-        warnings.append(rows.stop_reason if isinstance(rows, Fit) else describe_status(rows))
-    lines = [] if judged or (quiet and verdict and verdict.trust == "sound") else headline(verdict)
+        said, verdict = remarks(rows.verdict, rows.findings, rows.warnings), rows.verdict
+    lines = []
+    if verdict and not judged and not (quiet and verdict.trust == "sound"):
+        lines.append(str(verdict))
     if not quiet:
         facts = _facts(selection, rows) | (more or {}) | {"wrote": ", ".join(map(str, written))}
         lines += [f"{name:<9} {value}" for name, value in facts.items() if value]
     if not judged:
-        lines += brief(findings, verdict, file_terms(selection), "{:<9} ")
+        lines += said.describe(file_terms(selection).for_core(), 0, 10).splitlines()
+    warnings = reading_warnings(selection.table) + said.other_warnings()
     for line in lines + [f"Warning: {warning}" for warning in warnings]:
         print(printable(line), file=sys.stderr)
 
@@ -83,8 +80,6 @@ def _facts(selection: Selection, rows: Projection | Assignment) -> dict[str, str
         facts["status"] = rows.stop_reason
     if isinstance(rows, Assignment) and (off := int(on_no_lineage(rows).sum())):
         facts["outliers"] += f", of which {off:,} on no lineage"
-    if isinstance(rows, Lineages):
-        facts["status"] = describe_status(rows)
     return facts
 
 
@@ -112,12 +107,9 @@ def _curve_facts(rows: Projection) -> dict[str, str]:
 
 
 def _tree_facts(rows: Assignment) -> dict[str, str]:
-    facts = describe_paths(rows.tree, rows.weights, first=1)
-    if (rows.curves[0].scale != 1).any():
-        facts.append(("lengths", "standardised"))
-    if isinstance(rows, Lineages):
-        facts = [("clusters", describe_clusters(rows)), *facts, *describe_edges(rows)]
-    return dict(facts)
+    facts = lineage_facts(rows) if isinstance(rows, Lineages) else facts_of(rows)
+    scaled = {"lengths": "standardised"} if (rows.curves[0].scale != 1).any() else {}
+    return dict(facts.describe(Terms(None).for_core(first=1))) | scaled
 
 
 def _names(columns: Sequence[Column]) -> str:

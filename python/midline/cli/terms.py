@@ -1,6 +1,6 @@
 """What the command line calls a table's rows and columns."""
 
-from midline._finding import Terms
+from midline._remarks.finding import Terms
 from midline.tables import Column, Selection, Table
 from midline.tables.roles import is_label
 from midline.tables.table import quote

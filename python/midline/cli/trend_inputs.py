@@ -1,18 +1,17 @@
 """Finds the positions and the features for `midline trends`."""
 
-import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
 import numpy as np
 
-from midline._errors import InputError
-from midline._features import Features, features_of, indices_of
-from midline._positions import Positions, positions_of
-from midline._tree import Tree
-from midline.cli.inputs import load_reference
-from midline.cli.trends import Along, Tested
+from midline._along.features import Features, features_of, indices_of
+from midline._along.positions import Positions, positions_of
+from midline._errors import InputError, as_flags
+from midline._trees.tree import Tree
+from midline.cli.inputs import ADVICE, load_reference
+from midline.cli.trend_options import Along, Tested
 from midline.tables import Column, Table, select
 from midline.tables.roles import earlier_results, is_label, lineage_names, numbers_of, split_names
 from midline.tables.table import listed, quote
@@ -39,7 +38,7 @@ class Chosen(NamedTuple):
 
 
 def find_positions(table: Table, along: Along) -> Placed:
-    saved = None if along.curve is None else load_reference(along.curve)[0]
+    saved = None if along.curve is None else load_reference(along.curve)
     if not isinstance(saved, Tree):
         period = saved.length if saved is not None and saved.closed else along.period
         return _positions(table, along, period)
@@ -121,15 +120,15 @@ def feature_indices(features: Features, given: Sequence[str]) -> list[int]:
 def in_table_terms(placed: Placed, chosen: Chosen) -> Iterator[None]:
     """The library counts rows from 0 and names its arguments. Users see lines and flags."""
     try:
-        yield
+        with as_flags():
+            yield
     except InputError as error:
-        if re.match(r"(df|period)\b", error.cause):
-            raise InputError(f"--{error.cause}") from error
+        if error.option:
+            raise
         if error.column_name is None:
-            cause = error.cause.replace("Make it NaN", "Empty the cell")
-            raise placed.table.error(cause, error.row) from error
-        cause = error.cause.replace("its column or its row", "its column with --ignore")
-        raise chosen.table.error(cause, error.row, Column(0, error.column_name)) from error
+            raise placed.table.error(error.advised(ADVICE), error.row) from error
+        column = Column(0, error.column_name)
+        raise chosen.table.error(error.advised(ADVICE), error.row, column) from error
 
 
 def _stored(table: "AnnotatedTable", key: str | None) -> tuple[str, Any, Any] | None:

@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 
-from midline._curve import plural
+from midline._along.trends import DEFAULT_FDR, Trends
 from midline._errors import InputError
-from midline._trends import DEFAULT_FDR, Trends
+from midline._words import plural
 from midline.cli import picture
 from midline.cli.outputs import Writer, check_paths, print_file, protect, write_together
 from midline.cli.summary import printable, reading_warnings
 from midline.cli.trend_inputs import Chosen, Placed, feature_indices
-from midline.cli.trends import Results
+from midline.cli.trend_options import Results
 from midline.tables import Column, Format, Selection, Table, output_format, write_table
 
 if TYPE_CHECKING:

@@ -1,98 +1,7 @@
 """`midline trends`."""
 
-from dataclasses import dataclass
-from pathlib import Path
-from typing import Annotated
-
-from typer import Option
-
-from midline._errors import InputError
-from midline.cli.options import KeyAdded, Reading, Running, TablePath
-
-
-@dataclass(frozen=True)
-class Along:
-    """Where the positions come from, and how the trends follow them."""
-
-    position: Annotated[
-        str | None,
-        Option(
-            metavar="COLUMN",
-            help="The column of positions, or the key of a fit in an .h5ad. Default: what midline "
-            "fit or midline lineages wrote.",
-        ),
-    ] = None
-    weights: Annotated[
-        str | None, Option(metavar="COLUMN", help="Weight the rows by this column.")
-    ] = None
-    period: Annotated[
-        float | None, Option(metavar="X", help="The length of a loop, round which positions wrap.")
-    ] = None
-    curve: Annotated[
-        Path | None,
-        Option(
-            metavar="FILE",
-            help="The saved curve or tree. A loop gives the period, and a tree the leaves' labels.",
-        ),
-    ] = None
-    df: Annotated[
-        float | None,
-        Option(metavar="X", help="Flexibility; 2 is a straight line. Default: from the rows."),
-    ] = None
-
-    def __post_init__(self) -> None:
-        if self.period is not None and self.curve is not None:
-            raise InputError("pass either --period or --curve, not both: each sets the period.")
-
-
-@dataclass(frozen=True)
-class Tested:
-    """Which features are tested."""
-
-    features: Annotated[
-        Path | None,
-        Option(metavar="TABLE", help="Take the features from this table, which has the same rows."),
-    ] = None
-    columns: Annotated[
-        list[str] | None, Option(metavar="A,B", help="Test these columns or genes.")
-    ] = None
-    ignore: Annotated[
-        list[str] | None, Option(metavar="A,B", help="Do not test these columns or genes.")
-    ] = None
-
-    def __post_init__(self) -> None:
-        if self.columns and self.ignore:
-            raise InputError("pass either --columns or --ignore, not both.")
-
-
-@dataclass(frozen=True)
-class Results:
-    """Where the table of features and its picture go."""
-
-    out: Annotated[
-        Path | None,
-        Option(
-            "--out",
-            "--output",
-            "-o",
-            metavar="FILE",
-            help="Write the results here: .csv, .tsv, .csv.gz or .parquet, or .h5ad for a copy of "
-            "one with them. Default: standard output.",
-        ),
-    ] = None
-    plot: Annotated[
-        Path | None,
-        Option(metavar="FILE", help="Draw a heat map of the clearest trends: .png, .svg or .pdf."),
-    ] = None
-    show: Annotated[
-        list[str] | None,
-        Option(metavar="A,B", help="Draw a panel for each of these, in place of the heat map."),
-    ] = None
-    key_added: KeyAdded = None
-
-    def __post_init__(self) -> None:
-        if self.show and self.plot is None:
-            raise InputError("--show chooses what to draw, so it needs --plot.")
+from midline.cli.options import Reading, Running, TablePath
+from midline.cli.trend_options import Along, Results, Tested
 
 
 def trends(
@@ -113,7 +22,7 @@ def trends(
     """
     from contextlib import ExitStack
 
-    from midline._trends import trends_of
+    from midline._along.trends import trends_of
     from midline.cli.inputs import open_table
     from midline.cli.trend_inputs import choose_features, find_positions, in_table_terms
     from midline.cli.trend_outputs import TrendDestinations, summarise

@@ -10,18 +10,19 @@ from matplotlib.axes import Axes
 from matplotlib.colors import is_color_like
 
 from midline import plot
-from midline._arrays import Points, quoted
+from midline._cells.columns import require_order
 from midline._cells.curves import stored_rows
 from midline._cells.records import CURVE, TREE
 from midline._cells.representation import Representation, column_names, obsm_key
 from midline._cells.trees import stored_lineages
-from midline._curve import Projection
+from midline._curves.curve import Projection
 from midline._errors import InputError
-from midline._tree import Assignment, on_no_lineage
+from midline._input.arrays import Points, quoted
+from midline._trees.tree import Assignment, on_no_lineage
 from midline.pl._showing import Save, entitle, finish, restyle
 from midline.plot._scene import sample
 from midline.plot._tree import cluster_colors
-from midline.tl._adata import require_order, require_outside_raw
+from midline.tl._adata import require_outside_raw
 from midline.tl._stored import find, fitted_space, get_lineages, lineage_numbers
 
 _CELLS_CHECKED = 200

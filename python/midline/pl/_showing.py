@@ -12,8 +12,8 @@ from matplotlib.axes import Axes
 from matplotlib.collections import PathCollection
 from matplotlib.colors import Colormap
 
-from midline import _options
 from midline._errors import InputError
+from midline._input import options as _options
 from midline.plot import _style
 
 Save: TypeAlias = bool | str | PathLike[str] | None

@@ -9,9 +9,9 @@ from numpy.typing import NDArray
 from pandas.api.types import is_list_like
 
 from midline import plot
-from midline._arrays import quoted
 from midline._cells.trends import tested_genes
 from midline._errors import InputError
+from midline._input.arrays import quoted
 from midline.pl._showing import Save, entitle, finish, restyle
 from midline.tl._stored import find_trends, get_trends
 from midline.tl._trends import Along, expression, gene_indices, positions

@@ -10,10 +10,11 @@ from matplotlib.colors import is_color_like
 from matplotlib.patheffects import withStroke
 from numpy.typing import ArrayLike, NDArray
 
-from midline._arrays import Data, Floats, floats
-from midline._curve import Curve, Projection, plural
+from midline._curves.curve import Curve, Projection
 from midline._errors import InputError
-from midline._labels import require_same_rows
+from midline._input.arrays import Data, Floats, floats
+from midline._input.indexes import require_same_rows
+from midline._words import plural
 from midline.plot import _style
 from midline.plot._plane import Plane
 from midline.plot._scene import Scene, Shown, embedded_scene, scene

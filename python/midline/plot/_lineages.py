@@ -9,13 +9,14 @@ from matplotlib.colors import is_color_like
 from numpy.typing import ArrayLike, NDArray
 
 import midline
-from midline._arrays import Data, Floats, Names, Points, column_names, floats, table
-from midline._curve import matched, plural
+from midline._along.positions import lineage_weights
+from midline._curves.curve import matched
 from midline._errors import InputError
-from midline._labels import require_same_rows
-from midline._lineages import Lineages
-from midline._positions import lineage_weights
-from midline._tree import Assignment, Tree, on_no_lineage
+from midline._input.arrays import Data, Floats, Names, Points, column_names, floats, table
+from midline._input.indexes import require_same_rows
+from midline._trees.lineages import Lineages
+from midline._trees.tree import Assignment, Tree, on_no_lineage
+from midline._words import plural
 from midline.plot import _style
 from midline.plot._curve import MOST_DOTS, check_color, draw_by_color, draw_outliers, frame_plane
 from midline.plot._plane import choose_plane

@@ -6,8 +6,8 @@ from numbers import Integral
 
 import numpy as np
 
-from midline._arrays import Floats, Names, quoted
 from midline._errors import InputError
+from midline._input.arrays import Floats, Names, quoted
 
 _ROWS_FOR_COMPONENTS = 2_000
 

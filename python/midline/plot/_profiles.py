@@ -6,13 +6,14 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
-from midline._arrays import Data, Floats, column_names
-from midline._bootstrap import Bootstrap
-from midline._curve import Projection, matched, plural
-from midline._diagnose import Diagnosis
-from midline._refitting import DEFAULT_LEVEL
-from midline._result import Fit
-from midline._tree_bootstrap import TreeBootstrap
+from midline._checks.bootstrap import Bootstrap
+from midline._checks.diagnose import Diagnosis
+from midline._checks.refitting import DEFAULT_LEVEL
+from midline._checks.tree_bootstrap import TreeBootstrap
+from midline._curves.curve import Projection, matched
+from midline._curves.result import Fit
+from midline._input.arrays import Data, Floats, column_names
+from midline._words import plural
 from midline.plot import _style
 from midline.plot._curve import draw_outliers
 from midline.plot._plane import column_index

@@ -10,11 +10,11 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Patch, PathPatch
 from matplotlib.path import Path
 
-from midline._arrays import Data, Floats
-from midline._bootstrap import Bootstrap
-from midline._curve import plural
-from midline._diagnose import Diagnosis, Refit
-from midline._refitting import DEFAULT_LEVEL
+from midline._checks.bootstrap import Bootstrap
+from midline._checks.diagnose import Diagnosis, Refit
+from midline._checks.refitting import DEFAULT_LEVEL
+from midline._input.arrays import Data, Floats
+from midline._words import plural
 from midline.plot import _style
 from midline.plot._curve import draw_curve, frame
 from midline.plot._scene import Scene, in_reach, scene

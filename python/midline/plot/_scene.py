@@ -6,10 +6,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from midline._arrays import Data, Floats, Names, Points, column_names, floats, is_dask, table
-from midline._curve import Curve, Projection, matched, require_computed
-from midline._embed import embed
+from midline._along.embed import embed
+from midline._curves.curve import Curve, Projection, matched, require_computed
 from midline._errors import InputError
+from midline._input.arrays import Data, Floats, Names, Points, column_names, floats, is_dask, table
 from midline.plot._plane import Plane, choose_plane
 
 # Where the rows are the background to something else.

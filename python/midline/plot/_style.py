@@ -12,7 +12,7 @@ from matplotlib.layout_engine import ConstrainedLayoutEngine, TightLayoutEngine
 from matplotlib.patheffects import withStroke
 from numpy.typing import NDArray
 
-from midline._arrays import Floats
+from midline._input.arrays import Floats
 
 Palette: TypeAlias = Mapping[Any, Any]
 

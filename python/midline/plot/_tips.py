@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from matplotlib.axes import Axes
 
-from midline._arrays import Floats
+from midline._input.arrays import Floats
 from midline.plot import _style
 
 # In points. The layout is not final yet, so the room is judged on the small side.

@@ -7,12 +7,12 @@ from matplotlib import colormaps
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 
-from midline import _options
-from midline._arrays import Floats
-from midline._clusters import Label
 from midline._errors import InputError
-from midline._lineages import Lineages
-from midline._tree import Assignment, Edge, Tree, off_the_tree
+from midline._input import options as _options
+from midline._input.arrays import Floats
+from midline._input.clusters import Label
+from midline._trees.lineages import Lineages
+from midline._trees.tree import Assignment, Edge, Tree, off_the_tree
 from midline.plot import _style
 
 _MOST_RIVALS = 8

@@ -10,13 +10,13 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from numpy.typing import ArrayLike, NDArray
 
-from midline._arrays import Floats
-from midline._curve import Projection
+from midline._along.features import Features, Which, features_of
+from midline._along.positions import Branched, Positions, lineage_name, positions_of
+from midline._along.trends import DEFAULT_FDR, Trends, label_of, ranked
+from midline._curves.curve import Projection
 from midline._errors import InputError
-from midline._features import Features, Which, features_of
-from midline._labels import require_same_rows
-from midline._positions import Branched, Positions, lineage_name, positions_of
-from midline._trends import DEFAULT_FDR, Trends, label_of, ranked
+from midline._input.arrays import Floats
+from midline._input.indexes import require_same_rows
 from midline.plot import _style
 from midline.plot._scene import FEWER_DOTS, sample
 

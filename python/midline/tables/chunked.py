@@ -15,12 +15,13 @@ import zarr
 from numpy.typing import NDArray
 from pyarrow import parquet
 
-from midline._arrays import Points
 from midline._errors import InputError
-from midline._files import is_stream
+from midline._input.arrays import Points
+from midline._storage.files import is_stream
 from midline.tables.engine import CONVERT, Engine, first_line, interruptible, open_engine
+from midline.tables.parquet import read_parquet
 from midline.tables.table import Column, Table, quote
-from midline.tables.typed import is_npy, is_parquet, native_type, open_npy, read_array, read_parquet
+from midline.tables.typed import is_npy, is_parquet, native_type, open_npy, read_array
 
 _CHUNK_CELLS = 2**23
 _HEAD_CELLS = 2**18

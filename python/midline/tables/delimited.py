@@ -6,20 +6,21 @@ from itertools import islice
 from pathlib import Path
 
 import duckdb
-from charset_normalizer import from_bytes
+from bs4.dammit import UnicodeDammit
 
-from midline._curve import plural
 from midline._errors import InputError
+from midline._words import plural
 from midline.tables import dialect
 from midline.tables.cleaning import Idle, blank_above, clean
 from midline.tables.engine import LONGEST_LINE, Engine, file_literal, first_line, literal
 from midline.tables.header import Layout, find_layout
 from midline.tables.numbers import parse_columns
 from midline.tables.options import ReadOptions
+from midline.tables.spelling import is_number_like
 from midline.tables.table import Column, Table
 
-# On a few accented letters, a guess among all code pages is usually wrong.
-_USUAL_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
+# Tried in this order, unless there is a byte-order mark.
+_USUAL_ENCODINGS = ["utf-8", "cp1252"]
 _SAMPLE_LINES = 1_000
 _SAMPLE_SIZE = 100_000
 _FEWEST_LONG_LINES = 8
@@ -30,8 +31,8 @@ def read_text(engine: Engine, path: Path, source: str, options: ReadOptions) -> 
     engine.check_memory(source, _COPIES_IN_MEMORY * path.stat().st_size)
     text, encoding = _decode(path.read_bytes(), source, options.encoding)
     table = read_delimited(engine, text, source, options)
-    if encoding != "utf_8":
-        table.notes.insert(0, encoding.replace("_", "-"))
+    if encoding != "utf-8":
+        table.notes.insert(0, encoding)
     return table
 
 
@@ -45,7 +46,7 @@ def read_delimited(
     skip = options.skip or 0
     lines = _top(text, skip, source)
     try:
-        split = dialect.split(lines, skip + 1, options.sep, options.decimal)
+        split = dialect.split(lines, skip + 1, options.sep, options.decimal)._replace(unit=unit)
     except csv.Error as error:
         raise InputError(f"{source} cannot be read as a table: {error}.") from error
     if not split.records:
@@ -54,7 +55,7 @@ def read_delimited(
     layout = find_layout(split, source, options.header, exact=options.skip is not None)
     if not layout.data:
         raise InputError(f"{source} has a header, but no rows.")
-    decimal = options.decimal or dialect.decimal_mark(layout.data, split.sep, source)
+    decimal = options.decimal or dialect.decimal_mark(layout.data, split, source)
 
     body = _Body(engine.scratch / "rows.csv", split.sep, layout, unit)
     idle = body.write(text)
@@ -67,6 +68,9 @@ def read_delimited(
         rows = parse_columns(engine, body.relation, columns, decimal, options.decimal is not None)
     except duckdb.InvalidInputException as error:
         raise InputError(f"{source}, {body.fault() or first_line(error)}") from error
+
+    if '"' in text and body.lines > rows + len(idle):
+        body.refuse_stray_quotes(source, sum(column.numeric for column in columns))
 
     table = Table(engine, source, body.relation, columns, rows, body.locate, decimal)
     table.besides = _besides(sorted({*range(1, skip + 1), *layout.skipped}), emptied)
@@ -98,25 +102,29 @@ def _besides(above: list[int], emptied: list[Idle]) -> str:
 
 
 def _decode(data: bytes, source: str, encoding: str | None) -> tuple[str, str]:
-    found = from_bytes(
-        data,
-        cp_isolation=[encoding] if encoding else _USUAL_ENCODINGS,
-        threshold=100 if encoding else 0.5,
-        preemptive_behaviour=False,
-    ).best()
-    if found is None:
-        raise InputError(
-            f"{source} is not text in {encoding or 'UTF-8, UTF-16 or Windows-1252'}, nor Parquet, "
-            ".npy or .xlsx. If it is text, name its encoding with --encoding."
-        )
-    text = str(found).lstrip("\ufeff")
+    if not data:
+        raise InputError(f"{source} is empty.")
+    if encoding is None:
+        found = UnicodeDammit(data, user_encodings=_USUAL_ENCODINGS)
+        text, encoding = found.unicode_markup or "", found.original_encoding or "utf-8"
+        if found.contains_replacement_characters or not encoding.startswith(("utf", "cp1252")):
+            raise InputError(
+                f"{source} is not text in UTF-8, UTF-16 or Windows-1252, nor Parquet, .npy or "
+                ".xlsx. If it is text, name its encoding with --encoding."
+            )
+    else:
+        try:
+            text = data.decode(encoding)
+        except (UnicodeError, LookupError) as error:
+            raise InputError(f"{source} is not text in {encoding}. Check --encoding.") from error
+    text = text.lstrip("\ufeff")
     if "\0" in text:
         line = text.count("\n", 0, text.index("\0")) + 1
         raise InputError(
             f"{source}, line {line}: a table cannot hold a NUL character. Delete it or, if the "
             "text is UTF-16 without a byte-order mark, pass --encoding utf-16-le."
         )
-    return text, found.encoding
+    return text, encoding
 
 
 def _top(text: str, skip: int, source: str) -> list[str]:
@@ -160,7 +168,7 @@ class _Body:
     def __init__(self, path: Path, sep: str, layout: Layout, unit: str) -> None:
         self._path, self._sep, self._unit = path, sep, unit
         self._first, self._width = layout.data[0].line, len(layout.names)
-        self._labelled = layout.labelled
+        self._labelled, self.lines = layout.labelled, 0
         types = ", ".join(f"c{index}: 'VARCHAR'" for index in range(self._width))
         scan = f"""read_csv({file_literal(path)}, auto_detect = false, header = false,
             delim = {literal(sep)}, quote = '"', escape = '"', columns = {{{types}}},
@@ -173,7 +181,25 @@ class _Body:
         body = f"\n{text[_offset(text, self._first - 1) :]}\n"
         body, emptied = clean(body, self._first, self._sep, self._width if self._labelled else None)
         self._path.write_text(body, encoding="utf-8", newline="")
+        self.lines = (
+            body.count("\n", 1, len(body.rstrip("\n"))) + 1 + sum(e.trailing for e in emptied)
+        )
         return emptied
+
+    def refuse_stray_quotes(self, source: str, numbers: int) -> None:
+        """Two marks in different rows make a valid cell of all between them."""
+        for line, cells in self._records():
+            for cell in cells:
+                if not (breaks := cell.count("\n")):
+                    continue
+                parts = cell.replace("\n", self._sep).split(self._sep)
+                found = sum(is_number_like(part.strip()) for part in parts)
+                if len(parts) > breaks * self._width and 2 * found > breaks * numbers > 0:
+                    raise InputError(
+                        f"{source}, {self._unit} {line}: a quotation mark opens a cell that runs "
+                        f"on to {self._unit} {line + breaks}, and takes in the rows between. "
+                        'Delete the two marks, or double each ("") inside a quoted cell.'
+                    )
 
     def locate(self, row: int) -> str:
         found = next(islice((line for line, cells in self._records() if cells), row, None), None)

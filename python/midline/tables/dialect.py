@@ -32,6 +32,7 @@ class Split(NamedTuple):
     records: list[Record]
     width: int
     digits: int
+    unit: str = "line"  # what a message calls one
 
     @property
     def data(self) -> list[Record]:
@@ -64,7 +65,7 @@ def split(lines: Sequence[str], first: int, sep: str | None, decimal: str | None
     return blanks if _blanks_win(blanks, best, lines) else best
 
 
-def decimal_mark(rows: Sequence[Record], sep: str, source: str) -> str:
+def decimal_mark(rows: Sequence[Record], split: Split, source: str) -> str:
     """The mark that most numbers need. Cells that need the other one are then errors."""
     patterns = {mark: re.compile(spelling.number(mark)) for mark in ".,"}
     ambiguous = re.compile(spelling.AMBIGUOUS)
@@ -80,10 +81,10 @@ def decimal_mark(rows: Sequence[Record], sep: str, source: str) -> str:
         return "," if votes[","] > votes["."] else "."
     for line, cell in doubtful:
         # Points group thousands only where semicolons separate the fields.
-        if "," in cell or sep == ";":
+        if "," in cell or split.sep == ";":
             mark = cell[-4]
             raise InputError(
-                f"{source}, line {line}: {quote(cell)} may be {cell.replace(',', '.')} or "
+                f"{source}, {split.unit} {line}: {quote(cell)} may be {cell.replace(',', '.')} or "
                 f"{cell.replace(mark, '')}. Pass --decimal {mark} for the first, or "
                 f"--decimal {spelling.OTHER_MARK[mark]} for the second."
             )

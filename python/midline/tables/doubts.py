@@ -6,13 +6,28 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from midline._arrays import Points
-from midline._labels import is_identifier
+from midline import _core
+from midline._errors import InputError
+from midline._input.arrays import Points, is_dask
+from midline._input.columns import is_identifier
 from midline.tables.table import Column, Table, quote
 
 _FEWEST_ROWS = 10  # fewer may count or add up by chance
 _SUMMARY = re.compile(r"\W*(grand )?(total[es]?|sums?|summe|gesamt|mean|average)\W*", re.I)
 _DATE = re.compile(r"(.*[ _.])?(date|datum|datetime|timestamp)", re.I)
+
+
+def check_counters(table: Table, columns: Sequence[Column], points: Points) -> None:
+    """Of a table that is read in chunks, the first rows are judged."""
+    try:
+        _core.refuse_row_counters(Table.matrix(table, columns) if is_dask(points) else points)
+    except InputError as error:
+        column = columns[error.column or 0]
+        ways_out = (
+            f"Pass --ignore {shlex.quote(column.name)} or, if it is one, name all the coordinates "
+            "with --columns."
+        )
+        raise table.error(error.advised({"row_counter": ways_out}), column=column) from error
 
 
 def warn_of_columns(table: Table, columns: Sequence[Column]) -> None:

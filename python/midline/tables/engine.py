@@ -9,13 +9,14 @@ from pathlib import Path
 
 import duckdb
 
+from midline import _core
 from midline._errors import InputError
 
 MOST_COLUMNS = 30_000
 MOST_ROWS = 2_000_000_000
 LONGEST_LINE = 2_000_000
 
-_UNITS = {"bytes": 1, "KiB": 2**10, "MiB": 2**20, "GiB": 2**30, "TiB": 2**40, "PiB": 2**50}
+_SHARE_OF_MEMORY = 0.8
 _BYTES_PER_CELL = 24  # as read, as a column, and in the matrix of coordinates
 _BYTES_PER_ROW = 64  # the results, and the fit's own arrays
 
@@ -38,10 +39,7 @@ class Engine:
 
     @property
     def memory(self) -> int:
-        """The bytes that may be used: DuckDB's share of the machine or of its container."""
-        [(setting,)] = self.db.execute("SELECT current_setting('memory_limit')").fetchall()
-        amount, unit = setting.split()
-        return int(float(amount) * _UNITS[unit])
+        return _usable_memory()
 
     def check_size(self, source: str, rows: int, columns: int) -> None:
         self.check_shape(source, rows, columns)
@@ -70,6 +68,8 @@ def open_engine(threads: int | None = None) -> Iterator[Engine]:
         settings: dict[str, str | bool | int | float | list[str]] = {
             "autoinstall_known_extensions": False,
             "autoload_known_extensions": False,
+            # DuckDB's own takes SLURM_MEM_PER_NODE=0, which means the whole node, for no memory.
+            "memory_limit": f"{_usable_memory()}B",
             "temp_directory": f"{folder}/spill",
         }
         if threads:
@@ -94,6 +94,10 @@ def interruptible(engine: Engine) -> Iterator[None]:
             raise
         engine.db.interrupt()
         raise KeyboardInterrupt from None
+
+
+def _usable_memory() -> int:
+    return int(min(_SHARE_OF_MEMORY * _core.available_memory(), 2**60))
 
 
 def literal(text: str) -> str:

@@ -10,13 +10,13 @@ A command needs nothing special to read one. `open_table` with the `Reading` opt
 No matrix is read until one of these asks for it. For writing, see `midline.tables.h5ad_writing`.
 """
 
-import re
 import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from traceback import walk_tb
 from typing import Any, cast
 
 import h5py
@@ -24,7 +24,6 @@ import numpy as np
 import pandas as pd
 from anndata.io import read_elem, sparse_dataset
 
-from midline._arrays import Names, Points
 from midline._cells import records
 from midline._cells.representation import (
     Choice,
@@ -36,15 +35,16 @@ from midline._cells.representation import (
     matrix_in,
     obsm_key,
 )
-from midline._curve import Curve
-from midline._errors import InputError
-from midline._misplaced import Pca, pca_of
-from midline._tree import Tree
+from midline._cells.roots import labelled, root_cells
+from midline._cells.stored import stored_fit_in
+from midline._curves.curve import Curve
+from midline._errors import InputError, as_flags
+from midline._input.arrays import Names, Points
+from midline._input.clusters import as_label
+from midline._reference import NO_LOADINGS, Loadings
+from midline._trees.tree import Tree
 from midline.tables.engine import Engine, first_line
 from midline.tables.table import Column, Table, listed
-
-# Outside quotes, which hold the user's own names.
-_OPTION = re.compile(r'"[^"]*"|\b(use_rep|n_pcs|key_added|layer(?= "|, not both))\b')
 
 
 class H5ad:
@@ -69,6 +69,14 @@ class H5ad:
     @cached_property
     def var(self) -> Any:
         return read_elem(self.file["var"])
+
+    @property
+    def obs_names(self) -> Any:
+        return self.obs.index
+
+    @property
+    def n_obs(self) -> int:
+        return len(self.obs)
 
     @property
     def var_names(self) -> Any:
@@ -153,9 +161,9 @@ class AnnotatedTable(Table):
             return self._load(self.place)
 
     def holding(self, column: Column, value: str) -> list[int]:
-        # pandas shows True where DuckDB has true.
-        flag = column.values is not None and not column.numeric
-        return super().holding(column, value.lower() if flag else value)
+        if column.header not in self.data.obs:
+            return super().holding(column, value)
+        return np.flatnonzero(labelled(self.data.obs[column.header], [value])).tolist()
 
     def features(self) -> tuple[Any, Names]:
         """X or the chosen layer, and the names of its genes."""
@@ -166,17 +174,22 @@ class AnnotatedTable(Table):
     def embedding(self, basis: str) -> tuple[Points, Names]:
         """The first two columns of an entry of obsm, and their names."""
         with in_flags(self.source):
-            key = obsm_key(self.data, basis, "--basis")
+            key = obsm_key(self.data, basis, "basis")
             names = column_names(self.data, key)[:2]
             return Representation(key, None, range(len(names)), names).read(self.data), names
 
-    def pca(self) -> Pca:
+    def loadings(self) -> Loadings:
         with in_flags(self.source):
-            return pca_of(self.data)
+            return NO_LOADINGS if self.place is None else self.place.loadings(self.data)
+
+    def named_cells(self, root: str) -> list[int]:
+        """By a cell's name or a label, as in `midline.tl`."""
+        with in_flags(self.source):
+            return root_cells(self.data, root) or []
 
     def default_root(self) -> list[int] | None:
         with in_flags(self.source):
-            root = records.scanpy_root(self.data.uns, self.rows)
+            root = root_cells(self.data, None)
         if root is not None:
             self.notes.append('the root is uns["iroot"]')
         return root
@@ -193,7 +206,7 @@ class AnnotatedTable(Table):
                     f"it must hold one fit, and has {listed(fits) or 'none'}. Give a file saved "
                     "with --save, or from midline.tl.get_curve or get_tree"
                 )
-            return records.fit_in(*fits.values())
+            return stored_fit_in(self.data, *fits)[2]
 
     def _load(self, place: Representation) -> list[Column]:
         known = {column.name: column for column in self.columns if column.on_demand}
@@ -204,7 +217,9 @@ class AnnotatedTable(Table):
             raise MemoryError
         points = place.read(self.data)
         if len(points) != self.rows:
-            raise ValueError(f"{place.use_rep} and obs differ in their number of rows")
+            raise InputError(
+                f"it is damaged: {place.use_rep} and obs differ in their number of rows"
+            )
         columns = []
         for name, values in zip(place.names, np.asfortranarray(points).T, strict=True):
             if name not in known:
@@ -238,16 +253,23 @@ def read_h5ad(engine: Engine, path: Path, source: str, choice: Choice) -> Iterat
 def in_flags(source: str) -> Iterator[None]:
     """Words what goes wrong while reading in terms of the file and the command's flags."""
     try:
-        with warnings.catch_warnings(action="ignore"):  # about the age of the file
+        with as_flags(), warnings.catch_warnings(action="ignore"):  # about the age of the file
             yield
     except InputError as error:
-        cause = _OPTION.sub(lambda m: f"--{m[1].replace('_', '-')}" if m[1] else m[0], str(error))
-        raise InputError(cause if cause.startswith(source) else f"{source}: {cause}") from error
-    except MemoryError:
-        raise
-    except Exception as error:  # h5py and anndata have no class for a bad file, and raise many
+        if error.code == "in_file":
+            raise
+        raise InputError(f"{source}: {error}", code="in_file") from error
+    except Exception as error:
+        # h5py and anndata have no class for a bad file, so theirs are told by where they arose.
+        callers = {
+            frame.f_globals.get("__package__") or "" for frame, _ in walk_tb(error.__traceback__)
+        }
+        if isinstance(error, MemoryError) or not any(
+            name.startswith(("h5py", "anndata")) for name in callers
+        ):
+            raise
         raise InputError(
-            f"{source} is a damaged or incomplete .h5ad file ({first_line(error)})."
+            f"{source} is a damaged or incomplete .h5ad file ({first_line(error)}).", code="in_file"
         ) from error
 
 
@@ -277,6 +299,13 @@ def _register(engine: Engine, obs: Any) -> list[Column]:
         odd = values.dtype == np.float16 or not getattr(values.dtype, "isnative", True)
         plain = column.values if odd else values.array
         # A category is a label even where it is a number, and DuckDB knows only those of text.
-        cells[column.sql] = plain if kind in "biuf" else values.astype("string").array
+        cells[column.sql] = plain if kind in "biuf" else _as_text(values)
     engine.db.register("obs", pd.DataFrame(cells))
     return columns
+
+
+def _as_text(values: Any) -> Any:
+    """A missing value would turn the categories 0 and 1 into 0.0 and 1.0."""
+    if values.dtype == "category":
+        values = values.map(lambda label: str(as_label(label)), na_action="ignore")
+    return values.astype("string").array

@@ -8,18 +8,19 @@ from, and gives that to `write_h5ad` with a temporary file. `Destinations` does 
 import io
 import shutil
 import warnings
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, MutableMapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any
 
 import anndata
 import h5py
 import numpy as np
 import pandas as pd
-from anndata.io import read_elem, write_elem
+from anndata.io import write_elem
 
-from midline._cells.records import DEFAULT_KEYS, Record, check_key, stale
+from midline._cells.records import DEFAULT_KEYS, Record, check_key, store
 from midline._cells.representation import Representation
 from midline._errors import InputError
 from midline.tables.h5ad import AnnotatedTable, H5ad, in_flags
@@ -108,34 +109,39 @@ class _Deferring(io.FileIO):
             self._error = self._error or error
 
 
+class _Slot(MutableMapping[str, Any]):
+    """A group of the file, whose items are written as they are set."""
+
+    def __init__(self, file: Any, name: str, values: Mapping[str, Any]) -> None:
+        if name not in file:
+            write_elem(file, name, {})
+        self._group, self._values = file[name], values
+
+    def __getitem__(self, key: str) -> Any:
+        return self._values[key]
+
+    def __setitem__(self, key: str, value: Any) -> None:
+        write_elem(self._group, key, value)
+
+    def __delitem__(self, key: str) -> None:
+        del self._group[key]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._values)
+
+    def __len__(self) -> int:
+        return len(self._values)
+
+
 def _store(file: Any, record: Record) -> None:
-    for slot, name in stale(H5ad(file).uns, record.key):
-        _remove(file, slot, name)
-    for slot, name, value in record.placed():
-        if slot not in file:
-            write_elem(file, slot, {})
-        _remove(file, slot, name)
-        if slot in ("obs", "var"):
-            _set_columns(file, slot, [*_columns(file, slot), name])
-        write_elem(file[slot], name, value)
-
-
-def _remove(file: Any, slot: str, name: str) -> None:
-    if slot in ("obs", "var"):
-        _set_columns(file, slot, [each for each in _columns(file, slot) if each != name])
-    if name in file.get(slot, ()):
-        del file[slot][name]
-
-
-def _columns(file: Any, slot: str) -> list[str]:
-    if file[slot].attrs["encoding-version"] == "0.1.0":
-        # SeuratDisk writes this encoding, which cannot hold a column in the present one.
-        write_elem(file, slot, read_elem(file[slot]))
-    return list(file[slot].attrs["column-order"])
-
-
-def _set_columns(file: Any, slot: str, names: list[str]) -> None:
-    file[slot].attrs["column-order"] = names
+    data = H5ad(file)
+    frames = {name: getattr(data, name) for name in ("obs", "var")}
+    before = {name: list(frame) for name, frame in frames.items()}
+    slots = {name: _Slot(file, name, getattr(data, name)) for name in ("uns", "obsm", "varm")}
+    store(SimpleNamespace(**frames, **slots), record)
+    for name, frame in frames.items():
+        if record.values.get(name) or list(frame) != before[name]:
+            write_elem(file, name, frame)
 
 
 def _obs(selection: Selection, keep: Collection[Column]) -> Any:

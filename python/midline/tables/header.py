@@ -64,6 +64,7 @@ class _Finder:
 
     def __init__(self, split: Split, source: str) -> None:
         self.split, self.rows, self.source = split, split.records, source
+        self.unit = split.unit
         body = [row.cells for row in split.data]
         self.numeric = [
             index
@@ -136,8 +137,8 @@ class _Finder:
             upper, lower = above[at - 1], above[at]
             if upper.line + 1 == lower.line and all(map(_NAME.fullmatch, upper.cells)):
                 raise InputError(
-                    f"{self.source}: either line {upper.line} or line {lower.line} may be the "
-                    f"header. Pass --skip {upper.line} for the second, or delete it."
+                    f"{self.source}: either {self.unit} {upper.line} or {self.unit} {lower.line} "
+                    f"may be the header. Pass --skip {upper.line} for the second, or delete it."
                 )
         return at
 
@@ -182,8 +183,8 @@ class _Finder:
         )
         if (counts and len(cells) > 1) or ordered or any(map(is_text, cells)):
             raise InputError(
-                f"{self.source}: line {row.line} may be the columns' names or a row of data. "
-                "Pass --header or --no-header."
+                f"{self.source}: {self.unit} {row.line} may be the columns' names or a row of "
+                "data. Pass --header or --no-header."
             )
         return False
 
@@ -198,9 +199,9 @@ class _Finder:
     def mismatch(self, row: Record) -> InputError:
         count = len(row.cells)
         return InputError(
-            f"{self.source}: line {row.line} has {count} field{'s' * (count != 1)}, but the rows "
-            f"below have {self.split.width}. If it is a title, pass --skip {row.line}. If it is "
-            "the header, correct it, or pass --sep and --decimal."
+            f"{self.source}: {self.unit} {row.line} has {count} field{'s' * (count != 1)}, but "
+            f"the rows below have {self.split.width}. If it is a title, pass --skip {row.line}. If "
+            "it is the header, correct it, or pass --sep and --decimal."
         )
 
 

@@ -6,7 +6,7 @@ from enum import IntEnum
 import numpy as np
 from numpy.typing import NDArray
 
-from midline._arrays import Floats
+from midline._input.arrays import Floats
 from midline.tables import spelling
 from midline.tables.engine import Engine, literal
 from midline.tables.table import Column

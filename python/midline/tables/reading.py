@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import IO
 
 from midline._errors import InputError
-from midline._files import is_stream
+from midline._storage.files import is_stream
 from midline.tables.engine import Engine, interruptible, open_engine
 from midline.tables.options import ReadOptions
 from midline.tables.table import Table
@@ -22,7 +22,6 @@ from midline.tables.typed import (
     magic_of,
     open_npy,
     read_array,
-    read_parquet,
 )
 
 _CHUNK = 2**24
@@ -96,6 +95,8 @@ def _read(engine: Engine, path: Path, source: str, options: ReadOptions) -> Tabl
     if is_npy(path):
         return read_array(engine, open_npy(path, source), source)
     if is_parquet(path):
+        from midline.tables.parquet import read_parquet
+
         return read_parquet(engine, path, source)
     from midline.tables.delimited import read_text
 

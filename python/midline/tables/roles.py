@@ -8,11 +8,12 @@ from functools import cached_property
 
 import numpy as np
 
-from midline._arrays import Names, Points
-from midline._curve import plural
+from midline import _core
 from midline._errors import InputError
+from midline._input.arrays import Names, Points
+from midline._words import plural
 from midline.tables import spelling
-from midline.tables.doubts import check_last_row, warn_of_columns
+from midline.tables.doubts import check_counters, check_last_row, warn_of_columns
 from midline.tables.table import Column, Table, listed, quote
 
 RESULTS = ("position", "distance", "outlier")
@@ -22,11 +23,6 @@ FINDINGS, INTERVAL = "midline_findings", ("position_lower", "position_upper")
 CLUSTER = "midline_cluster"
 # Goes before the name of a user's column that has a result's name.
 KEPT_PREFIX = "input_"
-
-# What pandas, readr, tibble and AnnData call row names once they have become a column.
-_LABELS = re.compile(
-    r"(?i:id)|Unnamed: 0(\.\d+)?|\.\.\.1|__index_level_\d+__|row\.?names?|obs_names"
-)
 
 
 @dataclass(frozen=True)
@@ -44,7 +40,10 @@ class Selection:
 
 def is_label(column: Column) -> bool:
     """Whether the column names the rows."""
-    return column.row_names or _LABELS.fullmatch(column.header) is not None
+    if column.row_names or not _core.may_name_rows(column.header):
+        return column.row_names
+    values = np.ascontiguousarray(column.values, float) if column.numeric else None
+    return _core.names_rows(column.header, values)
 
 
 def earlier_results(table: Table) -> list[Column]:
@@ -141,6 +140,7 @@ def select(
         table.find(column.name)  # refuses a name that two columns have
     selection = _gather(table, chosen, chosen_by_user=False)
     table.warnings += [f"{doubt} To use it, pass --columns." for doubt in doubts]
+    check_counters(table, chosen, selection.points)
     warn_of_columns(table, chosen)
     return selection
 

@@ -6,6 +6,8 @@ MISSING = frozenset(
     {"", "na", "n/a", "n.a.", "#n/a", "#na", "<na>", "nan", "null", "none", "missing", "\\n"}
     | {".", "?", "-", "--", "\N{EN DASH}", "\N{EM DASH}"}
 )
+# Among labels, these two words are names like any other.
+NO_LABEL = MISSING - {"none", "missing"}
 MINUS = "\N{MINUS SIGN}"
 SPACES = " \t\N{NO-BREAK SPACE}\N{NARROW NO-BREAK SPACE}\N{THIN SPACE}"
 GROUP_MARKS = SPACES.replace("\t", "") + "'\N{RIGHT SINGLE QUOTATION MARK}"

@@ -6,13 +6,14 @@ from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from difflib import get_close_matches
+from pathlib import Path
 from typing import Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
-from midline._arrays import Names, Points
 from midline._errors import InputError
+from midline._input.arrays import Names, Points
 from midline.tables.engine import Engine
 
 
@@ -62,7 +63,7 @@ class Table:
         decimal: The decimal mark of a text table. None if the columns have types of their own.
         besides: Names what the file holds besides the table, such as a title, if anything.
         chosen_by: The option that has already chosen the coordinates, if one has.
-        metadata: What to carry over from one Parquet file to the next.
+        parquet: The file, if it is one, whose columns go into Parquet output as they are.
         notes: How the file was read, where that is not obvious.
         warnings: What the user should check.
     """
@@ -76,7 +77,7 @@ class Table:
     decimal: str | None = None
     besides: str = ""
     chosen_by: str = ""
-    metadata: dict[str, str] = field(default_factory=dict)
+    parquet: Path | None = None
     notes: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
 

@@ -43,10 +43,7 @@ def read_workbook(engine: Engine, path: Path, source: str, options: ReadOptions)
             "is another kind of spreadsheet, save it as .xlsx or CSV."
         ) from error
 
-    try:
-        table = read_delimited(engine, text, source, replace(options, sep=","), row_at)
-    except InputError as error:
-        raise InputError(re.sub(r"\bline (?=\d)", "row ", error.cause)) from error
+    table = read_delimited(engine, text, source, replace(options, sep=","), row_at)
     # A cell with a line break puts the text's lines ahead of the sheet's rows.
     line_of = table.locate
     table.locate = lambda row: f"row {row_at[int(line_of(row).split()[1]) - 1]}"

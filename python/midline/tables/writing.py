@@ -62,6 +62,12 @@ def write_table(
         table.notes.append(f"replaced the earlier {', '.join(c.name for c in replaced)}")
     columns = [c for c in table.columns if c not in replaced and (c in keep or not c.on_demand)]
     names = [*_names(table, columns, results, parquet=form.sep is None), *results]
+    if form.sep is None and table.parquet is not None:
+        from midline.tables.parquet import write_parquet
+
+        kept = {column.index: name for column, name in zip(columns, names, strict=False)}
+        write_parquet(table.parquet, kept, results, path)
+        return
     cells = [cell_sql(table, column, typed=form.sep is None) for column in columns]
     cells += _register(table, results)
 
@@ -71,8 +77,6 @@ def write_table(
         # A small dictionary still suits labels, and is soon given up on coordinates.
         options = "FORMAT parquet, DICTIONARY_SIZE_LIMIT 1000"
         values: list[Any] = []
-        if table.metadata:
-            options, values = f"{options}, KV_METADATA ?", [table.metadata]
     else:
         # DuckDB's own header would rename empty and repeated names.
         header = io.StringIO()

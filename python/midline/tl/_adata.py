@@ -4,13 +4,13 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
-import pandas as pd
 from anndata import AnnData
 
-from midline import _options
-from midline._arrays import quoted
-from midline._cells.records import Record, check_key, stale
+from midline._cells import records
+from midline._cells.records import Record, check_key
 from midline._errors import InputError
+from midline._input import options as _options
+from midline._input.arrays import quoted
 
 
 def require_anndata(adata: object) -> None:
@@ -35,38 +35,8 @@ def store(adata: AnnData, record: Record, copy: bool) -> AnnData | None:
     """As in scanpy, a view becomes an object of its own, and only a copy is returned."""
     if copy:
         adata = adata.to_memory(copy=True) if adata.isbacked else adata.copy()
-    outdated, placed = stale(adata.uns, record.key), list(record.placed())
-    for slot, name, value in placed:
-        getattr(adata, slot)[name] = value
-    for slot, name in set(outdated) - {(slot, name) for slot, name, _ in placed}:
-        if name in getattr(adata, slot):
-            del getattr(adata, slot)[name]
+    records.store(adata, record)
     return adata if copy else None
-
-
-def column(frame: Any, name: str, what: str, slot: str = "obs") -> Any:
-    if not isinstance(name, str) or name not in frame:
-        raise InputError(
-            f"{what} {quoted([str(name)])} is not a column of {slot}, which has "
-            f"{quoted([str(each) for each in frame], 30) or 'none'}"
-        )
-    return frame[name]
-
-
-def per_cell(adata: AnnData, values: Any, what: str) -> Any:
-    """The name of a column of obs, or values in the cells' order."""
-    if isinstance(values, str):
-        return column(adata.obs, values, what)
-    require_order(values, adata.obs_names, what, "obs_names")
-    return values
-
-
-def require_order(values: Any, names: Any, what: str, axis: str) -> None:
-    if isinstance(values, pd.Series) and not values.index.equals(names):
-        raise InputError(
-            f"the index of {what} is not adata.{axis}. To match by name, pass "
-            f"{what}.loc[adata.{axis}]; to take the values in order, pass {what}.to_numpy()"
-        )
 
 
 def require_outside_raw(adata: AnnData, genes: Iterable[Any]) -> None:

@@ -7,14 +7,16 @@ import pandas as pd
 from anndata import AnnData
 
 import midline
-from midline import _clusters
-from midline._arrays import quoted
+from midline._cells.columns import per_cell
 from midline._cells.records import DEFAULT_KEYS, TREE
 from midline._cells.representation import Choice, choose
+from midline._cells.roots import root_cells, warn_if_label
 from midline._cells.trees import tree_record
 from midline._errors import InputError
-from midline.tl._adata import check_target, naming_cells, per_cell, store
-from midline.tl._roots import root_cells, warn_if_label
+from midline._input import clusters as _clusters
+from midline._input.arrays import quoted
+from midline._reference import record_space
+from midline.tl._adata import check_target, naming_cells, store
 
 
 def lineages(
@@ -66,10 +68,10 @@ def lineages(
         start = {"root_rows": _root_rows(adata, root, groupby, known)}
         warn_if_label(adata, root, groupby)
     options["weights"] = per_cell(adata, weights, "weights")
+    points = place.read(adata)
     with naming_cells(adata):
-        found = midline.lineages(
-            place.read(adata), labels, ends=ends, columns=place.names, **start, **options
-        )
+        found = midline.lineages(points, labels, ends=ends, columns=place.names, **start, **options)
+    record_space(found.tree, points, place.loadings(adata))
     column = clusters if isinstance(clusters, str) else None
     return store(adata, tree_record(key_added, found, place, column), copy)
 

@@ -8,16 +8,16 @@ from typing import TYPE_CHECKING, Any, TypeAlias, cast
 from anndata import AnnData
 
 from midline._cells.curves import curve_record
-from midline._cells.records import CURVE, DEFAULT_KEYS, TREE, find, fit_in
+from midline._cells.records import CURVE, DEFAULT_KEYS, TREE
 from midline._cells.representation import Choice, fitted_choice, match
+from midline._cells.stored import stored_fit_in
 from midline._cells.trees import tree_record
-from midline._curve import Curve, Projection
+from midline._curves.curve import Curve, Projection
 from midline._errors import FitWarning, InputError
-from midline._files import is_stream
-from midline._loading import load_either
-from midline._misplaced import OWN_PCA, Pca, doubt_of_distance, doubt_of_pca, pca_of
-from midline._options import DEFAULT_MISSING, Missing
-from midline._tree import Assignment, Tree
+from midline._input.options import DEFAULT_MISSING, Missing, flag
+from midline._reference import check_space, doubt_of_distance, load_either
+from midline._storage.files import is_stream
+from midline._trees.tree import Assignment, Tree
 from midline.tl._adata import check_target, naming_cells, store
 
 if TYPE_CHECKING:
@@ -25,7 +25,11 @@ if TYPE_CHECKING:
 
 Reference: TypeAlias = AnnData | Curve | Tree | Projection | Assignment | str | PathLike[str]
 
-_WAY_OUT = f'{OWN_PCA}: (adata.X - reference.X.mean(axis=0)) @ reference.varm["PCs"]'
+_ADVICE = {
+    "other_space": "Give them the fit's own PCA, with its mean and its loadings: "
+    '(adata.X - reference.X.mean(axis=0)) @ reference.varm["PCs"]. If they have it, pass '
+    "same_space=True"
+}
 
 
 def project(
@@ -35,6 +39,7 @@ def project(
     *,
     use_rep: str | None = None,
     layer: str | None = None,
+    same_space: bool = False,
     missing: Missing = DEFAULT_MISSING,
     threads: int | None = None,
     key_added: str | None = None,
@@ -52,15 +57,16 @@ def project(
         key: Which fit of an AnnData or an .h5ad, if it has several.
         use_rep, layer: Where the coordinates are, if not where the fit's were. Genes are matched
             by name.
+        same_space: Vouch that the cells are in the fit's space, though they seem to have a PCA of
+            their own, which is otherwise refused.
         missing, threads: As in `midline.fit`.
         key_added: Begins the results' names. By default the fit's key, or else "midline" for a
             curve and "midline_lineages" for a tree.
         copy: Return a copy with the results, and leave `adata` as it is.
     """
-    choice, pca = Choice(use_rep, layer=layer), None
+    choice = Choice(use_rep, layer=layer)
     if (stored := _stored(reference, key)) is not None:
-        key, entry, pca = stored
-        fit = fit_in(entry)
+        key, entry, fit = stored
         choice = fitted_choice(entry) if choice == Choice() else choice
     elif key is not None:
         raise InputError("key chooses among the fits of an AnnData. Name results with key_added")
@@ -72,22 +78,25 @@ def project(
 
     place = match(adata, fit.columns, fit.dimensions, choice)
     points = place.read(adata)
+    try:
+        if not flag(same_space, "same_space"):
+            check_space(fit, points, place.loadings(adata))
+    except InputError as error:
+        error.cause = error.advised(_ADVICE)
+        raise
     with naming_cells(adata):
         rows = fit.project(points, missing=missing, threads=threads)
-    doubt = ""
-    if pca is not None and place.use_rep == "X_pca":
-        doubt = doubt_of_pca(pca_of(adata), pca, points)
-    if doubt := doubt or doubt_of_distance(rows, "cells"):
-        warnings.warn(f"{doubt}. {_WAY_OUT}", FitWarning, stacklevel=2)
+    if doubt := doubt_of_distance(rows, "cells"):
+        warnings.warn(doubt, FitWarning, stacklevel=2)
     if isinstance(rows, Projection):
         return store(adata, curve_record(key_added, rows, place), copy)
     return store(adata, tree_record(key_added, rows, place), copy)
 
 
-def _stored(reference: Any, key: str | None) -> tuple[str, Any, Pca] | None:
+def _stored(reference: Any, key: str | None) -> tuple[str, Any, Curve | Tree] | None:
     """The key and the entry of the fit in an AnnData or in its file, whose matrices stay unread."""
     if isinstance(reference, AnnData):
-        return *find(reference.uns, key, CURVE, TREE), pca_of(reference)
+        return stored_fit_in(reference, key)
     if not isinstance(reference, str | PathLike):
         return None
     from midline.tables import read_table
@@ -96,8 +105,7 @@ def _stored(reference: Any, key: str | None) -> tuple[str, Any, Pca] | None:
     if is_stream(path := Path(reference)) or not is_hdf5(path):
         return None
     with read_table(path) as table:
-        data = cast("AnnotatedTable", table).data
-        return *find(data.uns, key, CURVE, TREE), pca_of(data)
+        return stored_fit_in(cast("AnnotatedTable", table).data, key)
 
 
 def _curve_or_tree(reference: Any) -> Curve | Tree:

@@ -5,12 +5,14 @@ from typing import Any
 from anndata import AnnData
 
 import midline
+from midline._cells.columns import per_cell
 from midline._cells.curves import curve_record
 from midline._cells.records import CURVE, DEFAULT_KEYS
 from midline._cells.representation import Choice, choose
+from midline._cells.roots import root_cells, warn_if_label
 from midline._errors import InputError
-from midline.tl._adata import check_target, naming_cells, per_cell, store
-from midline.tl._roots import root_cells, warn_if_label
+from midline._reference import record_space
+from midline.tl._adata import check_target, naming_cells, store
 
 
 def pseudotime(
@@ -53,6 +55,8 @@ def pseudotime(
     rows = None if pinned and root is None else root_cells(adata, root, groupby)
     warn_if_label(adata, root, groupby)
     weights = per_cell(adata, weights, "weights")
+    points = place.read(adata)
     with naming_cells(adata):
-        fit = midline.fit(place.read(adata), weights, root=rows, columns=place.names, **options)
+        fit = midline.fit(points, weights, root=rows, columns=place.names, **options)
+    record_space(fit.curve, points, place.loadings(adata))
     return store(adata, curve_record(key_added, fit, place), copy)

@@ -5,15 +5,15 @@ from typing import Any
 from anndata import AnnData
 from pandas.api.types import is_list_like
 
-from midline._arrays import quoted
 from midline._cells import records
 from midline._cells.records import CURVE, TREE, TRENDS
 from midline._cells.representation import Representation, fitted_choice, match
 from midline._cells.trees import stored_lineages
 from midline._cells.trends import stored_trends, trends_key
-from midline._curve import Curve
+from midline._curves.curve import Curve
 from midline._errors import InputError
-from midline._tree import Assignment, Tree, lineage_number
+from midline._input.arrays import quoted
+from midline._trees.tree import Assignment, Tree, lineage_number
 from midline.tl._adata import require_anndata
 
 

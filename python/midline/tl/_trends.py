@@ -10,23 +10,21 @@ import pandas as pd
 from anndata import AnnData
 
 import midline
-from midline import _options
-from midline._arrays import Floats, vector
+from midline._along.features import indices_of
+from midline._along.positions import lineage_name, lineage_weights
+from midline._cells.columns import column, per_cell, require_order
 from midline._cells.curves import stored_rows, stored_weights
 from midline._cells.records import CURVE, TREE, TRENDS, entries
 from midline._cells.representation import column_names, in_memory, matrix_in
 from midline._cells.trees import stored_lineages
 from midline._cells.trends import trends_key, trends_record
 from midline._errors import FitWarning, InputError
-from midline._features import indices_of
-from midline._positions import lineage_name, lineage_weights
+from midline._input import options as _options
+from midline._input.arrays import Floats, vector
 from midline.tl._adata import (
     check_target,
-    column,
     naming_cells,
-    per_cell,
     require_anndata,
-    require_order,
     require_outside_raw,
     store,
 )

@@ -117,3 +117,10 @@ test_that("the defunct functions say so", {
     expect_error(draw(old), "is defunct", class = "defunctError")
   }
 })
+
+test_that("a result has exactly princurve's class, which can be drawn without princurve", {
+  fit <- principal_curve(parabola())
+  expect_identical(class(fit), "principal_curve")
+  plain <- structure(fit[c("s", "ord")], class = "principal_curve")
+  expect_equal(drawn_points(plot(plain))[[1]], unname(fit$s[fit$ord, ]))
+})

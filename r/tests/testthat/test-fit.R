@@ -127,3 +127,25 @@ test_that("predict matches columns by name, and keeps the fit's scale", {
   expect_refusal(predict(fit, matrix(0, 2, 3)), "has 3 columns, but the curve has 2")
   expect_refusal(predict(fit, new_data = x), "unused argument: new_data = x")
 })
+
+test_that("row numbers and weights are no coordinates, and an unnamed counter is refused", {
+  frame <- as.data.frame(parabola())
+  expected <- fit_curve(frame)$position
+  for (name in c("X", "...1", "Unnamed: 0", "index", "id")) {
+    numbered <- frame
+    numbered[[name]] <- seq_len(200)
+    expect_identical(fit_curve(numbered)$position, expected)
+  }
+  weights <- seq(1, 2, length.out = 200)
+  expect_identical(fit_curve(cbind(frame, w = weights), weights)$curve$columns, c("a", "b"))
+  error <- expect_refusal(fit_curve(cbind(frame, n = 200:1)), "column \"n\": it counts the rows")
+  expect_identical(error$code, "row_counter")
+})
+
+test_that("a fit that warns is still saved", {
+  x <- parabola()
+  path <- tempfile()
+  middle <- which.min(abs(attr(x, "truth")))
+  expect_warning(save_curve(fit_curve(x, root = middle), path), class = "midline_fit_warning")
+  expect_s3_class(load_curve(path), "midline_curve")
+})

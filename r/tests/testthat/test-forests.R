@@ -85,7 +85,10 @@ test_that("a SingleCellExperiment keeps the trees, the findings and the weights"
   expected$findings <- without_rows(expected$findings)
   expect_identical(sce_get_lineages(sce), expected)
   expect_true("60 rows on no lineage" %in% drawn_text(sce_plot(sce[, 800:960])))
-  roots <- function(...) tree_roots(sce_get_tree(quietly(sce_lineages(blank, ..., resamples = 0))))
+  roots <- function(...) {
+    paths <- sce_get_tree(quietly(sce_lineages(blank, ..., resamples = 0)))$paths
+    unique(vapply(paths, `[`, "", 1))
+  }
   expect_setequal(roots("code", 1:2, groupby = "code"), c("1", "2"))
   expect_setequal(roots("type", c("A", "B")), c("A", "B"))
 })

@@ -87,7 +87,7 @@ test_that("bad clusters and roots are refused with the choices", {
   expect_refusal(lineages(x, cells$type[-1], "stem"), "each of 400 rows")
   expect_refusal(lineages(x, "type", "stem"), "must name one column")
   expect_refusal(lineages(x, x, 1), "max.col")
-  expect_refusal(lineages(x, rep(NA, 400), 1), "no row has a cluster")
+  expect_refusal(lineages(x, rep(NA, 400), 1), "gives no row a cluster")
   expect_refusal(lineages(rbind(x, x), 1:800, 1), "over 500")
   expect_refusal(lineages(x, rev(setNames(cells$type, rownames(x))), "stem"), "different orders")
 })
@@ -112,8 +112,9 @@ test_that("tables and descriptions have every lineage", {
   for (each in list(result, summary(result), result$tree, predict(result))) {
     expect_output(print(each), "lineage 2   stem > fork > up")
   }
-  edges <- data.frame(source = "a", target = c("b", "c"), support = c(1, 0.4))
-  expect_identical(describe_support(edges), "a > c 40%, 100% for every other edge")
+  tree <- result$tree
+  tree$edges$support[tree$edges$target == "up"] <- 0.4
+  expect_output(print(tree), "fork > up 40%, 100% for every other edge")
 })
 
 test_that("a tree file gives the same tree", {

@@ -184,16 +184,23 @@ test_that("genes are matched by name", {
   expect_refusal(sce_project(blank[1:3, ], reference), "lacks the fit's \"early\"")
 })
 
-test_that("cells in another PCA get a warning", {
+test_that("cells far away get a warning, and a PCA of their own is refused", {
   expect_silent(sce_project(blank, curved))
   moved <- function(points, reference = curved) {
     reducedDims(blank)$PCA <- points
     sce_project(blank, reference)
   }
   expect_warning(moved(cells$x + 50), "100% of the cells are far", class = "midline_fit_warning")
-  expect_warning(moved(scale(cells$x, scale = FALSE)), "centred on their own mean")
-  reducedDims(curved)$PCA <- structure(cells$x, rotation = diag(2))
-  expect_warning(moved(structure(cells$x, rotation = -diag(2))), "rotation differs")
+  own <- function(points, rotation = NULL) {
+    structure(sweep(points, 2, colMeans(points)), rotation = rotation)
+  }
+  reducedDims(blank)$PCA <- own(cells$x, diag(2))
+  path <- save_curve(sce_get_curve(sce_pseudotime(blank)), tempfile())
+  expect_silent(sce_project(blank, path))
+  expect_refusal(moved(own(-cells$x), path), "centred on their own mean")
+  expect_refusal(moved(own(cells$x, -diag(2)), path), "its loadings differ")
+  reducedDims(blank)$PCA <- own(cells$x * 1.01)
+  expect_silent(sce_project(blank, path, same_space = TRUE))
 })
 
 test_that("cells are drawn on UMAP, or on the fit's own coordinates", {

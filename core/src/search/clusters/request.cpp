@@ -55,14 +55,14 @@ std::vector<std::size_t> named_roots(const LineageOptions& options, const Cluste
 }  // namespace
 
 std::string listed(const std::vector<std::string>& labels, std::span<const std::size_t> which) {
-  std::string list;
-  for (const std::size_t k : which) list += (list.empty() ? "" : ", ") + quoted(labels[k]);
-  return list;
+  std::vector<std::string> chosen;
+  for (const std::size_t k : which) chosen.push_back(labels[k]);
+  return listed(chosen);
 }
 
 void check_options(const LineageOptions& options, std::size_t rows) {
-  require(options.resamples <= kMostResamples,
-          "there may be at most " + counted(kMostResamples, "resample") + ".");
+  require(options.resamples <= kMostResamples, "resamples",
+          "may be at most " + with_commas(kMostResamples) + ".");
   require(!options.root_label || options.root_rows.empty(),
           "the root is given both as a cluster and as rows. Give only one of them.");
   require(options.root_label || options.other_roots.empty(), "other roots need a first one.");

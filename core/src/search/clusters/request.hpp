@@ -7,6 +7,7 @@
 
 #include "midline/lineages.hpp"
 #include "search/clusters/clusters.hpp"
+#include "support/text.hpp"
 
 namespace midline {
 
@@ -18,8 +19,6 @@ std::vector<double> root_votes(const LineageOptions& options, const Clusters& cl
 
 /// The roots and the ends that the options name, as places in `clusters.groups`.
 Terminals named_terminals(const LineageOptions& options, const Clusters& clusters);
-
-inline std::string quoted(const std::string& label) { return '"' + label + '"'; }
 
 /// Some of the labels, quoted, with commas between.
 std::string listed(const std::vector<std::string>& labels, std::span<const std::size_t> which);

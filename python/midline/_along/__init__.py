@@ -1,0 +1,1 @@
+"""Features and other coordinates along a curve."""

@@ -1,0 +1,1 @@
+"""The checks that refit a curve or lineages."""

@@ -1,0 +1,139 @@
+"""How far the curve and the positions would move with another sample."""
+
+from dataclasses import dataclass
+from typing import NamedTuple, overload
+
+from midline import _core
+from midline._checks.refitting import DEFAULT_LEVEL, fitted, fitted_points
+from midline._checks.tree_bootstrap import TreeBootstrap, bootstrap_lineages
+from midline._curves.curve import Curve, matched
+from midline._curves.result import Fit
+from midline._errors import naming
+from midline._input import options as _options
+from midline._input.arrays import Data, Floats, Points
+from midline._trees.lineages import Lineages
+from midline._words import plural
+
+DEFAULT_REPLICATES = _core.default_replicates
+
+
+class Replicate(NamedTuple):
+    """A refitted curve. `offset + slope * position` brings its positions to the fit's scale."""
+
+    curve: Curve
+    offset: float
+    slope: float
+
+
+class Band(NamedTuple):
+    """A tube round the curve.
+
+    Attributes:
+        position: Places along the curve.
+        points: The curve at those places, in the data's units.
+        radius: The tube's radius there, in the units of a distance.
+    """
+
+    position: Floats
+    points: Floats
+    radius: Floats
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Bootstrap:
+    """The curve, fitted again many times with the rows reweighted at random.
+
+    Attributes:
+        fit: The fit.
+        replicates: The refitted curves.
+    """
+
+    fit: Fit
+    replicates: tuple[Replicate, ...]
+    _centre: Replicate
+    _points: Points
+    _threads: int
+
+    def interval(self, level: float = DEFAULT_LEVEL, y: Data | None = None) -> Floats:
+        """The lower and upper bound on each row's position: n x 2, on the fit's scale.
+
+        The rows are the fitted ones, or those of `y`. They are projected on every replicate. A
+        dropped row gets NaN. On a loop the bounds lie either side of the position, so they may
+        pass 0 or the length.
+        """
+        if y is None:
+            # The caller's array is not copied, so it may have changed since.
+            points = fitted_points(self._points, self.fit, self._threads)
+        else:
+            points, _ = matched(y, "y", self.fit.curve)
+        missing = _core.Missing[self.fit.options["missing"]]
+        with naming(self.fit.curve.columns):
+            return self._in_core().interval(points, _options.level(level), missing, self._threads)
+
+    def band(self, level: float = DEFAULT_LEVEL) -> Band:
+        """A tube that holds the curve at each position with that confidence."""
+        return Band(*self._in_core().band(_options.level(level)))
+
+    def _in_core(self) -> _core.Bootstrap:
+        centre, *others = (
+            _core.Replicate(curve._core, offset, slope)
+            for curve, offset, slope in (self._centre, *self.replicates)
+        )
+        return _core.Bootstrap(self.fit.curve._core, centre, others)
+
+    def __repr__(self) -> str:
+        return (
+            f"<Bootstrap: {plural(len(self.replicates), 'replicate')} "
+            f"of a fit to {plural(len(self._points), 'row')}>"
+        )
+
+
+@overload
+def bootstrap(
+    x: Data, fit: Fit, *, replicates: int = ..., seed: int | None = ..., threads: int | None = ...
+) -> Bootstrap: ...
+@overload
+def bootstrap(
+    x: Data,
+    fit: Lineages,
+    *,
+    replicates: int = ...,
+    seed: int | None = ...,
+    threads: int | None = ...,
+) -> TreeBootstrap: ...
+def bootstrap(
+    x: Data,
+    fit: Fit | Lineages,
+    *,
+    replicates: int = DEFAULT_REPLICATES,
+    seed: int | None = None,
+    threads: int | None = None,
+) -> Bootstrap | TreeBootstrap:
+    """Refit with the rows reweighted at random, for intervals on positions and a curve's band.
+
+    For lineages, each plausible tree gets its share of the refits.
+
+    Args:
+        x: The rows that were fitted.
+        fit: Their fit or their lineages, which remember their weights and options.
+        replicates: The number of refits.
+        seed: The fit's by default. The same seed gives the same bits.
+        threads: As for the fit by default. The result does not depend on it.
+
+    Raises:
+        InputError: `x` is not the fitted data.
+    """
+    if isinstance(fit, Lineages):
+        return bootstrap_lineages(x, fit, replicates, seed, threads)
+    points, columns = fitted_points(x, fit, threads), fit.curve.columns
+    options = _options.recall(fit.options, threads)
+    if seed is not None:
+        options.seed = _options.count(seed, "seed", bits=64)
+    count = _options.count(replicates, "replicates")
+    with naming(columns):
+        found = _core.bootstrap(points, fitted(fit), fit.weights, options, count)
+    centre, *others = (
+        Replicate(Curve(each.curve, columns), each.offset, each.slope)
+        for each in (found.centre, *found.replicates)
+    )
+    return Bootstrap(fit, tuple(others), centre, points, options.threads)

@@ -1,0 +1,1 @@
+"""One curve: fitting it, the result, and placing rows on it."""

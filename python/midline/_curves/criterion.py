@@ -1,0 +1,63 @@
+"""The penalised criterion Q of any curve."""
+
+from dataclasses import dataclass
+
+from numpy.typing import ArrayLike
+
+from midline import _core
+from midline._curves.curve import Curve, matched
+from midline._errors import naming
+from midline._input.arrays import Data
+from midline._input.indexes import require_same_rows
+from midline._input.options import (
+    DEFAULT_MISSING,
+    Missing,
+    choice,
+    number,
+    row_weights,
+    thread_count,
+)
+
+
+@dataclass(frozen=True)
+class Criterion:
+    """What a fit minimises.
+
+    Attributes:
+        residual: The weighted sum of the loss of each row's distance.
+        roughness: The integral of squared curvature over arc length.
+        total: residual + penalty * roughness. A straight line adds nothing at any penalty.
+    """
+
+    residual: float
+    roughness: float
+    total: float
+
+
+def criterion(
+    x: Data,
+    curve: Curve,
+    penalty: float,
+    weights: ArrayLike | None = None,
+    *,
+    missing: Missing = DEFAULT_MISSING,
+    threads: int | None = None,
+) -> Criterion:
+    """The criterion of `curve` on the rows of `x`, under the squared loss.
+
+    Weights count as given: 2 is a repeated row. Columns are matched as in `Curve.project`.
+    """
+    if not isinstance(curve, Curve):
+        raise TypeError("curve must be a Curve, such as fit.curve or Curve.spline(points)")
+    points, columns = matched(x, "x", curve)
+    require_same_rows(x, weights=weights)
+    with naming(columns):
+        found = _core.criterion(
+            points,
+            curve._core,
+            number(penalty, "penalty"),
+            row_weights(weights, len(points)),
+            choice(missing, "missing", _core.Missing),
+            thread_count(threads),
+        )
+    return Criterion(found.residual, found.roughness, found.total)

@@ -1,0 +1,231 @@
+"""A curve, and where points lie relative to it."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cached_property
+from os import PathLike
+from typing import Any, Self, cast
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from midline import _core
+from midline._errors import InputError, naming
+from midline._input.arrays import Data, Floats, Names, Points, floats, is_dask, table
+from midline._input.indexes import index_of
+from midline._input.matrices import matrix_of
+from midline._input.options import DEFAULT_MISSING, Missing, choice, flag, thread_count
+from midline._storage import saved as _saved
+from midline._words import describe_columns, plural
+
+
+class Curve:
+    """An immutable curve, parametrised by arc length.
+
+    Get one from `midline.fit`, `Curve.load`, `Curve.spline` or `Curve.polyline`. Points are in the
+    data's units. After a fit with `standardize`, lengths and curvature are in standardised ones.
+    """
+
+    def __init__(
+        self,
+        core: _core.Curve,
+        columns: Names | None = None,
+        origin: _core.Origin | None = None,
+        space: _core.Space | None = None,
+    ) -> None:
+        if not isinstance(core, _core.Curve):
+            raise TypeError("to make a Curve from points, use Curve.spline or Curve.polyline")
+        self._core = core
+        self._columns = columns
+        self._origin = origin
+        self._space = space
+
+    @classmethod
+    def spline(cls, points: Data, closed: bool = False) -> "Curve":
+        """The cubic spline through `points`: natural when open, periodic when closed."""
+        return cls._through(_core.Curve.spline, points, closed)
+
+    @classmethod
+    def polyline(cls, points: Data, closed: bool = False) -> "Curve":
+        """Straight segments between `points`. A corner has infinite roughness."""
+        return cls._through(_core.Curve.polyline, points, closed)
+
+    @classmethod
+    def _through(
+        cls, make: Callable[[Points, bool], _core.Curve], points: Data, closed: bool
+    ) -> "Curve":
+        matrix, columns = table(points, "points")
+        with naming(columns):
+            return cls(make(matrix, flag(closed, "closed")), columns)
+
+    @property
+    def length(self) -> float:
+        return self._core.length
+
+    @property
+    def closed(self) -> bool:
+        return self._core.closed
+
+    @property
+    def dimensions(self) -> int:
+        """The number of columns."""
+        return self._core.dimensions
+
+    @property
+    def columns(self) -> Names | None:
+        """The columns' names, if the data had any."""
+        return self._columns
+
+    @property
+    def scale(self) -> Floats:
+        """What each column is divided by before distances are measured: 1 unless standardised."""
+        return np.array(self._core.scale)
+
+    @property
+    def roughness(self) -> float:
+        """The integral of squared curvature over arc length."""
+        return self._core.roughness
+
+    @property
+    def vertices(self) -> Floats:
+        """A fine polyline along the curve. A closed curve repeats its first vertex last."""
+        return self._core.vertices()
+
+    def __call__(self, position: ArrayLike) -> Floats:
+        """The point at each position. Positions wrap round a loop, and stop at an open end."""
+        return _along(self._core.at, position)
+
+    def tangent(self, position: ArrayLike) -> Floats:
+        """The unit vector along the curve at each position."""
+        return _along(self._core.tangent, position)
+
+    def curvature(self, position: ArrayLike) -> Floats:
+        """One over the radius of the bend at each position."""
+        return _along(self._core.curvature, position)
+
+    def project(
+        self, y: Data, *, missing: Missing = DEFAULT_MISSING, threads: int | None = None
+    ) -> "Projection":
+        """Find each row's nearest point on the whole curve, independently of the other rows.
+
+        If both the curve and `y` have named columns, they are matched by name, and any others in
+        `y` are ignored. `missing` and `threads` are as in `midline.fit`. A Dask array or data frame
+        gives lazy Dask arrays, and a bad row is reported when they are computed.
+        """
+        policy = choice(missing, "missing", _core.Missing)
+        if is_dask(y):
+            from midline import _dask
+
+            return Projection(
+                self, *_dask.project(self, *matched(y, "y", self, lazy=True), missing)
+            )
+        points, columns = matched(y, "y", self)
+        with naming(columns):
+            rows = self._core.project(points, policy, thread_count(threads))
+        return Projection(self, rows.position, rows.distance, rows.outlier, index=index_of(y))
+
+    def to_json(self) -> str:
+        """The text of a curve file. Reading it back gives the same curve, bit for bit."""
+        return _core.SavedCurve(self._core, self._columns, self._origin, self._space).to_json()
+
+    @classmethod
+    def from_json(cls, text: str | bytes) -> "Curve":
+        """The curve in the text of a curve file."""
+        return cls._opened(_saved.decode(text, "curve"))
+
+    @classmethod
+    def _opened(cls, saved: _core.SavedCurve) -> "Curve":
+        return cls(saved.curve, tuple(saved.columns or ()) or None, saved.fit, saved.space)
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """Write a curve file, whole or not at all."""
+        _saved.save(path, self.to_json())
+
+    @classmethod
+    def load(cls, path: str | PathLike[str]) -> "Curve":
+        """Read a curve file. A damaged one, or one from a newer midline, is an `InputError`."""
+        return _saved.load(path, cls.from_json)
+
+    def __reduce__(self) -> tuple[Callable[[str], "Curve"], tuple[str]]:
+        return self.from_json, (self.to_json(),)
+
+    def __repr__(self) -> str:
+        kind = "spline" if self._core.degree == 3 else "polyline"
+        return (
+            f"<Curve: {'closed' if self.closed else 'open'} {kind} of length {self.length:.4g} "
+            f"in {describe_columns(self.dimensions, self.columns)}>"
+        )
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Projection:
+    """Where rows lie relative to a curve. A dropped row has NaN for its position and distance.
+
+    Attributes:
+        curve: The curve.
+        position: The arc length of each row's nearest point, from 0 to the curve's length.
+        distance: The Euclidean distance to that point.
+        outlier: Whether that is far beyond the scatter of the fitted rows around there.
+        index: The rows' pandas index, if they had one.
+    """
+
+    curve: Curve
+    position: Floats
+    distance: Floats
+    outlier: NDArray[np.bool_]
+    index: Any = field(default=None, kw_only=True)
+
+    @cached_property
+    def projected(self) -> Floats:
+        """Each row's nearest point on the curve, n x d. Computed when first asked for."""
+        if is_dask(self.position):
+            from midline import _dask
+
+            return cast(Floats, _dask.points_at(self.curve, self.position))
+        return self.curve(self.position)
+
+    def compute(self) -> Self:
+        """The same with NumPy arrays in place of any Dask arrays, from one read of the rows."""
+        if is_dask(self.position):
+            from midline import _dask
+
+            return _dask.compute(self)
+        return self
+
+    def __repr__(self) -> str:
+        return f"<Projection: {describe_rows(self)}>"
+
+
+def matched(x: Data, what: str, curve: Curve, lazy: bool = False) -> tuple[Points, Names | None]:
+    """The rows of `x` with the curve's columns in the curve's order, and the columns' names."""
+    points, columns = matrix_of(x, what, curve.columns, lazy)
+    if points.shape[1] != curve.dimensions:
+        raise InputError(
+            f"the table has {describe_columns(points.shape[1], columns)}, "
+            f"but the curve has {describe_columns(curve.dimensions, curve.columns)}"
+        )
+    return points, columns or curve.columns
+
+
+def require_computed(rows: Projection) -> None:
+    if is_dask(rows.position):
+        raise InputError(
+            "this fit's rows are Dask arrays, but here they must be in memory. Pass x.compute() "
+            "and fit.compute() if they fit, or else fit a sample of the rows"
+        )
+
+
+def describe_rows(rows: Projection) -> str:
+    if is_dask(rows.position):
+        count = rows.position.shape[0]
+        return f"{'rows' if math.isnan(count) else plural(count, 'row')} on Dask, not yet computed"
+    return _core.describe_rows(
+        len(rows.position), int(rows.outlier.sum()), 0, int(np.isnan(rows.position).sum())
+    )
+
+
+def _along(method: Callable[[Floats], Floats], position: ArrayLike) -> Floats:
+    positions = floats(position, "a position")
+    values = method(positions.ravel())
+    return values.reshape(positions.shape + values.shape[1:])[()]

@@ -1,0 +1,155 @@
+"""Fitting a principal curve."""
+
+import warnings
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from typing import TypeAlias, cast
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from midline import _core
+from midline._curves.curve import Curve
+from midline._curves.progress import Progress, observer
+from midline._curves.result import Fit, from_core
+from midline._errors import FitWarning, InputError, naming
+from midline._input import options as _options
+from midline._input.arrays import Data, Names, Points, is_dask, table, vector
+from midline._input.columns import named_points
+from midline._input.indexes import Pin, in_column_order, index_of, require_same_rows
+from midline._input.options import DEFAULT_LOSS, DEFAULT_MISSING, DEFAULTS, Loss, Missing
+
+Start: TypeAlias = str | Curve | Data
+Starts: TypeAlias = Sequence[Start] | str | Curve | None
+
+
+def fit(
+    x: Data,
+    weights: ArrayLike | None = None,
+    *,
+    closed: bool | None = DEFAULTS.closed,
+    df: float | None = None,
+    penalty: float | None = None,
+    loss: Loss = DEFAULT_LOSS,
+    starts: Starts = None,
+    root: ArrayLike | None = None,
+    pin_start: Pin | None = None,
+    pin_end: Pin | None = None,
+    standardize: bool = DEFAULTS.standardize,
+    missing: Missing = DEFAULT_MISSING,
+    columns: Sequence[str] | None = None,
+    max_iter: int = DEFAULTS.max_iter,
+    tol: float = DEFAULTS.tol,
+    seed: int = DEFAULTS.seed,
+    threads: int | None = None,
+    progress: Progress = None,
+) -> Fit:
+    """Fit a smooth curve through the middle of the rows of `x`.
+
+    Args:
+        x: An n x d array or data frame. float32 and float64 arrays are read in place. A Dask
+            array or data frame is read chunk by chunk, and gives lazy per-row results.
+        weights: One for each row. 0 acts as an absent row. They are relative, unless `penalty` is
+            given: then 2 counts as a repeated row.
+        closed: True fits a loop, and False a curve with two ends. None decides from the data.
+        df: Flexibility as degrees of freedom; 2 is a straight line. It is chosen from the data
+            when both this and `penalty` are None.
+        penalty: The weight of roughness in the criterion, in units of length cubed.
+        loss: "robust" limits the pull of rows far from the curve; "squared" does not.
+        starts: A list of names ("pca", "clusters", "tree", "graph", "perturbed"), vertex arrays
+            and curves. None tries every automatic start.
+        root: A row index, several, or a mask. The curve starts at the end nearer to those rows,
+            and a loop starts at them.
+        pin_start: Coordinates that the curve's first point must equal. A dict or a Series is
+            matched to the columns by name.
+        pin_end: Coordinates that the curve's last point must equal.
+        standardize: Divide each column by its standard deviation first. Points stay in the data's
+            units; positions, distances and the penalty are in standardised ones.
+        missing: What to do with a row that has a NaN. "error" refuses, "drop" leaves it without a
+            position, and "partial" uses the coordinates that it has.
+        columns: Names for an array's columns. For a data frame, the columns to use: by default
+            all but those that name or number the rows, and the weights.
+        max_iter: The most iterations of the final descent.
+        tol: The descent has converged when a step would lower the criterion by less than this
+            share.
+        seed: The same input and seed give the same bits.
+        threads: None uses every core. The result does not depend on it.
+        progress: True for a bar, or a function that is given each `Step`. Raise in it to cancel.
+
+    Raises:
+        InputError: The input cannot be used. This is a `ValueError`.
+    """
+    points, names = named_points(x, columns, weights)
+    require_same_rows(x, weights=weights, root=root)
+    if lazy := is_dask(points):
+        from midline import _dask
+
+        points = _dask.sized(points)
+    rows, dimensions = points.shape
+
+    options = _core.FitOptions()
+    options.loss = _options.choice(loss, "loss", _core.Loss)
+    options.standardize = _options.flag(standardize, "standardize")
+    options.missing = _options.choice(missing, "missing", _core.Missing)
+    options.max_iter = _options.count(max_iter, "max_iter")
+    options.tol = _options.number(tol, "tol")
+    options.seed = _options.count(seed, "seed", bits=64)
+    options.threads = _options.thread_count(threads)
+    if closed is not None:
+        options.closed = _options.flag(closed, "closed")
+    if df is not None:
+        options.df = _options.number(df, "df")
+    if penalty is not None:
+        options.penalty = _options.number(penalty, "penalty")
+    if root is not None:
+        options.root = _options.root_rows(root, rows)
+    for what, pin in (("pin_start", pin_start), ("pin_end", pin_end)):
+        if pin is not None:
+            ordered = in_column_order(pin, what, x, names)
+            setattr(options, what, vector(ordered, what, dimensions, "columns").tolist())
+    row_weights = (
+        _dask.row_weights(weights, points) if lazy else _options.row_weights(weights, rows)
+    )
+    given_starts = _starts(starts, names)
+
+    with naming(names), observer(progress, names) as on_step:
+        found = (_dask.fit if lazy else _core.fit)(
+            points, row_weights, given_starts, options, on_step
+        )
+    kept_starts = tuple(start if isinstance(start, str) else start.copy() for start in given_starts)
+    result = from_core(
+        found,
+        None if row_weights is None else row_weights.copy(),
+        _options.remember(options) | {"starts": kept_starts or None, "columns": names},
+        index_of(x),
+    )
+    if lazy:
+        # The fit has already refused the rows that it must.
+        each = result.curve.project(points, missing="partial" if missing == "partial" else "drop")
+        result = replace(
+            result, position=each.position, distance=each.distance, outlier=each.outlier
+        )
+    for message in result.warnings:
+        warnings.warn(message, FitWarning, stacklevel=2)
+    return result
+
+
+def _starts(starts: Starts, columns: Names | None) -> list[str | Points]:
+    if starts is None:
+        return []
+    if isinstance(starts, str | Curve) or getattr(starts, "ndim", None) == 2:
+        return [_start(starts, columns)]
+    if not isinstance(starts, Iterable) or not (given := list(starts)):
+        raise InputError("starts must list at least one start. None tries every automatic one")
+    return [_start(start, columns) for start in given]
+
+
+def _start(start: Start | Starts, columns: Names | None) -> str | Points:
+    if isinstance(start, str):
+        return start
+    if not isinstance(start, Curve):
+        return table(cast(Data, start), "a start", columns).points
+    if start.columns is None:
+        return start.vertices
+    named = np.rec.fromarrays(list(start.vertices.T), [(name, float) for name in start.columns])
+    return table(named, "a start", columns).points

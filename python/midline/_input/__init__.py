@@ -1,0 +1,1 @@
+"""Users' arrays, labels and options, in the forms that the core takes."""

@@ -1,0 +1,1 @@
+"""What is said of a result: its verdict and its findings."""

@@ -1,0 +1,1 @@
+"""Branching lineages: fitting them, the result, and placing rows on them."""

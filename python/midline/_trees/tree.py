@@ -1,0 +1,235 @@
+"""Curves that leave their roots and part ways, and where rows lie on them."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from os import PathLike
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from midline import _core
+from midline._curves.curve import Curve, matched
+from midline._errors import InputError, naming
+from midline._input.arrays import Data, Floats, Names
+from midline._input.clusters import Label, for_core
+from midline._input.indexes import index_of
+from midline._input.options import DEFAULT_MISSING, Missing, choice, count, thread_count
+from midline._storage import saved as _saved
+from midline._words import plural
+
+
+class Edge(NamedTuple):
+    """A link from a cluster to one farther from the root.
+
+    Attributes:
+        source, target: The clusters' labels.
+        support: The share of resamples whose tree has this edge. NaN if none were drawn.
+    """
+
+    source: Label
+    target: Label
+    support: float
+
+    def __str__(self) -> str:
+        share = "" if math.isnan(self.support) else f" {self.support:.0%}"
+        return f"{self.source} > {self.target}{share}"
+
+
+class Tree:
+    """An immutable set of lineages: the part of `midline.lineages`' result that is saved."""
+
+    def __init__(
+        self,
+        core: _core.Tree,
+        labels: tuple[Label, ...],
+        columns: Names | None = None,
+        space: _core.Space | None = None,
+    ) -> None:
+        if not isinstance(core, _core.Tree):
+            raise TypeError("get a Tree from midline.lineages(...).tree, or from Tree.load")
+        self._core = core
+        self._labels = labels
+        self._columns = columns
+        self._space = space
+
+    @property
+    def labels(self) -> list[Label]:
+        """The clusters' labels, in order."""
+        return list(self._labels)
+
+    @property
+    def paths(self) -> list[list[Label]]:
+        """For each lineage, the labels of its clusters from its root to its leaf."""
+        return [[self._labels[step] for step in path] for path in self._core.paths]
+
+    @property
+    def roots(self) -> list[Label]:
+        """The labels of the clusters where lineages begin, in the order of the lineages."""
+        return list(dict.fromkeys(path[0] for path in self.paths))
+
+    @property
+    def leaves(self) -> list[str]:
+        """For each lineage, its leaf's label as text, which is its name in pictures."""
+        return [str(path[-1]) for path in self.paths]
+
+    @property
+    def curves(self) -> list[Curve]:
+        """For each lineage, its curve from the root. They coincide until they branch."""
+        return [Curve(curve, self._columns, space=self._space) for curve in self._core.curves]
+
+    @property
+    def edges(self) -> list[Edge]:
+        """Each step of the paths, once."""
+        return labelled(self._core.edges, self._labels)
+
+    @property
+    def columns(self) -> Names | None:
+        """The columns' names, if the data had any."""
+        return self._columns
+
+    @property
+    def dimensions(self) -> int:
+        """The number of columns."""
+        return self._core.curves[0].dimensions
+
+    def shared_length(self, first: int, second: int) -> float:
+        """The position up to which two lineages, from 0, are one curve. 0 if their roots differ."""
+        size = len(self._core.paths)
+        if max(count(first, "first"), count(second, "second")) >= size:
+            raise InputError(f"the lineages are numbered from 0 to {size - 1}")
+        return self._core.shared_length(first, second)
+
+    def project(
+        self, y: Data, *, missing: Missing = DEFAULT_MISSING, threads: int | None = None
+    ) -> "Assignment":
+        """Place each row by its coordinates alone, on the scale of the fit.
+
+        Columns are matched as in `Curve.project`. `missing` and `threads` are as in `midline.fit`.
+        """
+        policy = choice(missing, "missing", _core.Missing)
+        points, columns = matched(y, "y", self.curves[0])
+        with naming(columns):
+            rows = self._core.project(points, policy, thread_count(threads))
+        return Assignment(self, **arrays_of(rows), index=index_of(y))
+
+    def to_json(self) -> str:
+        """The text of a tree file. Reading it back gives the same curves, bit for bit."""
+        labels = [for_core(label) for label in self._labels]
+        return _core.SavedTree(self._core, labels, self._columns, self._space).to_json()
+
+    @classmethod
+    def from_json(cls, text: str | bytes) -> "Tree":
+        """The tree in the text of a tree file."""
+        return cls._opened(_saved.decode(text, "tree"))
+
+    @classmethod
+    def _opened(cls, saved: _core.SavedTree) -> "Tree":
+        labels = tuple(
+            each.text if each.number is None else int(each.text) for each in saved.labels
+        )
+        return cls(saved.tree, labels, tuple(saved.columns or ()) or None, saved.space)
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """Write a tree file, whole or not at all."""
+        _saved.save(path, self.to_json())
+
+    @classmethod
+    def load(cls, path: str | PathLike[str]) -> "Tree":
+        """Read a tree file. A damaged one, or one from a newer midline, is an `InputError`."""
+        return _saved.load(path, cls.from_json)
+
+    def __reduce__(self) -> tuple[Callable[..., "Tree"], tuple[Any, ...]]:
+        return _unpickled, (self.to_json(), self._labels)
+
+    def __repr__(self) -> str:
+        facts = _core.TreeFacts(self._core, [*map(str, self._labels)], "", (), None)
+        return facts.summary(_core.Remarks(None, (), ()), _core.Terms(self.columns or (), 0, None))
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Assignment:
+    """Where rows lie on a tree. A dropped row has weights of 0, and NaN for the rest.
+
+    A row that is nearer to a disconnected cluster than to every curve is on no lineage. It has
+    weights of 0 and NaN positions, keeps its distance, and is an outlier.
+
+    Attributes:
+        tree: The tree.
+        position: Arc length from the root, n x lineages. NaN exactly where the weight is 0.
+        weights: How well each lineage explains the row, n x lineages: 1 on the nearest, and so on
+            all that share the stretch. They do not add up to 1.
+        mean_position: The weighted mean of a row's positions.
+        distance: The Euclidean distance to the nearest lineage.
+        outlier: Whether that is far beyond the scatter of the fitted rows around there.
+        index: The rows' pandas index, if they had one.
+    """
+
+    tree: Tree
+    position: Floats
+    weights: Floats
+    mean_position: Floats
+    distance: Floats
+    outlier: NDArray[np.bool_]
+    index: Any = field(default=None, kw_only=True)
+
+    @property
+    def paths(self) -> list[list[Label]]:
+        """For each lineage, the labels of its clusters from the root to its leaf."""
+        return self.tree.paths
+
+    @property
+    def curves(self) -> list[Curve]:
+        """For each lineage, its curve from the root."""
+        return self.tree.curves
+
+    @property
+    def edges(self) -> list[Edge]:
+        """Each step of the paths, once, with its support."""
+        return self.tree.edges
+
+    def __repr__(self) -> str:
+        return f"<Assignment to {plural(len(self.paths), 'lineage')}: {describe_rows(self)}>"
+
+
+def arrays_of(rows: _core.Assignment) -> dict[str, Any]:
+    names = ("position", "weights", "mean_position", "distance", "outlier")
+    return {name: getattr(rows, name) for name in names}
+
+
+def labelled(edges: Sequence[_core.Edge], labels: Sequence[Label]) -> list[Edge]:
+    return [Edge(labels[edge.source], labels[edge.target], edge.support) for edge in edges]
+
+
+def off_the_tree(tree: Tree) -> list[Label]:
+    """The clusters that no lineage passes through."""
+    passed = {label for path in tree.paths for label in path}
+    return [label for label in tree.labels if label not in passed]
+
+
+def on_no_lineage(rows: Assignment) -> NDArray[np.bool_]:
+    """The rows without a position, other than those dropped for a missing value."""
+    return np.asarray(np.isnan(rows.mean_position) & ~np.isnan(rows.distance))
+
+
+def describe_rows(rows: Assignment) -> str:
+    counts = (rows.outlier, on_no_lineage(rows), np.isnan(rows.distance))
+    return _core.describe_rows(len(rows.distance), *(int(each.sum()) for each in counts))
+
+
+def facts_of(rows: Assignment, fitted: _core.ClusterFacts | None = None) -> _core.TreeFacts:
+    labels, members = [*map(str, rows.tree.labels)], np.count_nonzero(rows.weights, axis=0)
+    return _core.TreeFacts(rows.tree._core, labels, describe_rows(rows), members.tolist(), fitted)
+
+
+def _unpickled(text: str, labels: tuple[Label, ...]) -> Tree:
+    """The file keeps only the text of a label that is neither a string nor an integer."""
+    tree = Tree.from_json(text)
+    tree._labels = labels
+    return tree
+
+
+def lineage_number(tree: Tree, lineage: object) -> int:
+    """An integer is a lineage's number, from 0. Text is its leaf's label."""
+    return _core.find_lineage(tree.leaves, for_core(lineage))
