@@ -3,13 +3,15 @@
 #include <algorithm>
 #include <utility>
 
+#include "checks/fit_result.hpp"
 #include "checks/judgement.hpp"
 #include "checks/plain_findings.hpp"
 #include "checks/tree_findings.hpp"
 #include "checks/verdict.hpp"
-#include "fit_curve.hpp"
+#include "mapped.hpp"
 #include "search/clusters/arrangement.hpp"
 #include "search/clusters/request.hpp"
+#include "search/clusters/times.hpp"
 #include "search/fit_tree.hpp"
 
 namespace midline {
@@ -34,16 +36,17 @@ FittedTree single_curve(Problem problem, const Observer& observer) {
 }
 
 std::string if_sound(const LineageOptions& options) {
+  if (!options.time.empty())
+    return "The times shaped the tree, so their agreement with the positions is no evidence for "
+           "it.";
   return options.resamples > 0 ? "The plausible trees have much the same lineages."
                                : "No check found a doubt, but the tree was not resampled.";
 }
 
-}  // namespace
-
-Lineages lineages(MatrixView points, const LineageOptions& options,
-                  const std::function<void()>& poll) {
-  check_options(options, points.rows());
-  const FitOptions common = as_for_a_curve(options);
+/// `points` are on the map, if there is a chart.
+Lineages grow(MatrixView points, const LineageOptions& options, const std::optional<Chart>& chart,
+              const std::function<void()>& poll) {
+  const FitOptions common = mapped_options(as_for_a_curve(options), chart, points.cols());
   const Observer observer{{}, poll};
   const LocalSource source(points, common, poll);
   const Problem problem = prepare(source, common, observer);
@@ -85,6 +88,29 @@ Lineages lineages(MatrixView points, const LineageOptions& options,
   result.labels = std::move(clusters.labels);
   result.sources = std::move(clusters.sources);
   result.centres = std::move(clusters.centres);
+  return result;
+}
+
+}  // namespace
+
+Lineages lineages(MatrixView points, const LineageOptions& options,
+                  const std::function<void()>& poll) {
+  check_options(options, points.rows());
+  const Rows rows{points, options.weights, options.missing};
+  LineageOptions rooted = options;
+  if (!options.time.empty()) {
+    check_rows(rows);
+    std::vector<std::size_t> earliest = earliest_rows(options, points.rows());
+    if (!options.root_label && options.root_rows.empty()) rooted.root_rows = std::move(earliest);
+  }
+  const Mapped mapped(rows, chart_for(rows, options.lonlat), options.threads, poll);
+  Lineages result = grow(mapped.points, rooted, mapped.chart, poll);
+  if (!mapped.chart) return result;
+  result.tree = with_chart(result.tree, mapped.chart);
+  result.rows = result.tree.project(points, {options.missing, options.threads, poll});
+  const Globe globe(*mapped.chart, points.cols());
+  for (std::size_t k = 0; k < result.centres.rows(); ++k)
+    globe.space_to_degrees(globe.map_to_space(result.centres[k]), result.centres[k]);
   return result;
 }
 

@@ -34,6 +34,19 @@ std::span<const double> span(const std::optional<Values>& values) {
   return values ? span(*values) : std::span<const double>{};
 }
 
+void add_per_row(const PerRow& given, FitOptions& options) {
+  const auto& [weights, time, passes] = given;
+  options.weights = span(weights);
+  options.time = span(time);
+  if (passes) options.passes = {passes->data(), passes->size()};
+}
+
+ProjectOptions placing(const PerRow& given, Missing missing, int threads) {
+  FitOptions options;
+  add_per_row(given, options);
+  return {missing, threads, signal_poll(), options.time, options.passes};
+}
+
 // In both, moving a vector leaves its elements where they are.
 Array<double> to_array(Matrix matrix) {
   double* const data = matrix.values().data();

@@ -6,6 +6,7 @@
 #include <nanobind/ndarray.h>
 #include <nanobind/stl/optional.h>
 #include <nanobind/stl/string.h>
+#include <nanobind/stl/tuple.h>
 #include <nanobind/stl/variant.h>
 #include <nanobind/stl/vector.h>
 
@@ -14,6 +15,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <tuple>
 #include <variant>
 #include <vector>
 
@@ -33,6 +35,12 @@ using Array = nb::ndarray<nb::numpy, T>;
 MatrixView view(const Points& points);
 std::span<const double> span(const Values& values);
 std::span<const double> span(const std::optional<Values>& values);
+
+/// What may be given for each row beside its coordinates: weights, times and passes.
+using PerRow = std::tuple<std::optional<Values>, std::optional<Values>, std::optional<Codes>>;
+void add_per_row(const PerRow& given, FitOptions& options);
+/// The weights are passed over.
+ProjectOptions placing(const PerRow& given, Missing missing, int threads);
 
 /// Arrays that take over the storage of their argument.
 Array<double> to_array(Matrix matrix);

@@ -42,10 +42,20 @@ void construct(Curve* self, int degree, bool closed, const Points& points,
                     .cutoff = std::move(cutoff)});
 }
 
-Projection project(const Curve& curve, const Points& points, Missing missing, int threads) {
+Projection project(const Curve& curve, const Points& points, const PerRow& given, Missing missing,
+                   int threads) {
   const MatrixView matrix = view(points);
-  const ProjectOptions options{.missing = missing, .threads = threads, .poll = signal_poll()};
+  const ProjectOptions options = placing(given, missing, threads);
   return without_gil([&] { return curve.project(matrix, options); });
+}
+
+auto run_profile(const Curve& curve, const Values& position, const Values& distance,
+                 const std::optional<Values>& weights, std::size_t count) {
+  Profile found = without_gil(
+      [&] { return profile(curve, span(position), span(distance), span(weights), count); });
+  return std::tuple(to_array(std::move(found.position)), to_array(std::move(found.points)),
+                    to_array(std::move(found.curvature)), to_array(std::move(found.width)),
+                    to_array(std::move(found.density)));
 }
 
 }  // namespace
@@ -56,9 +66,14 @@ void bind_curve(nb::module_& module) {
       .value("drop", Missing::kDrop)
       .value("partial", Missing::kPartial);
 
+  nb::class_<LonLat>(module, "LonLat")
+      .def_ro("longitude", &LonLat::longitude)
+      .def_ro("latitude", &LonLat::latitude);
+
   nb::class_<Projection>(module, "Projection")
       .def_prop_ro("position", column<double>(&Projection::position))
       .def_prop_ro("distance", column<double>(&Projection::distance))
+      .def_prop_ro("offset", column<double>(&Projection::offset))
       .def_prop_ro("outlier", column<bool>(&Projection::outlier));
 
   nb::class_<Curve>(module, "Curve")
@@ -70,6 +85,11 @@ void bind_curve(nb::module_& module) {
       .def_prop_ro("centre", [](const Curve& curve) { return curve.data().centre; })
       .def_prop_ro("scale", [](const Curve& curve) { return curve.data().scale; })
       .def_prop_ro("cutoff", [](const Curve& curve) { return curve.data().cutoff; })
+      .def_prop_ro("lonlat",
+                   [](const Curve& curve) {
+                     const std::optional<Chart>& chart = curve.data().chart;
+                     return chart ? std::optional(chart->columns) : std::nullopt;
+                   })
       .def_prop_ro("dimensions", &Curve::dimensions)
       .def_prop_ro("closed", &Curve::closed)
       .def_prop_ro("length", &Curve::length)
@@ -79,7 +99,8 @@ void bind_curve(nb::module_& module) {
       .def("at", along(&Curve::at))
       .def("tangent", along(&Curve::tangent))
       .def("curvature", along(&Curve::curvature))
-      .def("project", project);
+      .def("project", project)
+      .def("profile", run_profile, "position"_a, "distance"_a, "weights"_a.none(), "count"_a);
 }
 
 }  // namespace midline::python

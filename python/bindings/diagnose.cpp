@@ -1,5 +1,3 @@
-#include <nanobind/stl/tuple.h>
-
 #include <tuple>
 #include <utility>
 
@@ -10,27 +8,25 @@ namespace {
 
 using namespace nb::literals;
 
-Diagnosis run_diagnose(const Points& points, const Fitted& fitted,
-                       const std::optional<Values>& weights, const Starts& starts,
-                       FitOptions options) {
+Diagnosis run_diagnose(const Points& points, const Fitted& fitted, const PerRow& given,
+                       const Starts& starts, FitOptions options) {
   add_starts(starts, options);
   const MatrixView matrix = view(points);
-  options.weights = span(weights);
+  add_per_row(given, options);
   return without_gil([&] { return diagnose(matrix, fitted, options, signal_poll()); });
 }
 
-Bootstrap run_bootstrap(const Points& points, const Fitted& fitted,
-                        const std::optional<Values>& weights, FitOptions options,
-                        std::size_t replicates) {
+Bootstrap run_bootstrap(const Points& points, const Fitted& fitted, const PerRow& given,
+                        FitOptions options, std::size_t replicates) {
   const MatrixView matrix = view(points);
-  options.weights = span(weights);
+  add_per_row(given, options);
   return without_gil([&] { return bootstrap(matrix, fitted, options, replicates, signal_poll()); });
 }
 
-Array<double> run_interval(const Bootstrap& refits, const Points& points, double level,
-                           Missing missing, int threads) {
+Array<double> run_interval(const Bootstrap& refits, const Points& points, const PerRow& given,
+                           double level, Missing missing, int threads) {
   const MatrixView matrix = view(points);
-  const ProjectOptions options{.missing = missing, .threads = threads, .poll = signal_poll()};
+  const ProjectOptions options = placing(given, missing, threads);
   return to_array(without_gil([&] { return interval(refits, matrix, level, options); }));
 }
 
@@ -60,8 +56,7 @@ void bind_diagnosis(nb::module_& module) {
       .def_ro("rows_used", &Diagnosis::rows_used)
       .def_ro("verdict", &Diagnosis::verdict);
 
-  module.def("diagnose", run_diagnose, "points"_a, "fitted"_a, "weights"_a.none(), "starts"_a,
-             "options"_a);
+  module.def("diagnose", run_diagnose, "points"_a, "fitted"_a, "given"_a, "starts"_a, "options"_a);
 }
 
 void bind_bootstrap(nb::module_& module) {
@@ -79,7 +74,7 @@ void bind_bootstrap(nb::module_& module) {
       .def("band", run_band);
 
   module.attr("default_replicates") = kDefaultReplicates;
-  module.def("bootstrap", run_bootstrap, "points"_a, "fitted"_a, "weights"_a.none(), "options"_a,
+  module.def("bootstrap", run_bootstrap, "points"_a, "fitted"_a, "given"_a, "options"_a,
              "replicates"_a);
 }
 

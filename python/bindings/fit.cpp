@@ -8,10 +8,10 @@ namespace {
 
 using namespace nb::literals;
 
-Fit run_fit(const Points& points, const std::optional<Values>& weights, const Starts& starts,
-            FitOptions options, const std::optional<nb::callable>& on_step) {
+Fit run_fit(const Points& points, const PerRow& given, const Starts& starts, FitOptions options,
+            const std::optional<nb::callable>& on_step) {
   const MatrixView matrix = view(points);
-  options.weights = span(weights);
+  add_per_row(given, options);
   add_starts(starts, options);
   const Observer observer = observer_for(on_step);
   return without_gil([&] { return fit(matrix, options, observer); });
@@ -30,6 +30,7 @@ void bind_options(nb::module_& module) {
   nb::class_<FitOptions>(module, "FitOptions")
       .def(nb::init<>())
       .def_rw("closed", &FitOptions::closed, nb::arg().none())
+      .def_rw("lonlat", &FitOptions::lonlat, nb::arg().none())
       .def_rw("df", &FitOptions::df)
       .def_rw("penalty", &FitOptions::penalty)
       .def_rw("loss", &FitOptions::loss)
@@ -123,8 +124,7 @@ void bind_fit(nb::module_& module) {
   bind_options(module);
   bind_steps(module);
   bind_results(module);
-  module.def("fit", run_fit, "points"_a, "weights"_a.none(), "starts"_a, "options"_a,
-             "on_step"_a.none());
+  module.def("fit", run_fit, "points"_a, "given"_a, "starts"_a, "options"_a, "on_step"_a.none());
   module.def("criterion", run_criterion, "points"_a, "curve"_a, "penalty"_a, "weights"_a.none(),
              "missing"_a, "threads"_a);
 }

@@ -32,9 +32,11 @@ Assignment project(const Tree& tree, const Points& points, Missing missing, int 
 }
 
 Lineages run_lineages(const Points& points, const std::optional<Codes>& clusters,
-                      const std::optional<Values>& weights, LineageOptions options) {
+                      const std::optional<Values>& weights, const std::optional<Values>& time,
+                      LineageOptions options) {
   const MatrixView matrix = view(points);
   options.weights = span(weights);
+  options.time = span(time);
   if (clusters) options.clusters = {clusters->data(), clusters->size()};
   const auto poll = signal_poll();
   return without_gil([&] { return lineages(matrix, options, poll); });
@@ -74,6 +76,7 @@ void bind_lineages(nb::module_& module) {
       .def_rw("root_rows", &LineageOptions::root_rows)
       .def_rw("other_roots", &LineageOptions::other_roots)
       .def_rw("ends", &LineageOptions::ends)
+      .def_rw("lonlat", &LineageOptions::lonlat, nb::arg().none())
       .def_rw("df", &LineageOptions::df)
       .def_rw("standardize", &LineageOptions::standardize)
       .def_rw("missing", &LineageOptions::missing)
@@ -99,7 +102,7 @@ void bind_lineages(nb::module_& module) {
 
   module.attr("most_clusters") = kMostClusters;
   module.def("lineages", run_lineages, "points"_a, "clusters"_a.none(), "weights"_a.none(),
-             "options"_a);
+             "time"_a.none(), "options"_a);
 }
 
 }  // namespace midline::python

@@ -20,6 +20,14 @@ void bind_tables(nb::module_& module) {
   module.def("names_rows", [](const std::string& name, const std::optional<Values>& values) {
     return names_rows(name, values ? std::optional(span(*values)) : std::nullopt);
   });
+  module.def(
+      "find_lonlat",
+      [](const std::vector<std::string>& names, std::optional<bool> lonlat, bool standardize) {
+        return find_lonlat(names, lonlat, standardize);
+      },
+      nb::arg("names"), nb::arg("lonlat").none(), nb::arg("standardize"));
+  module.def("read_times",
+             [](const std::vector<std::string>& texts) { return to_array(read_times(texts)); });
   module.def("refuse_row_counters",
              [](const Points& points) { refuse_row_counters(view(points)); });
   module.def("available_memory", [] { return available_resources().memory; });

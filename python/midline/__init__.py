@@ -33,6 +33,7 @@ if TYPE_CHECKING:
     from midline._curves.curve import Projection as Projection
     from midline._curves.estimator import PrincipalCurve as PrincipalCurve
     from midline._curves.fit import fit as fit
+    from midline._curves.profile import Profile as Profile
     from midline._curves.progress import Step as Step
     from midline._curves.result import Candidate as Candidate
     from midline._curves.result import Fit as Fit
@@ -68,6 +69,7 @@ _HOMES = {
     "Lineages": "_trees.lineages",
     "PlausibleTree": "_trees.lineages",
     "PrincipalCurve": "_curves.estimator",
+    "Profile": "_curves.profile",
     "Projection": "_curves.curve",
     "Refit": "_checks.diagnose",
     "Step": "_curves.progress",

@@ -29,7 +29,14 @@ class Stop(Enum):
     max_iter = 1
     stalled = 2
 
+PerRow = tuple[_Floats | None, _Floats | None, NDArray[np.int32] | None]
+
+class LonLat:
+    longitude: int
+    latitude: int
+
 class Projection:
+    offset: _Floats
     position: _Floats
     distance: _Floats
     outlier: NDArray[np.bool_]
@@ -39,6 +46,7 @@ class Curve:
     centre: list[float]
     scale: list[float]
     cutoff: list[float]
+    lonlat: LonLat | None
     dimensions: int
     closed: bool
     length: float
@@ -61,9 +69,15 @@ class Curve:
     def at(self, positions: _Floats, /) -> _Floats: ...
     def tangent(self, positions: _Floats, /) -> _Floats: ...
     def curvature(self, positions: _Floats, /) -> _Floats: ...
-    def project(self, points: _Points, missing: Missing, threads: int, /) -> Projection: ...
+    def project(
+        self, points: _Points, given: PerRow, missing: Missing, threads: int, /
+    ) -> Projection: ...
+    def profile(
+        self, position: _Floats, distance: _Floats, weights: _Floats | None, count: int
+    ) -> tuple[_Floats, _Floats, _Floats, _Floats, _Floats]: ...
 
 class FitOptions:
+    lonlat: LonLat | None
     closed: bool | None
     df: float | None
     penalty: float | None
@@ -152,7 +166,7 @@ class Fit:
 
 def fit(
     points: _Points,
-    weights: _Floats | None,
+    given: PerRow,
     starts: Sequence[str | _Points],
     options: FitOptions,
     on_step: Callable[[Step], object] | None,
@@ -214,7 +228,7 @@ class Bootstrap:
         self, curve: Curve, centre: Replicate, replicates: Sequence[Replicate], /
     ) -> None: ...
     def interval(
-        self, points: _Points, level: float, missing: Missing, threads: int, /
+        self, points: _Points, given: PerRow, level: float, missing: Missing, threads: int, /
     ) -> _Floats: ...
     def band(self, level: float, /) -> tuple[_Floats, _Floats, _Floats]: ...
 
@@ -223,12 +237,12 @@ default_replicates: int
 def diagnose(
     points: _Points,
     fitted: Fitted,
-    weights: _Floats | None,
+    given: PerRow,
     starts: Sequence[str | _Points],
     options: FitOptions,
 ) -> Diagnosis: ...
 def bootstrap(
-    points: _Points, fitted: Fitted, weights: _Floats | None, options: FitOptions, replicates: int
+    points: _Points, fitted: Fitted, given: PerRow, options: FitOptions, replicates: int
 ) -> Bootstrap: ...
 
 class Edge:
@@ -252,6 +266,7 @@ class Tree:
     def project(self, points: _Points, missing: Missing, threads: int, /) -> Assignment: ...
 
 class LineageOptions:
+    lonlat: LonLat | None
     labels: list[str]
     root_label: str | None
     root_rows: list[int]
@@ -285,6 +300,7 @@ def lineages(
     points: _Points,
     clusters: NDArray[np.int32] | None,
     weights: _Floats | None,
+    time: _Floats | None,
     options: LineageOptions,
 ) -> Lineages: ...
 
@@ -432,6 +448,8 @@ def find_label(labels: Sequence[Label], wanted: Label, /) -> int | None: ...
 def find_lineage(leaves: Sequence[str], wanted: Label, /) -> int: ...
 def may_name_rows(name: str, /) -> bool: ...
 def names_rows(name: str, values: _Floats | None, /) -> bool: ...
+def find_lonlat(names: Sequence[str], lonlat: bool | None, standardize: bool) -> LonLat | None: ...
+def read_times(texts: Sequence[str], /) -> _Floats: ...
 def refuse_row_counters(points: _Points, /) -> None: ...
 def available_memory() -> float: ...
 

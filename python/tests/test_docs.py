@@ -27,6 +27,19 @@ def test_the_python_page_orders_its_parabola(tmp_path, monkeypatch):
     assert (tmp_path / "curve.png").exists()
 
 
+def test_the_tracks_page_measures_its_route_and_its_river(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    names = {}
+    exec(blocks("tracks.md", "python"), names)
+    pyplot.close("all")
+    t = np.linspace(0, 1, 9999)
+    length = np.hypot(3000 + 7700 * np.cos(11 * t), 6600 * np.sin(11 * t)).mean()
+    assert names["route"].curve.length == pytest.approx(length, rel=0.01)
+    assert names["river"].curve.length == pytest.approx(5000, rel=0.02)
+    profile = names["profile"]
+    assert (profile.width / (30 + profile.position / 100)).median() == pytest.approx(0.95, abs=0.03)
+
+
 def test_the_classic_page_orders_its_parabola():
     names = {}
     exec(blocks("classic.md", "python"), names)

@@ -41,8 +41,12 @@ core_curvature <- function(curve, position) {
     .Call(`_midline_core_curvature`, curve, position)
 }
 
-core_project <- function(curve, x, columns, missing, threads) {
-    .Call(`_midline_core_project`, curve, x, columns, missing, threads)
+core_project <- function(curve, x, columns, timing, missing, threads) {
+    .Call(`_midline_core_project`, curve, x, columns, timing, missing, threads)
+}
+
+core_profile <- function(curve, position, distance, weights, count) {
+    .Call(`_midline_core_profile`, curve, position, distance, weights, count)
 }
 
 core_diagnose <- function(x, columns, fit, options) {
@@ -53,8 +57,8 @@ core_bootstrap <- function(x, columns, fit, options, replicates) {
     .Call(`_midline_core_bootstrap`, x, columns, fit, options, replicates)
 }
 
-core_interval <- function(bootstrap, x, columns, level, missing, threads) {
-    .Call(`_midline_core_interval`, bootstrap, x, columns, level, missing, threads)
+core_interval <- function(bootstrap, x, columns, timing, level, missing, threads) {
+    .Call(`_midline_core_interval`, bootstrap, x, columns, timing, level, missing, threads)
 }
 
 core_band <- function(bootstrap, level) {
@@ -147,6 +151,14 @@ core_names_rows <- function(name, values) {
 
 core_refuse_row_counters <- function(x, columns) {
     .Call(`_midline_core_refuse_row_counters`, x, columns)
+}
+
+core_find_lonlat <- function(names, lonlat, standardize) {
+    .Call(`_midline_core_find_lonlat`, names, lonlat, standardize)
+}
+
+core_read_times <- function(texts) {
+    .Call(`_midline_core_read_times`, texts)
 }
 
 core_diagnose_tree <- function(x, columns, found) {

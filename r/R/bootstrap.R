@@ -17,6 +17,7 @@
 #' @param level The confidence, between 0 and 1.
 #' @param newdata Other rows to bound, as in [predict.midline_fit()]. By default, the fitted rows.
 #' @param missing As in [fit_curve()]. The fit's by default.
+#' @param time,passes Those of `newdata`, as in [predict.midline_fit()].
 #' @param lineage For lineages, the one whose positions are bounded, by its number or by its leaf's
 #'   label as text. By default the mean position is.
 #' @param ... Not used.
@@ -62,7 +63,7 @@ bootstrap <- function(x, fit = x, replicates = 200, seed = NULL, threads = NULL)
 #' @rdname bootstrap
 #' @export
 interval <- function(object, level = 0.9, newdata = NULL, missing = NULL, threads = NULL,
-                     lineage = NULL) {
+                     lineage = NULL, time = NULL, passes = NULL) {
   branched <- inherits(object, "midline_tree_bootstrap")
   fit <- (if (branched) object else as_bootstrap(object))$fit
   if (!branched && !is.null(lineage)) refuse("lineage chooses among lineages, and this is a curve.")
@@ -76,7 +77,8 @@ interval <- function(object, level = 0.9, newdata = NULL, missing = NULL, thread
       unless_null(lineage, one_lineage, fit$tree, "lineage"), missing, as_threads(threads)
     ))
   } else {
-    core_interval(object, x, names_for(curve, x), level, missing, as_threads(threads))
+    timing <- if (is.null(newdata)) timing_of(fit) else timing_in(newdata, time, passes, x)
+    core_interval(object, x, names_for(curve, x), timing, level, missing, as_threads(threads))
   }
   dimnames(bounds) <- list(rownames(x), c("lower", "upper"))
   bounds

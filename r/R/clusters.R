@@ -50,15 +50,8 @@ is_label <- function(value) is.atomic(value) && length(value) == 1 && !is.na(val
 # The labels, which may be given by the name of a column of `x`.
 clusters_in <- function(x, clusters, columns) {
   if (!is_string(clusters)) return(clusters)
-  present <- if (is.matrix(x) || is.data.frame(x)) colnames(x)
-  if (sum(present == clusters) != 1) {
-    refuse(
-      "clusters must name one column of x, and ", quoted(clusters), " does not. The names are: ",
-      listed(present), ". Or pass the labels themselves, one for each row."
-    )
-  }
   if (clusters %in% columns) {
     refuse(quoted(clusters), " cannot be both a coordinate and the clusters.")
   }
-  column_of(x, clusters)
+  column_or_values(x, clusters, "clusters")
 }

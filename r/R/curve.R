@@ -5,7 +5,7 @@
 #' closed, and `polyline_curve()` has straight segments.
 #'
 #' Points are in the data's units. After a fit with `standardize`, positions, lengths and curvature
-#' are in standardised ones.
+#' are in standardised ones. On the globe they are in metres.
 #'
 #' @param points A matrix or data frame of the points to pass through, in order.
 #' @param closed Join the last point to the first.
@@ -16,6 +16,8 @@
 #' \item{roughness}{The integral of squared curvature. A corner makes it infinite.}
 #' \item{columns}{The columns' names, or `NULL`.}
 #' \item{scale}{What each column is divided by before distances are measured.}
+#' \item{lonlat, chart}{On the globe: the columns of longitude and latitude, and the centre of the
+#'   map on which `points` lie.}
 #' \item{degree, centre, cutoff, points, fit}{The other fields of its [file][save_curve].}
 #' @seealso [curve_at()] to evaluate a curve, and [predict.midline_curve()] to project on it.
 #' @examples
@@ -138,5 +140,8 @@ points_along <- function(evaluate, curve, position) {
 }
 
 describe_extent <- function(curve) {
-  sprintf("length %.4g in %s", curve$length, describe_columns(length(curve$centre), curve$columns))
+  sprintf(
+    if (is.null(curve$lonlat)) "length %.4g in %s" else "length %.0f m in %s",
+    curve$length, describe_columns(length(curve$centre), curve$columns)
+  )
 }

@@ -1,7 +1,8 @@
 #' Place rows on a curve
 #'
 #' `predict()` finds each row's nearest point on the whole curve, independently of the other rows
-#' and on the fit's scale. A tie goes to the smaller position.
+#' and on the fit's scale. A tie goes to the smaller position. With `time`, it is the nearest point
+#' of the stretch that the row's time allows. Only the order of those times counts.
 #'
 #' When both the curve and `newdata` have column names, they are matched by name: other columns of
 #' `newdata` are ignored, and an absent one is an error. Otherwise columns are taken in order.
@@ -11,8 +12,8 @@
 #' @inheritParams fit_curve
 #' @param row.names Names for the rows, in place of the data's.
 #' @param optional,... Not used.
-#' @return `predict()` gives a data frame of `position`, `distance`, `outlier`, and the matrix
-#'   `projected` of nearest points. Only a fitted curve flags outliers.
+#' @return `predict()` gives a data frame of `position`, `distance`, `outlier`, any `offset`, and
+#'   the matrix `projected` of nearest points. Only a fitted curve flags outliers.
 #'
 #'   `fitted()` gives the matrix of the fitted rows' nearest points, and `residuals()` the data
 #'   less those, in the data's units.
@@ -25,25 +26,33 @@
 #' head(residuals(fit))
 #' head(as.data.frame(fit))
 #' @export
-predict.midline_fit <- function(object, newdata = NULL, missing = "error", threads = NULL, ...) {
-  if (!is.null(newdata)) return(predict.midline_curve(object$curve, newdata, missing, threads, ...))
+predict.midline_fit <- function(object, newdata = NULL, missing = "error", threads = NULL,
+                                time = NULL, passes = NULL, ...) {
+  if (!is.null(newdata)) {
+    return(predict.midline_curve(object$curve, newdata, missing, threads, time, passes, ...))
+  }
+  if (!is.null(time) || !is.null(passes)) refuse("time and passes go with newdata.")
   refuse_extras(...)
   projection_frame(object, object$curve, object$data)
 }
 
 #' @rdname predict.midline_fit
 #' @export
-predict.midline_curve <- function(object, newdata, missing = "error", threads = NULL, ...) {
+predict.midline_curve <- function(object, newdata, missing = "error", threads = NULL, time = NULL,
+                                  passes = NULL, ...) {
   refuse_extras(...)
   x <- points_for(object, newdata, "newdata")
-  rows <- core_project(object, x, names_for(object, x), as_missing(missing), as_threads(threads))
+  rows <- core_project(
+    object, x, names_for(object, x), timing_in(newdata, time, passes, x), as_missing(missing),
+    as_threads(threads)
+  )
   projection_frame(rows, object, x)
 }
 
 per_row <- c("position", "distance", "outlier")
 
 projection_frame <- function(rows, curve, x) {
-  frame <- list2DF(lapply(rows[per_row], unname))
+  frame <- list2DF(lapply(rows[intersect(c(per_row, "offset"), names(rows))], unname))
   row.names(frame) <- frame_names(x)
   frame$projected <- curve_at(curve, stats::setNames(frame$position, rownames(x)))
   # For trends() and embed_curve(), which wrap round a loop.

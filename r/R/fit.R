@@ -34,10 +34,20 @@
 #' @param progress `TRUE` for a bar, or a function that is given each step: a list of `stage`
 #'   (`"search"`, `"smoothness"` or `"descent"`), `start`, `iteration`, `fraction` and `curve`.
 #'   An error in it cancels the fit.
+#' @param time For each row a number, date or ordered factor that rises along the curve, or the name
+#'   of a column of them. It may be exact, coarse, or `NA` for most rows. It sets the route and the
+#'   direction, and the curve may then cross or retrace itself. A row goes to the nearest point of
+#'   the stretch that its time allows.
+#' @param passes Each row's trip, lap or stroke, or a column's name. Times are compared only within
+#'   one.
+#' @param lonlat Fit on the globe, and measure in metres. `NULL` does so for two columns with the
+#'   usual names, which are then the only coordinates unless `columns` lists more. With `TRUE` and
+#'   no such names, the first two are longitude and latitude.
 #' @return A list of class `midline_fit`:
 #' \item{curve}{The [curve][midline_curve].}
 #' \item{position}{The arc length of each row's nearest point, from 0 to `curve$length`.}
 #' \item{distance}{The Euclidean distance to that point.}
+#' \item{offset}{For two columns or on the globe: the distance, positive to the left.}
 #' \item{outlier}{Whether the row is far beyond the scatter around its position.}
 #' \item{trust}{`"sound"`, `"doubtful"` or `"no_curve"`.}
 #' \item{stability}{From 0 to 1: how well the order agrees with those of the other plausible
@@ -57,8 +67,8 @@
 #' \item{findings}{The doubts, gravest first, and then the notes, as in [diagnose()].}
 #' \item{data, weights, options}{The matrix that was fitted, its weights or `NULL`, and the other
 #'   options, from which [diagnose()] and [bootstrap()] refit.}
-#' @seealso [predict.midline_fit()], [plot.midline_fit()], [summary.midline_fit()], [diagnose()]
-#'   and [save_curve()].
+#' @seealso [predict.midline_fit()], [plot.midline_fit()], [summary.midline_fit()], [diagnose()],
+#'   [profile.midline_fit()] and [save_curve()].
 #' @examples
 #' fit <- fit_curve(iris[1:4], root = iris$Species == "setosa")
 #' fit
@@ -68,8 +78,12 @@
 fit_curve <- function(x, weights = NULL, closed = NULL, df = NULL, penalty = NULL,
                       loss = "robust", starts = NULL, root = NULL, pin_start = NULL,
                       pin_end = NULL, standardize = FALSE, missing = "error", columns = NULL,
-                      max_iter = 200, tol = 1e-5, seed = 0, threads = NULL, progress = NULL) {
-  x <- named_points(x, columns, weights)
+                      max_iter = 200, tol = 1e-5, seed = 0, threads = NULL, progress = NULL,
+                      time = NULL, passes = NULL, lonlat = NULL) {
+  time <- column_or_values(x, time, "time")
+  passes <- column_or_values(x, passes, "passes")
+  lonlat_in <- lonlat_finder(lonlat, standardize)
+  x <- named_points(x, columns, weights, time, passes, lonlat_in = lonlat_in)
   columns <- column_names(x)
   options <- list(
     weights = as_weights(weights, nrow(x)),
@@ -88,6 +102,8 @@ fit_curve <- function(x, weights = NULL, closed = NULL, df = NULL, penalty = NUL
     seed = as_count(seed, "seed", most = 2^53),
     threads = as_threads(threads)
   )
+  more <- c(as_timing(time, passes, x), list(lonlat = lonlat_in(columns)))
+  options <- c(options, Filter(Negate(is.null), more))
   result <- with_progress(progress, columns, function(on_step) {
     core_fit(x, columns, options, on_step)
   })

@@ -31,6 +31,8 @@
 #'   without a position, and `"partial"` uses the coordinates that it has.
 #' @param resamples How many resamples measure the support of the edges, at most 10,000. 0 skips
 #'   that.
+#' @param time As in [fit_curve()]. The earliest rows are the root unless one is given, and the tree
+#'   keeps from running back in time. Rows are placed by their coordinates alone.
 #' @return A list of class `midline_lineages`. Each lineage is named by its leaf. Those with more
 #'   clusters come first, then those whose leaf has the earlier label.
 #' \item{position}{Arc length from the root, with a column for each lineage. It is `NA` exactly
@@ -78,13 +80,17 @@
 #' @export
 lineages <- function(x, clusters = NULL, root = NULL, ends = NULL, root_rows = NULL, df = NULL,
                      standardize = FALSE, missing = "error", columns = NULL, resamples = 100,
-                     seed = 0, threads = NULL, weights = NULL) {
+                     seed = 0, threads = NULL, weights = NULL, time = NULL, lonlat = NULL) {
   clusters <- clusters_in(x, clusters, columns)
-  x <- named_points(x, columns, clusters, weights)
+  time <- column_or_values(x, time, "time")
+  lonlat_in <- lonlat_finder(lonlat, standardize)
+  x <- named_points(x, columns, clusters, weights, time, lonlat_in = lonlat_in)
   given <- unless_null(clusters, encode_clusters, nrow(x))
   check_order(names(clusters), "clusters", rownames(x), "x")
   check_order(names(weights), "weights", rownames(x), "x")
-  options <- c(as_start(root, root_rows, given, x), list(
+  options <- c(as_start(root, root_rows, given, x, timed = !is.null(time)), list(
+    time = as_timing(time, NULL, x)$time,
+    lonlat = lonlat_in(column_names(x)),
     codes = if (!is.null(given)) replace(given$codes, is.na(given$codes), 0L) - 1L,
     labels = as.character(given$labels),
     ends = as_ends(ends, given),
@@ -101,7 +107,10 @@ lineages <- function(x, clusters = NULL, root = NULL, ends = NULL, root_rows = N
   result
 }
 
-as_start <- function(root, root_rows, given, x) {
+as_start <- function(root, root_rows, given, x, timed) {
+  if (timed && is.null(root) && is.null(root_rows)) {
+    return(list(root_label = NULL, other_roots = character(), root_rows = NULL))
+  }
   if (!is.null(root) && !is.null(root_rows)) refuse("pass either root or root_rows, not both.")
   by_rows <- function(rows, name) {
     list(root_label = NULL, other_roots = character(), root_rows = as_rows(rows, name, x))

@@ -38,8 +38,13 @@ plot.midline_fit <- function(x, color = NULL, lines = is.null(embedding) && nrow
     feet <- curve_at(x, x$position[rows[joined]])
     whiskers(view$at[joined, , drop = FALSE], view$place(feet), col = "grey80")
   }
-  draw_rows(view, paint, x$outlier)
-  draw_paths(view$paths)
+  thin <- is.null(embedding) && stats::median(x$distance, na.rm = TRUE) <
+    0.004 * max(apply(view$paths[[1]], 2, function(axis) diff(range(axis))) / view$unit)
+  draw_rows(view, paint, x$outlier, small = thin)
+  draw_paths(view$paths, thin)
+  if (thin || !is.null(x$options[["time"]]) || !is.null(x$curve$lonlat)) {
+    draw_arrows(view$paths[[1]])
+  }
   draw_legend(paint, sum(x$outlier), sum(!view$near), view$extent)
   invisible(x)
 }
@@ -128,6 +133,7 @@ plane <- function(curve, typical, show) {
     place <- function(x) cbind(x, predict(curve, x)$position)
     return(list(place = place, labels = c(labels, "position"), asp = NA, unit = c(0, 0)))
   }
+  if (is.null(show) && !is.null(curve$lonlat)) return(map_plane(curve, labels))
   if (!is.null(show) || count == 2) {
     index <- shown_columns(curve, if (is.null(show)) 1:2 else show)
     return(list(
@@ -148,6 +154,16 @@ plane <- function(curve, typical, show) {
   )
 }
 
+# East across the page, with longitudes kept on one side of the date line.
+map_plane <- function(curve, labels) {
+  asp <- 1 / max(cospi(mean(curve_vertices(curve)[, curve$lonlat[2]]) / 180), 0.05)
+  place <- function(x) {
+    east <- x[, curve$lonlat[1]]
+    cbind(east - 360 * round((east - curve$chart[1]) / 360), x[, curve$lonlat[2]])
+  }
+  list(place = place, labels = labels[curve$lonlat], asp = asp, unit = c(asp, 1) / 111195)
+}
+
 # Whether each point is within half the size of the box round `bulk` from that box.
 is_near <- function(points, bulk) {
   box <- apply(bulk, 2, range)
@@ -161,20 +177,27 @@ open_plot <- function(extent, view, xlab = view$labels[1], ylab = view$labels[2]
   plot(apply(extent, 2, range), type = "n", xlab = xlab, ylab = ylab, asp = asp, ...)
 }
 
-draw_rows <- function(view, paint, outlier, ringed = FALSE) {
+draw_rows <- function(view, paint, outlier, ringed = FALSE, small = FALSE) {
   near <- view$near
   shapes <- replace(ifelse(outlier, 4, 16), ringed, 1)
   graphics::points(
     view$at[near, , drop = FALSE],
     col = paint$colours[near], pch = shapes[view$rows[near]],
-    cex = if (length(view$rows) > 3000) 0.3 else 0.7
+    cex = if (length(view$rows) > (if (small) 300 else 3000)) 0.3 else 0.7
   )
 }
 
-draw_paths <- function(paths) {
+draw_arrows <- function(path) {
+  tails <- path[round((1:6 - 0.5) / 6 * nrow(path)), ]
+  heads <- path[round((1:6 - 0.5) / 6 * nrow(path)) + 2, ]
+  # Where the curve all but stands still in this plane, R warns and draws none.
+  suppressWarnings(graphics::arrows(tails[, 1], tails[, 2], heads[, 1], heads[, 2], length = 0.08))
+}
+
+draw_paths <- function(paths, thin = FALSE) {
   # Every halo goes under every curve, or one would cut the others where they part.
-  for (path in paths) graphics::lines(path, lwd = 4, col = "white")
-  for (path in paths) graphics::lines(path, lwd = 2)
+  for (path in paths[!thin]) graphics::lines(path, lwd = 4, col = "white")
+  for (path in paths) graphics::lines(path, lwd = if (thin) 0.6 else 2)
   starts <- do.call(rbind, lapply(paths, utils::head, 1))
   graphics::points(starts, pch = 21, bg = "black", col = "white", cex = 1.4)
 }

@@ -57,9 +57,10 @@ are_names <- function(names) {
 column_names <- function(x) if (are_names(colnames(x))) unname(colnames(x))
 
 # The points to fit. `columns` picks from named columns, or names unnamed ones. By default they are
-# all the columns that neither name the rows nor hold one of `...`, such as the weights.
-named_points <- function(x, columns, ...) {
-  if (is.null(columns)) return(coordinates_in(x, list(...)))
+# all the columns that neither name the rows nor hold one of `...`, such as the weights. On the
+# globe they are the longitude and the latitude alone.
+named_points <- function(x, columns, ..., lonlat_in = lonlat_finder(FALSE, FALSE)) {
+  if (is.null(columns)) return(coordinates_in(x, list(...), lonlat_in))
   if (!are_names(columns)) refuse("columns must be distinct names.")
   x <- as_points(x, "x", columns)
   if (ncol(x) != length(columns)) {
@@ -69,11 +70,14 @@ named_points <- function(x, columns, ...) {
   x
 }
 
-coordinates_in <- function(x, besides) {
+coordinates_in <- function(x, besides, lonlat_in) {
   if (!(is.matrix(x) || is.data.frame(x)) || is.null(colnames(x))) return(as_points(x, "x"))
   taken <- vapply(seq_len(ncol(x)), function(j) {
     names_rows(x, j) || any(vapply(besides, holds, NA, x = x, j = j))
   }, NA)
+  pair <- lonlat_in(colnames(x), by_name = TRUE)
+  if (is.null(pair)) pair <- which(!taken)[lonlat_in(colnames(x)[!taken])]
+  if (length(pair)) taken <- !seq_along(taken) %in% pair
   if (any(taken) && !all(taken)) {
     x <- (if (is.data.frame(x)) as.data.frame(x) else x)[, !taken, drop = FALSE]
   }
@@ -92,7 +96,7 @@ names_rows <- function(x, j) {
 # Whether the values are that column, perhaps converted to text or a factor.
 holds <- function(x, j, values) {
   agree <- function(count) {
-    rows <- seq_len(min(count, nrow(x)))
+    rows <- round(seq(1, nrow(x), length.out = min(count, nrow(x))))
     identical(as.character(column_of(x, j, rows)), as.character(values[rows]))
   }
   is.atomic(values) && length(values) == nrow(x) && agree(10) && agree(1000)

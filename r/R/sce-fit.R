@@ -18,6 +18,8 @@
 #' @param n_dimred Use only this many leading columns of `dimred`.
 #' @param assay In place of `dimred`: the name of an assay whose genes are the coordinates.
 #' @param weights A column of `colData(sce)`, or a value for each cell.
+#' @param time,passes The same, as in [fit_curve()]: the day of collection, say, and the donor. Time
+#'   sets the route and the direction, so its agreement with the result is no evidence for the fit.
 #' @param clusters A column of `colData(sce)`, or a label for each cell. By default the clusters are
 #'   found.
 #' @param ends The labels of clusters that must be leaves.
@@ -25,7 +27,8 @@
 #' @param key_added Begins the results' names.
 #' @param ... Other arguments of [fit_curve()] or [lineages()], such as `df` or `seed`.
 #' @return `sce`. `sce_pseudotime()` adds the columns `midline_position`, `midline_distance` and
-#'   `midline_outlier`, with `midline_root` and `midline_weight` if those were given.
+#'   `midline_outlier`, with `midline_root`, `midline_weight`, `midline_time` and `midline_passes`
+#'   if those were given.
 #'
 #'   `sce_lineages()` adds the matrices `midline_lineages_positions` and `midline_lineages_weights`,
 #'   with a column for each lineage; their weighted mean `midline_lineages_position`; and
@@ -51,20 +54,29 @@
 #' sce_project(sce[, 1:3], sce, "midline")$midline_position
 #' @export
 sce_pseudotime <- function(sce, dimred = NULL, root = NULL, groupby = NULL, n_dimred = NULL,
-                           assay = NULL, weights = NULL, key_added = "midline", ...) {
+                           assay = NULL, weights = NULL, key_added = "midline", time = NULL,
+                           passes = NULL, ...) {
   check_key(sce, key_added, "curve")
   refuse_own_options(...)
   place <- choose_place(sce, dimred, n_dimred, assay)
   root <- root_mask(sce, root, groupby)
   weights <- per_cell(sce, weights, "weights")
-  fit <- naming_cells(fit_curve(read_place(sce, place), weights, root = root, ...), sce)
+  time <- per_cell(sce, time, "time")
+  passes <- per_cell(sce, passes, "passes")
+  fit <- naming_cells(
+    fit_curve(read_place(sce, place), weights, root = root, time = time, passes = passes, ...), sce
+  )
   fit$curve$space <- space_of(sce, place)
 
   # The root's rows would be wrong after subsetting.
-  summary <- unclass(fit)[setdiff(names(fit), c("curve", per_row, "data", "weights"))]
+  summary <- unclass(fit)[setdiff(names(fit), c("curve", per_row, "offset", "data", "weights"))]
   summary$options["root"] <- list(NULL)
   summary$findings <- without_rows(summary$findings)
   columns <- fit[per_row]
+  for (name in c("time", "passes")) {
+    columns[[name]] <- fit$options[[name]]
+    summary$options[[name]] <- NULL
+  }
   columns$root <- root
   columns$weight <- fit$weights
   facts <- list(params = place_params(place), curve = fit$curve, cells = ncol(sce), fit = summary)
@@ -75,18 +87,20 @@ sce_pseudotime <- function(sce, dimred = NULL, root = NULL, groupby = NULL, n_di
 #' @export
 sce_lineages <- function(sce, clusters = NULL, root = NULL, groupby = NULL, ends = NULL,
                          root_cells = NULL, dimred = NULL, n_dimred = NULL, assay = NULL,
-                         key_added = "midline_lineages", weights = NULL, ...) {
+                         key_added = "midline_lineages", weights = NULL, time = NULL, ...) {
   check_key(sce, key_added, "tree")
   refuse_own_options(...)
   place <- choose_place(sce, dimred, n_dimred, assay)
   labels <- per_cell(sce, clusters, "clusters")
   given <- unless_null(labels, encode_clusters, ncol(sce))
-  start <- lineage_start(sce, root, root_cells, groupby, clusters, given)
+  time <- per_cell(sce, time, "time")
+  rooted <- is.null(time) || !is.null(root) || !is.null(root_cells)
+  start <- if (rooted) lineage_start(sce, root, root_cells, groupby, clusters, given)
   weights <- per_cell(sce, weights, "weights")
   result <- naming_cells(
     lineages(
       read_place(sce, place), labels, start[["root"]], ends, start[["root_rows"]],
-      columns = place$names, weights = weights, ...
+      columns = place$names, weights = weights, time = time, ...
     ),
     sce
   )

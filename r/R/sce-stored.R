@@ -27,6 +27,12 @@ sce_get_fit <- function(sce, key = NULL) {
   fit$data <- stored_points(sce, entry)
   root <- optional_column(sce, entry, "root")
   if (any(root)) fit$options$root <- which(root)
+  for (name in c("time", "passes")) fit$options[[name]] <- optional_column(sce, entry, name)
+  if (length(fit$curve$centre) == 2) {
+    again <- core_project(fit$curve, fit$data, NULL, timing_of(fit), "partial", 0)
+    offset <- list(offset = stats::setNames(again$offset, names(fit$position)))
+    fit <- append(fit, offset, match("outlier", names(fit)))
+  }
   if (entry$cells != ncol(sce)) {
     warn_of(paste0(
       "the curve was fitted to ", plural(entry$cells, "cell"), ", and there are now ", ncol(sce),
@@ -92,7 +98,10 @@ stored_points <- function(sce, entry) {
   probe <- spread_sample(which(!is.na(distance)), 200)
   again <- predict(entry[[kind_of(entry)]], points[probe, , drop = FALSE], missing = "partial")
   slack <- 1e-6 * first_curve(entry)$length
-  if (!isTRUE(all(abs(again$distance - distance[probe]) <= slack))) {
+  # A cell's time may have kept it from its nearest point, though never every cell.
+  same <- abs(again$distance - distance[probe]) <= slack
+  timed <- !is.null(optional_column(sce, entry, "time"))
+  if (!isTRUE(if (timed) any(same) else all(same))) {
     refuse(
       describe_source(entry$params), " has changed since ", quoted(entry$key), " was computed. ",
       "Run ", makers[[kind_of(entry)]], " again."

@@ -16,7 +16,9 @@ interval(
   newdata = NULL,
   missing = NULL,
   threads = NULL,
-  lineage = NULL
+  lineage = NULL,
+  time = NULL,
+  passes = NULL
 )
 
 band(object, level = 0.9)
@@ -46,6 +48,8 @@ band(object, level = 0.9)
 
 \item{lineage}{For lineages, the one whose positions are bounded, by its number or by its leaf's
 label as text. By default the mean position is.}
+
+\item{time, passes}{Those of \code{newdata}, as in \code{\link[=predict.midline_fit]{predict.midline_fit()}}.}
 
 \item{...}{Not used.}
 }

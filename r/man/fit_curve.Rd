@@ -22,7 +22,10 @@ fit_curve(
   tol = 1e-05,
   seed = 0,
   threads = NULL,
-  progress = NULL
+  progress = NULL,
+  time = NULL,
+  passes = NULL,
+  lonlat = NULL
 )
 }
 \arguments{
@@ -69,12 +72,25 @@ share.}
 \item{progress}{\code{TRUE} for a bar, or a function that is given each step: a list of \code{stage}
 (\code{"search"}, \code{"smoothness"} or \code{"descent"}), \code{start}, \code{iteration}, \code{fraction} and \code{curve}.
 An error in it cancels the fit.}
+
+\item{time}{For each row a number, date or ordered factor that rises along the curve, or the name
+of a column of them. It may be exact, coarse, or \code{NA} for most rows. It sets the route and the
+direction, and the curve may then cross or retrace itself. A row goes to the nearest point of
+the stretch that its time allows.}
+
+\item{passes}{Each row's trip, lap or stroke, or a column's name. Times are compared only within
+one.}
+
+\item{lonlat}{Fit on the globe, and measure in metres. \code{NULL} does so for two columns with the
+usual names, which are then the only coordinates unless \code{columns} lists more. With \code{TRUE} and
+no such names, the first two are longitude and latitude.}
 }
 \value{
 A list of class \code{midline_fit}:
 \item{curve}{The \link[=midline_curve]{curve}.}
 \item{position}{The arc length of each row's nearest point, from 0 to \code{curve$length}.}
 \item{distance}{The Euclidean distance to that point.}
+\item{offset}{For two columns or on the globe: the distance, positive to the left.}
 \item{outlier}{Whether the row is far beyond the scatter around its position.}
 \item{trust}{\code{"sound"}, \code{"doubtful"} or \code{"no_curve"}.}
 \item{stability}{From 0 to 1: how well the order agrees with those of the other plausible
@@ -111,6 +127,6 @@ tapply(fit$position, iris$Species, median)
 plot(fit, color = iris$Species)
 }
 \seealso{
-\code{\link[=predict.midline_fit]{predict.midline_fit()}}, \code{\link[=plot.midline_fit]{plot.midline_fit()}}, \code{\link[=summary.midline_fit]{summary.midline_fit()}}, \code{\link[=diagnose]{diagnose()}}
-and \code{\link[=save_curve]{save_curve()}}.
+\code{\link[=predict.midline_fit]{predict.midline_fit()}}, \code{\link[=plot.midline_fit]{plot.midline_fit()}}, \code{\link[=summary.midline_fit]{summary.midline_fit()}}, \code{\link[=diagnose]{diagnose()}},
+\code{\link[=profile.midline_fit]{profile.midline_fit()}} and \code{\link[=save_curve]{save_curve()}}.
 }

@@ -17,7 +17,9 @@ lineages(
   resamples = 100,
   seed = 0,
   threads = NULL,
-  weights = NULL
+  weights = NULL,
+  time = NULL,
+  lonlat = NULL
 )
 }
 \arguments{
@@ -55,6 +57,13 @@ that.}
 
 \item{weights}{One for each row. They are relative, and 0 acts as an absent row, which is still
 placed.}
+
+\item{time}{As in \code{\link[=fit_curve]{fit_curve()}}. The earliest rows are the root unless one is given, and the tree
+keeps from running back in time. Rows are placed by their coordinates alone.}
+
+\item{lonlat}{Fit on the globe, and measure in metres. \code{NULL} does so for two columns with the
+usual names, which are then the only coordinates unless \code{columns} lists more. With \code{TRUE} and
+no such names, the first two are longitude and latitude.}
 }
 \value{
 A list of class \code{midline_lineages}. Each lineage is named by its leaf. Those with more

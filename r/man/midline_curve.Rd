@@ -28,6 +28,8 @@ A plain list of class \code{midline_curve}, which \code{saveRDS()} keeps:
 \item{roughness}{The integral of squared curvature. A corner makes it infinite.}
 \item{columns}{The columns' names, or \code{NULL}.}
 \item{scale}{What each column is divided by before distances are measured.}
+\item{lonlat, chart}{On the globe: the columns of longitude and latitude, and the centre of the
+map on which \code{points} lie.}
 \item{degree, centre, cutoff, points, fit}{The other fields of its \link[=save_curve]{file}.}
 }
 \description{
@@ -37,7 +39,7 @@ closed, and \code{polyline_curve()} has straight segments.
 }
 \details{
 Points are in the data's units. After a fit with \code{standardize}, positions, lengths and curvature
-are in standardised ones.
+are in standardised ones. On the globe they are in metres.
 }
 \examples{
 square <- polyline_curve(cbind(c(0, 1, 1, 0), c(0, 0, 1, 1)), closed = TRUE)

@@ -8,9 +8,25 @@
 \alias{as.data.frame.midline_fit}
 \title{Place rows on a curve}
 \usage{
-\method{predict}{midline_fit}(object, newdata = NULL, missing = "error", threads = NULL, ...)
+\method{predict}{midline_fit}(
+  object,
+  newdata = NULL,
+  missing = "error",
+  threads = NULL,
+  time = NULL,
+  passes = NULL,
+  ...
+)
 
-\method{predict}{midline_curve}(object, newdata, missing = "error", threads = NULL, ...)
+\method{predict}{midline_curve}(
+  object,
+  newdata,
+  missing = "error",
+  threads = NULL,
+  time = NULL,
+  passes = NULL,
+  ...
+)
 
 \method{fitted}{midline_fit}(object, ...)
 
@@ -28,13 +44,21 @@ without a position, and \code{"partial"} uses the coordinates that it has.}
 
 \item{threads}{\code{NULL} uses every core. The result does not depend on it.}
 
+\item{time}{For each row a number, date or ordered factor that rises along the curve, or the name
+of a column of them. It may be exact, coarse, or \code{NA} for most rows. It sets the route and the
+direction, and the curve may then cross or retrace itself. A row goes to the nearest point of
+the stretch that its time allows.}
+
+\item{passes}{Each row's trip, lap or stroke, or a column's name. Times are compared only within
+one.}
+
 \item{row.names}{Names for the rows, in place of the data's.}
 
 \item{optional, ...}{Not used.}
 }
 \value{
-\code{predict()} gives a data frame of \code{position}, \code{distance}, \code{outlier}, and the matrix
-\code{projected} of nearest points. Only a fitted curve flags outliers.
+\code{predict()} gives a data frame of \code{position}, \code{distance}, \code{outlier}, any \code{offset}, and
+the matrix \code{projected} of nearest points. Only a fitted curve flags outliers.
 
 \code{fitted()} gives the matrix of the fitted rows' nearest points, and \code{residuals()} the data
 less those, in the data's units.
@@ -44,7 +68,8 @@ column with one of those names gains a suffix.
 }
 \description{
 \code{predict()} finds each row's nearest point on the whole curve, independently of the other rows
-and on the fit's scale. A tie goes to the smaller position.
+and on the fit's scale. A tie goes to the smaller position. With \code{time}, it is the nearest point
+of the stretch that the row's time allows. Only the order of those times counts.
 }
 \details{
 When both the curve and \code{newdata} have column names, they are matched by name: other columns of

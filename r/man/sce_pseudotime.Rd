@@ -14,6 +14,8 @@ sce_pseudotime(
   assay = NULL,
   weights = NULL,
   key_added = "midline",
+  time = NULL,
+  passes = NULL,
   ...
 )
 
@@ -29,6 +31,7 @@ sce_lineages(
   assay = NULL,
   key_added = "midline_lineages",
   weights = NULL,
+  time = NULL,
   ...
 )
 }
@@ -53,6 +56,9 @@ Several numbers are cells, unless this names their column.}
 
 \item{key_added}{Begins the results' names.}
 
+\item{time, passes}{The same, as in \code{\link[=fit_curve]{fit_curve()}}: the day of collection, say, and the donor. Time
+sets the route and the direction, so its agreement with the result is no evidence for the fit.}
+
 \item{...}{Other arguments of \code{\link[=fit_curve]{fit_curve()}} or \code{\link[=lineages]{lineages()}}, such as \code{df} or \code{seed}.}
 
 \item{clusters}{A column of \code{colData(sce)}, or a label for each cell. By default the clusters are
@@ -64,7 +70,8 @@ found.}
 }
 \value{
 \code{sce}. \code{sce_pseudotime()} adds the columns \code{midline_position}, \code{midline_distance} and
-\code{midline_outlier}, with \code{midline_root} and \code{midline_weight} if those were given.
+\code{midline_outlier}, with \code{midline_root}, \code{midline_weight}, \code{midline_time} and \code{midline_passes}
+if those were given.
 
 \code{sce_lineages()} adds the matrices \code{midline_lineages_positions} and \code{midline_lineages_weights},
 with a column for each lineage; their weighted mean \code{midline_lineages_position}; and

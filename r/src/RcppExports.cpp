@@ -132,16 +132,31 @@ BEGIN_RCPP
 END_RCPP
 }
 // core_project
-SEXP core_project(const Rcpp::List& curve, SEXP x, SEXP columns, const std::string& missing, int threads);
-RcppExport SEXP _midline_core_project(SEXP curveSEXP, SEXP xSEXP, SEXP columnsSEXP, SEXP missingSEXP, SEXP threadsSEXP) {
+SEXP core_project(const Rcpp::List& curve, SEXP x, SEXP columns, const Rcpp::List& timing, const std::string& missing, int threads);
+RcppExport SEXP _midline_core_project(SEXP curveSEXP, SEXP xSEXP, SEXP columnsSEXP, SEXP timingSEXP, SEXP missingSEXP, SEXP threadsSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type curve(curveSEXP);
     Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
     Rcpp::traits::input_parameter< SEXP >::type columns(columnsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type timing(timingSEXP);
     Rcpp::traits::input_parameter< const std::string& >::type missing(missingSEXP);
     Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_project(curve, x, columns, missing, threads));
+    rcpp_result_gen = Rcpp::wrap(core_project(curve, x, columns, timing, missing, threads));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_profile
+SEXP core_profile(const Rcpp::List& curve, SEXP position, SEXP distance, SEXP weights, int count);
+RcppExport SEXP _midline_core_profile(SEXP curveSEXP, SEXP positionSEXP, SEXP distanceSEXP, SEXP weightsSEXP, SEXP countSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type curve(curveSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type position(positionSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type distance(distanceSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type weights(weightsSEXP);
+    Rcpp::traits::input_parameter< int >::type count(countSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_profile(curve, position, distance, weights, count));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -173,17 +188,18 @@ BEGIN_RCPP
 END_RCPP
 }
 // core_interval
-SEXP core_interval(const Rcpp::List& bootstrap, SEXP x, SEXP columns, double level, const std::string& missing, int threads);
-RcppExport SEXP _midline_core_interval(SEXP bootstrapSEXP, SEXP xSEXP, SEXP columnsSEXP, SEXP levelSEXP, SEXP missingSEXP, SEXP threadsSEXP) {
+SEXP core_interval(const Rcpp::List& bootstrap, SEXP x, SEXP columns, const Rcpp::List& timing, double level, const std::string& missing, int threads);
+RcppExport SEXP _midline_core_interval(SEXP bootstrapSEXP, SEXP xSEXP, SEXP columnsSEXP, SEXP timingSEXP, SEXP levelSEXP, SEXP missingSEXP, SEXP threadsSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type bootstrap(bootstrapSEXP);
     Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
     Rcpp::traits::input_parameter< SEXP >::type columns(columnsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type timing(timingSEXP);
     Rcpp::traits::input_parameter< double >::type level(levelSEXP);
     Rcpp::traits::input_parameter< const std::string& >::type missing(missingSEXP);
     Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_interval(bootstrap, x, columns, level, missing, threads));
+    rcpp_result_gen = Rcpp::wrap(core_interval(bootstrap, x, columns, timing, level, missing, threads));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -461,6 +477,28 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// core_find_lonlat
+SEXP core_find_lonlat(SEXP names, SEXP lonlat, bool standardize);
+RcppExport SEXP _midline_core_find_lonlat(SEXP namesSEXP, SEXP lonlatSEXP, SEXP standardizeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type names(namesSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type lonlat(lonlatSEXP);
+    Rcpp::traits::input_parameter< bool >::type standardize(standardizeSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_find_lonlat(names, lonlat, standardize));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_read_times
+SEXP core_read_times(SEXP texts);
+RcppExport SEXP _midline_core_read_times(SEXP textsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type texts(textsSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_read_times(texts));
+    return rcpp_result_gen;
+END_RCPP
+}
 // core_diagnose_tree
 SEXP core_diagnose_tree(SEXP x, SEXP columns, const Rcpp::List& found);
 RcppExport SEXP _midline_core_diagnose_tree(SEXP xSEXP, SEXP columnsSEXP, SEXP foundSEXP) {
@@ -560,10 +598,11 @@ static const R_CallMethodDef CallEntries[] = {
     {"_midline_core_at", (DL_FUNC) &_midline_core_at, 2},
     {"_midline_core_tangent", (DL_FUNC) &_midline_core_tangent, 2},
     {"_midline_core_curvature", (DL_FUNC) &_midline_core_curvature, 2},
-    {"_midline_core_project", (DL_FUNC) &_midline_core_project, 5},
+    {"_midline_core_project", (DL_FUNC) &_midline_core_project, 6},
+    {"_midline_core_profile", (DL_FUNC) &_midline_core_profile, 5},
     {"_midline_core_diagnose", (DL_FUNC) &_midline_core_diagnose, 4},
     {"_midline_core_bootstrap", (DL_FUNC) &_midline_core_bootstrap, 5},
-    {"_midline_core_interval", (DL_FUNC) &_midline_core_interval, 6},
+    {"_midline_core_interval", (DL_FUNC) &_midline_core_interval, 7},
     {"_midline_core_band", (DL_FUNC) &_midline_core_band, 2},
     {"_midline_core_fit", (DL_FUNC) &_midline_core_fit, 4},
     {"_midline_core_criterion", (DL_FUNC) &_midline_core_criterion, 7},
@@ -587,6 +626,8 @@ static const R_CallMethodDef CallEntries[] = {
     {"_midline_core_may_name_rows", (DL_FUNC) &_midline_core_may_name_rows, 1},
     {"_midline_core_names_rows", (DL_FUNC) &_midline_core_names_rows, 2},
     {"_midline_core_refuse_row_counters", (DL_FUNC) &_midline_core_refuse_row_counters, 2},
+    {"_midline_core_find_lonlat", (DL_FUNC) &_midline_core_find_lonlat, 3},
+    {"_midline_core_read_times", (DL_FUNC) &_midline_core_read_times, 1},
     {"_midline_core_diagnose_tree", (DL_FUNC) &_midline_core_diagnose_tree, 3},
     {"_midline_core_bootstrap_tree", (DL_FUNC) &_midline_core_bootstrap_tree, 4},
     {"_midline_core_tree_interval", (DL_FUNC) &_midline_core_tree_interval, 7},

@@ -72,7 +72,26 @@ Missing missing_policy(const std::string& name) {
   return name == "partial" ? Missing::kPartial : Missing::kError;
 }
 
+std::optional<LonLat> from_lonlat(SEXP columns) {
+  const std::vector<std::size_t> pair = from_rows(columns);
+  return pair.empty() ? std::nullopt : std::optional(LonLat{pair.at(0), pair.at(1)});
+}
+
+SEXP field(const Rcpp::List& list, const char* name) {
+  return list.containsElementNamed(name) ? static_cast<SEXP>(list[name]) : R_NilValue;
+}
+
+ProjectOptions placing(const Rcpp::List& timing, const std::string& missing, int threads) {
+  return {missing_policy(missing), threads, poll, numbers(field(timing, "time")),
+          integers(field(timing, "passes"))};
+}
+
 Curve from_curve(const Rcpp::List& curve) {
+  std::optional<Chart> chart;
+  if (const std::optional<LonLat> columns = from_lonlat(field(curve, "lonlat"))) {
+    const auto centre = Rcpp::as<std::vector<double>>(curve["chart"]);
+    chart = {*columns, centre.at(0), centre.at(1)};
+  }
   // The user may have edited the list, so these are converted and not read in place.
   const Rcpp::NumericMatrix points = curve["points"];
   return Curve({.degree = curve["degree"],
@@ -80,7 +99,8 @@ Curve from_curve(const Rcpp::List& curve) {
                 .points = view(points).copy(),
                 .centre = Rcpp::as<std::vector<double>>(curve["centre"]),
                 .scale = Rcpp::as<std::vector<double>>(curve["scale"]),
-                .cutoff = Rcpp::as<std::vector<double>>(curve["cutoff"])});
+                .cutoff = Rcpp::as<std::vector<double>>(curve["cutoff"]),
+                .chart = chart});
 }
 
 Verdict from_verdict(const Rcpp::List& verdict) {
@@ -95,6 +115,9 @@ Verdict from_verdict(const Rcpp::List& verdict) {
 FitOptions fit_options(const Rcpp::List& given) {
   FitOptions options;
   options.weights = numbers(given["weights"]);
+  options.time = numbers(field(given, "time"));
+  options.passes = integers(field(given, "passes"));
+  options.lonlat = from_lonlat(field(given, "lonlat"));
   options.closed = optional<bool>(given["closed"]);
   options.df = optional<double>(given["df"]);
   options.penalty = optional<double>(given["penalty"]);
@@ -132,18 +155,26 @@ Rcpp::NumericMatrix to_r(const Matrix& matrix) {
 Rcpp::List to_r(const Curve& curve) {
   using Rcpp::Named;
   const CurveData& data = curve.data();
-  return Rcpp::List::create(Named("length") = curve.length(), Named("closed") = data.closed,
-                            Named("roughness") = curve.roughness(), Named("degree") = data.degree,
-                            Named("centre") = to_r(data.centre), Named("scale") = to_r(data.scale),
-                            Named("cutoff") = to_r(data.cutoff),
-                            Named("points") = to_r(data.points));
+  Rcpp::List list =
+      Rcpp::List::create(Named("length") = curve.length(), Named("closed") = data.closed,
+                         Named("roughness") = curve.roughness(), Named("degree") = data.degree,
+                         Named("centre") = to_r(data.centre), Named("scale") = to_r(data.scale),
+                         Named("cutoff") = to_r(data.cutoff), Named("points") = to_r(data.points));
+  if (const std::optional<Chart>& chart = data.chart) {
+    list.push_back(to_rows(std::vector{chart->columns.longitude, chart->columns.latitude}),
+                   "lonlat");
+    list.push_back(to_r(std::vector{chart->longitude, chart->latitude}), "chart");
+  }
+  return list;
 }
 
 Rcpp::List to_r(const Projection& rows) {
   using Rcpp::Named;
-  return Rcpp::List::create(
+  Rcpp::List list = Rcpp::List::create(
       Named("position") = to_r(rows.position), Named("distance") = to_r(rows.distance),
       Named("outlier") = Rcpp::LogicalVector(rows.outlier.begin(), rows.outlier.end()));
+  if (!rows.offset.empty()) list.push_back(to_r(rows.offset), "offset");
+  return list;
 }
 
 Rcpp::List to_r(const Criterion& criterion) {

@@ -33,6 +33,12 @@ Loss loss_named(const std::string& name);
 Missing missing_policy(const std::string& name);
 Curve from_curve(const Rcpp::List& curve);
 Verdict from_verdict(const Rcpp::List& verdict);
+/// The two columns from 1, or NULL.
+std::optional<LonLat> from_lonlat(SEXP columns);
+/// NULL if it is absent, as in what an earlier midline saved.
+SEXP field(const Rcpp::List& list, const char* name);
+/// `timing` has the `time` and `passes`, if there are any.
+ProjectOptions placing(const Rcpp::List& timing, const std::string& missing, int threads);
 FitOptions fit_options(const Rcpp::List& given);
 
 template <typename T>

@@ -32,9 +32,22 @@ SEXP core_curvature(const Rcpp::List& curve, SEXP position) {
 }
 
 // [[Rcpp::export(rng = false)]]
-SEXP core_project(const Rcpp::List& curve, SEXP x, SEXP columns, const std::string& missing,
-                  int threads) {
+SEXP core_project(const Rcpp::List& curve, SEXP x, SEXP columns, const Rcpp::List& timing,
+                  const std::string& missing, int threads) {
   return guarded(columns, [&] {
-    return to_r(from_curve(curve).project(view(x), {missing_policy(missing), threads, r::poll}));
+    return to_r(from_curve(curve).project(view(x), placing(timing, missing, threads)));
+  });
+}
+
+// [[Rcpp::export(rng = false)]]
+SEXP core_profile(const Rcpp::List& curve, SEXP position, SEXP distance, SEXP weights, int count) {
+  return guarded(R_NilValue, [&] {
+    using Rcpp::Named;
+    const Profile found = profile(from_curve(curve), numbers(position), numbers(distance),
+                                  numbers(weights), static_cast<std::size_t>(count));
+    return Rcpp::List::create(
+        Named("position") = to_r(found.position), Named("points") = to_r(found.points),
+        Named("curvature") = to_r(found.curvature), Named("width") = to_r(found.width),
+        Named("density") = to_r(found.density));
   });
 }

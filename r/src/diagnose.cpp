@@ -74,11 +74,11 @@ SEXP core_bootstrap(SEXP x, SEXP columns, const Rcpp::List& fit, const Rcpp::Lis
 }
 
 // [[Rcpp::export(rng = false)]]
-SEXP core_interval(const Rcpp::List& bootstrap, SEXP x, SEXP columns, double level,
-                   const std::string& missing, int threads) {
+SEXP core_interval(const Rcpp::List& bootstrap, SEXP x, SEXP columns, const Rcpp::List& timing,
+                   double level, const std::string& missing, int threads) {
   return guarded(columns, [&] {
-    return to_r(interval(from_bootstrap(bootstrap), view(x), level,
-                         {missing_policy(missing), threads, r::poll}));
+    return to_r(
+        interval(from_bootstrap(bootstrap), view(x), level, placing(timing, missing, threads)));
   });
 }
 

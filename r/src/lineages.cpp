@@ -33,6 +33,8 @@ LineageOptions lineage_options(const Rcpp::List& given) {
   options.root_rows = from_rows(given["root_rows"]);
   options.other_roots = Rcpp::as<std::vector<std::string>>(given["other_roots"]);
   options.weights = numbers(given["weights"]);
+  options.time = numbers(given["time"]);
+  options.lonlat = from_lonlat(given["lonlat"]);
   options.ends = Rcpp::as<std::vector<std::string>>(given["ends"]);
   options.df = optional<double>(given["df"]);
   options.standardize = given["standardize"];

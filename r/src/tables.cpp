@@ -37,3 +37,15 @@ SEXP core_refuse_row_counters(SEXP x, SEXP columns) {
     return R_NilValue;
   });
 }
+
+// [[Rcpp::export(rng = false)]]
+SEXP core_find_lonlat(SEXP names, SEXP lonlat, bool standardize) {
+  const auto found = find_lonlat(strings(names), optional<bool>(lonlat), standardize);
+  if (!found) return R_NilValue;
+  return to_rows(std::vector{found->longitude, found->latitude});
+}
+
+// [[Rcpp::export(rng = false)]]
+SEXP core_read_times(SEXP texts) {
+  return guarded(R_NilValue, [&] { return to_r(read_times(strings(texts))); });
+}

@@ -35,8 +35,8 @@ Message answer(std::span<const double> question, MatrixView chunk, std::span<con
 Message combine(std::span<const double> question, const std::vector<Message>& answers);
 
 /// As `fit` on rows in memory, except that `options.weights` must be empty (each chunk has its
-/// own), and that so is the result's `rows`: project each chunk on the curve to get them. The
-/// finding `outliers` is judged on a sample, and lists no rows.
+/// own), that there can be no times, and that empty too is the result's `rows`: project each chunk
+/// on the curve to get them. The finding `outliers` is judged on a sample, and lists no rows.
 Fit fit(const ChunkedRows& rows, const FitOptions& options = {}, const Observer& observer = {});
 
 }  // namespace midline

@@ -4,7 +4,7 @@
 #include <span>
 #include <string>
 
-#include "midline/matrix.hpp"
+#include "midline/curve.hpp"
 
 // Which columns of a table are no coordinates, the same in every language.
 
@@ -21,5 +21,11 @@ bool names_rows(const std::string& name, std::optional<std::span<const double>> 
 /// Throws InputError, with the code "row_counter", if a column numbers the rows and is so wide that
 /// it would decide the distances.
 void refuse_row_counters(MatrixView points);
+
+/// The columns that are degrees, if any are. `lonlat` is what the user said. Unless that is false,
+/// two columns with the usual names are, in any case and either order; standardised ones only if it
+/// is true. If it is true and there are no such names, the first two are longitude and latitude.
+std::optional<LonLat> find_lonlat(std::span<const std::string> names, std::optional<bool> lonlat,
+                                  bool standardize);
 
 }  // namespace midline

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -24,6 +25,10 @@ struct ProjectOptions {
   int threads = 0;
   /// Called often, on the calling thread. Throw from it to cancel.
   std::function<void()> poll;
+  /// As in FitOptions. A row with a time goes to the nearest point of the stretch that it allows.
+  /// Only the order of these times counts, so they need not be on the scale of the fit's.
+  std::span<const double> time{};
+  std::span<const std::int32_t> passes{};
 };
 
 /// Where rows lie relative to a curve. `curve.at(position)` gives the nearest points themselves.
@@ -33,6 +38,27 @@ struct Projection {
   std::vector<double> distance;
   /// 1 where the distance exceeds the curve's cutoff at that position.
   std::vector<std::uint8_t> outlier;
+  /// The distance, positive to the left of the curve. On the globe it is that over the ground. It
+  /// is empty unless there are two columns, or a chart.
+  std::vector<double> offset{};
+};
+
+/// The columns that hold degrees east and north.
+struct LonLat {
+  std::size_t longitude = 0;
+  std::size_t latitude = 1;
+
+  bool operator==(const LonLat&) const = default;
+};
+
+/// The map on which a curve on the globe is kept: a stereographic projection about this centre, in
+/// degrees. Its columns are metres east, metres north, and then the data's other columns.
+struct Chart {
+  LonLat columns;
+  double longitude;
+  double latitude;
+
+  bool operator==(const Chart&) const = default;
 };
 
 /// Everything that defines a curve: what a saved file holds.
@@ -49,10 +75,13 @@ struct CurveData {
   /// The distance past which a row is an outlier, at evenly spaced positions from the start to the
   /// end. Empty when the curve was not fitted: no row is then an outlier.
   std::vector<double> cutoff;
+  /// If there is one, all the above are on its map.
+  std::optional<Chart> chart{};
 };
 
 /// An immutable curve, cheap to copy and safe to share between threads. Points are in the data's
-/// units. Positions, distances and curvature are in units of `data().scale`.
+/// units. Positions, distances and curvature are in units of `data().scale`, or with a chart in
+/// metres on the WGS 84 ellipsoid.
 class Curve {
  public:
   /// Throws InputError unless `data` is a finite, consistent curve of positive length.
@@ -75,11 +104,12 @@ class Curve {
   /// One row for each position. Positions wrap round a loop, and are clamped to the ends of an
   /// open curve. NaN gives NaN.
   [[nodiscard]] Matrix at(std::span<const double> positions) const;
-  /// Unit vectors along the curve.
+  /// Unit vectors along the curve. On the globe they are in metres east and north.
   [[nodiscard]] Matrix tangent(std::span<const double> positions) const;
   [[nodiscard]] std::vector<double> curvature(std::span<const double> positions) const;
 
-  /// Finds each row's nearest point on the whole curve, independently of the other rows.
+  /// Finds each row's nearest point on the whole curve, independently of the other rows. With
+  /// times, it finds the nearest that the row's place in its pass allows.
   [[nodiscard]] Projection project(MatrixView points, const ProjectOptions& options = {}) const;
 
   struct Geometry;

@@ -11,9 +11,9 @@ namespace midline {
 /// Something that a check noticed: a reason to doubt the result, or a note.
 struct Finding {
   /// One of underfit, root_inside, not_converged, start_sensitive, smoothing_sensitive,
-  /// tied_projections, single_point_bend, outliers, gap, loop, branching, no_curve and
-  /// unequal_scales. Lineages also have disconnected, split_cluster, weak_edge, scattered_cluster,
-  /// mixed_cluster and unlabelled_branch.
+  /// tied_projections, single_point_bend, outliers, gap, loop, branching, no_curve,
+  /// time_conflict and unequal_scales. Lineages also have disconnected, split_cluster, weak_edge,
+  /// scattered_cluster, mixed_cluster and unlabelled_branch.
   std::string kind;
   /// A plain sentence. It names no row or column, as each language counts and names them its own
   /// way.

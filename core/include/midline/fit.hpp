@@ -29,6 +29,14 @@ using Start = std::variant<std::string, Matrix>;
 struct FitOptions {
   /// One for each row, or empty. They are relative unless `penalty` is given; 0 is an absent row.
   std::span<const double> weights;
+  /// For each row a number that rises along the curve, or NaN; or empty. It sets the route and the
+  /// direction, and the curve may then cross or retrace itself.
+  std::span<const double> time;
+  /// Each row's trip, lap or stroke, numbered from 0, or negative for none; or empty. Times are
+  /// compared only within one.
+  std::span<const std::int32_t> passes;
+  /// Fits on the globe, and measures in metres. Any other columns count as metres too.
+  std::optional<LonLat> lonlat;
   /// Whether the curve is a loop. Decided from the data when empty.
   std::optional<bool> closed;
   /// Flexibility as degrees of freedom: 2 is a straight line. Chosen from the data when both this
@@ -88,7 +96,7 @@ enum class Stop {
 
 struct Fit {
   Curve curve;
-  /// The fitted rows on the curve: the same as `curve.project(points)`.
+  /// The fitted rows on the curve: the same as `curve.project(points)`, with the times if any.
   Projection rows{};
   double df = 0;
   /// Infinite for a straight line.

@@ -13,7 +13,8 @@ struct Json {
   using List = std::vector<Json>;
   using Object = std::vector<Field>;
 
-  std::variant<std::monostate, bool, std::int64_t, double, std::string, List, Object> value{};
+  // An initialiser here would make Clang need Field before it is complete.
+  std::variant<std::monostate, bool, std::int64_t, double, std::string, List, Object> value;
 };
 
 struct Json::Field {

@@ -38,7 +38,11 @@ struct LineageOptions {
   std::optional<double> df;
   /// Divide each column by its standard deviation first.
   bool standardize = false;
-  /// These two are as for a single curve.
+  /// For each row a number that rises along the lineages, or NaN; or empty. The earliest rows are
+  /// the root unless another is given, and edges keep from running back in time.
+  std::span<const double> time;
+  /// These three are as for a single curve.
+  std::optional<LonLat> lonlat;
   std::span<const double> weights;
   Missing missing = Missing::kError;
   /// How many resamples measure the support of the edges.

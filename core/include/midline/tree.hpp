@@ -54,7 +54,8 @@ class Tree {
 
   [[nodiscard]] const TreeData& data() const { return data_; }
   [[nodiscard]] std::size_t size() const { return data_.curves.size(); }
-  /// The earliest version of the tree file that holds this tree: 2 with several roots or islands.
+  /// The earliest version of the tree file that holds this tree: 2 with several roots, islands
+  /// or a chart.
   [[nodiscard]] int file_version() const;
   /// The position up to which two lineages are one curve. 0 if their roots differ.
   [[nodiscard]] double shared_length(std::size_t first, std::size_t second) const;

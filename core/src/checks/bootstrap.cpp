@@ -5,8 +5,8 @@
 #include <optional>
 #include <utility>
 
+#include "checks/checks.hpp"
 #include "checks/resampling.hpp"
-#include "checks/subject.hpp"
 
 namespace midline {
 namespace {
@@ -123,8 +123,8 @@ Shape drawn_in(const Shape& shape, const Subject& subject, Random& random) {
 
 }  // namespace
 
-Bootstrap bootstrap(MatrixView points, const Fitted& fitted, const FitOptions& options,
-                    std::size_t replicates, const std::function<void()>& poll) {
+Bootstrap bootstrap_untimed(MatrixView points, const Fitted& fitted, const FitOptions& options,
+                            std::size_t replicates, const std::function<void()>& poll) {
   check_replicates(replicates);
   const Subject subject(points, fitted, options, poll, kBootstrapRows);
   const Problem& problem = subject.problem;
@@ -158,33 +158,6 @@ Bootstrap bootstrap(MatrixView points, const Fitted& fitted, const FitOptions& o
   };
   return {fitted.curve, whole ? Replicate{fitted.curve, 0, 1} : aligned(base.shape, subject),
           problem.workers.map(replicates, replicate)};
-}
-
-Matrix interval(const Bootstrap& bootstrap, MatrixView points, double level,
-                const ProjectOptions& options) {
-  const std::size_t count = bootstrap.replicates.size();
-  check_level(level, count);
-  check_columns(bootstrap.curve, points);
-  const double length = bootstrap.curve.length();
-  const bool closed = bootstrap.curve.closed();
-  const auto moves_of = [&](MatrixView block) {
-    const auto positions = [&](const Replicate& replicate) {
-      std::vector<double> found =
-          replicate.curve.project(block, {Missing::kPartial, 1, {}}).position;
-      for (double& position : found) position = replicate.offset + replicate.slope * position;
-      return found;
-    };
-    const std::vector<double> centre = positions(bootstrap.centre);
-    Moves moves{positions({bootstrap.curve, 0, 1}), Matrix(block.rows(), count)};
-    for (std::size_t k = 0; k < count; ++k) {
-      const std::vector<double> move = difference(positions(bootstrap.replicates[k]), centre);
-      for (std::size_t i = 0; i < move.size(); ++i)
-        moves.by_replicate[i][k] = closed ? std::remainder(move[i], length) : move[i];
-    }
-    return moves;
-  };
-  return intervals(points, level, count, closed ? std::nullopt : std::optional(length), options,
-                   moves_of);
 }
 
 Band band(const Bootstrap& bootstrap, double level) {

@@ -5,6 +5,8 @@
 
 #include "checks/judgement.hpp"
 #include "checks/plain_findings.hpp"
+#include "search/detail.hpp"
+#include "search/final_descent.hpp"
 #include "search/orientation.hpp"
 #include "support/require.hpp"
 
@@ -25,13 +27,6 @@ std::vector<Candidate> list_candidates(const Outcome& outcome, const Problem& pr
   });
 }
 
-double total_squares(const Problem& problem) {
-  double total = 0;
-  for (std::size_t j = 0; j < problem.frame.scale.size(); ++j)
-    total += problem.survey.columns[j].squares / square(problem.frame.scale[j]);
-  return total;
-}
-
 std::vector<std::string> warnings(const Finalist& best, const Path& path,
                                   const std::vector<Finding>& findings, const Problem& problem) {
   const bool pinned = !problem.pins.start.empty() || !problem.pins.end.empty();
@@ -47,8 +42,8 @@ std::vector<std::string> warnings(const Finalist& best, const Path& path,
   return found;
 }
 
-}  // namespace
-
+/// The outcome as users get it: facing the promised way, with its cutoffs, its warnings and the
+/// findings that the drawn rows show.
 Fit assess(const Outcome& outcome, const Search& free, const Problem& problem) {
   std::vector<Candidate> candidates = list_candidates(outcome, problem);
   const Curve plain = candidates.front().curve;
@@ -65,6 +60,7 @@ Fit assess(const Outcome& outcome, const Search& free, const Problem& problem) {
   auto [findings, verdict] =
       judge({path, outcome.penalty, descent.stop, placed, tube}, free, problem);
   if (auto ties = many_ties(problem.drawn, path, placed)) findings.push_back(std::move(*ties));
+  std::vector<std::string> said = warnings(best, path, findings, problem);
   return {.curve = curve,
           .df = best.df,
           .penalty = outcome.penalty,
@@ -75,9 +71,31 @@ Fit assess(const Outcome& outcome, const Search& free, const Problem& problem) {
           .variance_explained = 1 - descent.last.sums.squares / total_squares(problem),
           .start = best.name,
           .candidates = std::move(candidates),
-          .warnings = warnings(best, path, findings, problem),
+          .warnings = std::move(said),
           .findings = std::move(findings),
           .verdict = std::move(verdict)};
+}
+
+}  // namespace
+
+double total_squares(const Problem& problem) {
+  double total = 0;
+  for (std::size_t j = 0; j < problem.frame.scale.size(); ++j)
+    total += problem.survey.columns[j].squares / square(problem.frame.scale[j]);
+  return total;
+}
+
+Fit fit_curve(Problem& problem, const Observer& observer) {
+  Progress progress(observer, problem.frame);
+  SearchSample sample = draw_sample(problem);
+  // Starts, the candidates that they grow into, and the choice of a route among those.
+  Search first = search(std::move(sample), problem, progress, problem.closed);
+  const Search found = follow_detail(std::move(first), problem, progress);
+  std::vector<Finalist> finalists = choose_smoothness(found, problem, progress);
+  const Outcome outcome = descend_on_all_rows(std::move(finalists), problem, progress);
+  if (problem.options.starts.empty()) return assess(outcome, found, problem);
+  Problem unsteered = problem;
+  return assess(outcome, free_search(unsteered), problem);
 }
 
 }  // namespace midline

@@ -1,12 +1,14 @@
 #pragma once
 
 #include "midline/fit.hpp"
-#include "search/final_descent.hpp"
+#include "search/problem.hpp"
 
 namespace midline {
 
-/// The outcome as users get it: facing the promised way, with its cutoffs, its warnings and the
-/// findings that the drawn rows show. It lacks the projection of all the rows.
-Fit assess(const Outcome& outcome, const Search& free, const Problem& problem);
+/// A whole fit without times, but for the projection of its rows and the finding that needs it.
+Fit fit_curve(Problem& problem, const Observer& observer);
+
+/// The weighted squared distances of all the rows from their mean.
+double total_squares(const Problem& problem);
 
 }  // namespace midline

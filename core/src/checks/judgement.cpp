@@ -18,10 +18,6 @@
 namespace midline {
 namespace {
 
-/// Bad orders have a stability of up to 0.84, and nine in ten good ones have more than this.
-constexpr double kStable = 0.87;
-/// A curve that is shorter or longer than the supported one by this factor measures something else.
-constexpr double kOtherLength = 1.42;
 /// Clumps and forks leave the residuals of a good order of cells correlated by up to this much.
 constexpr double kPlainlyStructured = 0.45;
 /// Tours of an animal's resting places leap for 0.5 to 0.6 of their length, and real tracks for up

@@ -151,7 +151,8 @@ std::optional<Finding> unequal_scales(const Problem& problem,
   const std::size_t widest = index_of_max(variances);
   const double most = std::exchange(variances[widest], 0);
   const double rest = sum(variances);
-  if (problem.options.standardize || rest == 0 || most < 49 * rest) return std::nullopt;
+  if (problem.options.standardize || problem.options.lonlat || rest == 0 || most < 49 * rest)
+    return std::nullopt;
   const double ratio = std::sqrt(most / variances[index_of_max(variances)]);
   return doubting({"unequal_scales",
                    "One column is " + brief(ratio) +
@@ -165,7 +166,7 @@ std::optional<Finding> unequal_scales(const Problem& problem,
 }
 
 double cutoffs_away(const Curve& curve, double position, double distance) {
-  return distance / interpolate(curve.data().cutoff, position / curve.length());
+  return distance / interpolate(curve.geometry().cutoff, position / curve.length());
 }
 
 /// How a finding names what was fitted: as the thing that rows are far from, and as a model.

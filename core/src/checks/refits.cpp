@@ -19,9 +19,6 @@ namespace {
 constexpr double kSamePath = 0.6;
 constexpr double kSameOrder = 0.97;
 constexpr double kSameLength = 0.15;
-/// Each rung of the sweep changes the penalty by this factor, and so df by about 1.4.
-constexpr double kSweepFactor = 4;
-constexpr int kSweepRungs = 3;
 
 struct Measured {
   Refit refit;
@@ -88,9 +85,8 @@ class Refitter {
       if (straight && factor > 1) continue;
       Estimate estimate = subject_.estimate(setting);
       for (int rung = 1; rung <= (straight ? 2 * kSweepRungs : kSweepRungs); ++rung) {
-        const std::string name = straight ? "bent " + std::to_string(rung)
-                                          : (factor > 1 ? "penalty x " : "penalty / ") +
-                                                brief(std::pow(kSweepFactor, rung));
+        const std::string name =
+            straight ? "bent " + std::to_string(rung) : rung_name(factor > 1 ? rung : -rung);
         const Smoothness amount = subject_.smoothness(base * std::pow(factor, rung));
         estimate = stepped(resmoothed(estimate, amount, setting), setting, 2);
         rungs.emplace(factor > 1 ? rungs.begin() : rungs.end(), name, estimate);
@@ -160,8 +156,7 @@ class Refitter {
     for (Measured& one : measured) {
       const auto same = std::find_if(groups.begin(), groups.end(), [&](const Measured* other) {
         const auto [path, order] = compare(one, *other);
-        const double longer = std::log(one.refit.curve.length() / other->refit.curve.length());
-        return path <= kSamePath && order >= kSameOrder && std::abs(longer) <= kSameLength;
+        return much_the_same(path, order, one.refit.curve, other->refit.curve);
       });
       one.refit.group = static_cast<std::size_t>(same - groups.begin());
       if (same == groups.end()) groups.push_back(&one);
@@ -190,6 +185,15 @@ const Refit* best_rival(const std::vector<Refit>& refits, Test test) {
 }
 
 }  // namespace
+
+std::string rung_name(int rung) {
+  return (rung > 0 ? "penalty x " : "penalty / ") + brief(std::pow(kSweepFactor, std::abs(rung)));
+}
+
+bool much_the_same(double path_difference, double order_agreement, const Curve& a, const Curve& b) {
+  return path_difference <= kSamePath && order_agreement >= kSameOrder &&
+         std::abs(std::log(a.length() / b.length())) <= kSameLength;
+}
 
 std::optional<Finding> check_refits(const Subject& subject, const Fitted& fitted,
                                     Diagnosis& diagnosis) {

@@ -41,7 +41,7 @@ Alignment align(std::vector<double> from, std::span<const double> to, double slo
 
 Matrix intervals(MatrixView points, double level, std::size_t replicates,
                  std::optional<double> length, const ProjectOptions& options,
-                 const std::function<Moves(MatrixView)>& moves_of) {
+                 const std::function<Moves(MatrixView, std::size_t)>& moves_of) {
   const Rows rows{points, {}, options.missing};
   check_rows(rows);
   Matrix bounds(points.rows(), 2);
@@ -50,7 +50,8 @@ Matrix intervals(MatrixView points, double level, std::size_t replicates,
     Blocks blocks(rows, nullptr, chunks.begin(chunk), chunks.end(chunk));
     while (blocks.next()) {
       Moves moves = moves_of({blocks.values().data(), blocks.count(), points.cols(),
-                              static_cast<std::ptrdiff_t>(points.cols()), 1});
+                              static_cast<std::ptrdiff_t>(points.cols()), 1},
+                             blocks.first());
       for (std::size_t i = 0; i < blocks.count(); ++i) {
         const auto out = bounds[blocks.first() + i];
         const double own = out[0] = out[1] = moves.own[i];

@@ -42,8 +42,9 @@ struct Moves {
 };
 
 /// The middle `level` of each row's moves, about its position, and within `length` if given.
+/// `moves_of` takes a block of rows, and the number of its first.
 Matrix intervals(MatrixView points, double level, std::size_t replicates,
                  std::optional<double> length, const ProjectOptions& options,
-                 const std::function<Moves(MatrixView)>& moves_of);
+                 const std::function<Moves(MatrixView, std::size_t)>& moves_of);
 
 }  // namespace midline

@@ -80,8 +80,9 @@ Matrix moves_of(const TreeBootstrap& bootstrap, MatrixView rows,
 
 }  // namespace
 
-TreeBootstrap bootstrap(MatrixView points, const Lineages& found, const LineageOptions& options,
-                        std::size_t replicates, const std::function<void()>& poll) {
+TreeBootstrap bootstrap_tree(MatrixView points, const Lineages& found,
+                             const LineageOptions& options, std::size_t replicates,
+                             const std::function<void()>& poll) {
   check_replicates(replicates);
   const TreeSubject subject(points, found, options, poll);
   const double length = longest(found.tree);
@@ -104,7 +105,7 @@ Matrix interval(const TreeBootstrap& bootstrap, MatrixView points, double level,
   const auto path = lineage ? tree.data().paths[*lineage] : std::vector<std::size_t>{};
   const double length = lineage ? tree.data().curves[*lineage].length() : longest(tree);
   return intervals(points, level, bootstrap.replicates.size(), length, options,
-                   [&](MatrixView block) {
+                   [&](MatrixView block, std::size_t /*first*/) {
                      Assignment placed = tree.project(block, {Missing::kPartial, 1, {}});
                      Moves moves{std::move(placed.mean_position), moves_of(bootstrap, block, path)};
                      for (std::size_t i = 0; lineage && i < block.rows(); ++i)

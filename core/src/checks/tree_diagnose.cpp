@@ -6,8 +6,8 @@
 
 namespace midline {
 
-TreeDiagnosis diagnose(MatrixView points, const Lineages& found, const LineageOptions& options,
-                       const std::function<void()>& poll) {
+TreeDiagnosis diagnose_tree(MatrixView points, const Lineages& found, const LineageOptions& options,
+                            const std::function<void()>& poll) {
   const TreeSubject subject(points, found, options, poll);
   const Order own(subject.positions, false);
   const auto refit = [&](std::size_t k) -> TreeRefit {

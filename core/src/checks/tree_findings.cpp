@@ -17,6 +17,9 @@ constexpr double kMostAstray = 0.25;
 /// Lineages that leave out more of the rows than this may lack a root or a branch.
 constexpr double kMostLeftOut = 0.25;
 
+/// An edge contradicts the times if it goes back past this share of the rows.
+constexpr double kMostBackwards = 0.25;
+
 enum class Rank { kNote, kDoubt };
 
 Rank doubt_if(bool grave) { return grave ? Rank::kDoubt : Rank::kNote; }
@@ -131,6 +134,19 @@ struct Examiner {
          {"weak_edges", real(edges.size())}});
   }
 
+  void against_time(const Topology& tree) {
+    if (clusters.times.empty()) return;
+    for (std::size_t k = 0; k < tree.parent.size(); ++k) {
+      const double back = clusters.times[tree.parent[k]] - clusters.times[k];
+      if (!(back > kMostBackwards)) continue;
+      const std::vector which = {clusters.numbers[tree.parent[k]], clusters.numbers[k]};
+      add(Rank::kDoubt, "time_conflict",
+          quoted(clusters.labels[which[1]]) + " follows " + quoted(clusters.labels[which[0]]) +
+              ", though its rows are earlier.",
+          "Check the times and the root.", which, {{"share_of_times_between", back}});
+    }
+  }
+
   void overlapping(std::span<const std::size_t> groups) {
     std::vector<std::size_t> which;
     for (const std::size_t k : groups) which.push_back(clusters.numbers[k]);
@@ -194,6 +210,7 @@ std::vector<Finding> tree_findings(const Lineages& result, const Clusters& clust
   examiner.split();
   examiner.scattered();
   for (const ClusterPath& ring : arrangement.rings) examiner.loop(ring);
+  examiner.against_time(arrangement.tree);
   examiner.weak(stability.upsets);
   if (examiner.given()) {
     examiner.overlapping(misplaced);

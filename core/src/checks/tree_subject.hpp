@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "midline/lineages.hpp"
+#include "midline/tree_checks.hpp"
 #include "search/tree_refit.hpp"
 
 namespace midline {
@@ -34,5 +34,12 @@ class TreeSubject {
   void draw(const Rows& rows, const Lineages& found, const LineageOptions& options);
   [[nodiscard]] Regrown nearest_start(const Stretches& fitted, std::span<const double> df) const;
 };
+
+/// `diagnose` and `bootstrap` for lineages that have no chart.
+TreeDiagnosis diagnose_tree(MatrixView points, const Lineages& found, const LineageOptions& options,
+                            const std::function<void()>& poll);
+TreeBootstrap bootstrap_tree(MatrixView points, const Lineages& found,
+                             const LineageOptions& options, std::size_t replicates,
+                             const std::function<void()>& poll);
 
 }  // namespace midline

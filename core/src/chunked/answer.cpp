@@ -42,12 +42,18 @@ Message answer(std::span<const double> question, MatrixView chunk, std::span<con
                std::size_t first_row, int threads) {
   Reader reader(question);
   const auto kind = reader.one<Question>();
-  const Rows rows{chunk, weights, reader.one<Missing>(), false};
+  Rows rows{chunk, weights, reader.one<Missing>(), false};
+  const Workers workers(threads, {});
   try {
-    return answer_for(rows, kind, reader, first_row, {threads, {}});
+    Matrix mapped;
+    for (const Chart& chart : reader.many<Chart>()) {
+      mapped = Globe(chart, chunk.cols()).on_map(rows, workers);
+      rows.points = mapped;
+    }
+    return answer_for(rows, kind, reader, first_row, workers);
   } catch (const InputError& error) {
     if (!error.row()) throw;
-    throw InputError(error.cause(), *error.row() + first_row, error.column());
+    throw InputError(error.fault(), *error.row() + first_row, error.column());
   }
 }
 
@@ -56,6 +62,7 @@ Message combine(std::span<const double> question, const std::vector<Message>& an
   Reader reader(question);
   const auto kind = reader.one<Question>();
   reader.one<Missing>();
+  reader.many<Chart>();
   if (kind == Question::kSurvey) {
     std::vector<Survey> parts;
     parts.reserve(answers.size());

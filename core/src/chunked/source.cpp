@@ -9,11 +9,13 @@ namespace {
 
 class ChunkedSource : public Source {
  public:
-  ChunkedSource(const ChunkedRows& chunks, Missing missing)
-      : Source(chunks.rows, chunks.cols), chunks_(chunks), missing_(missing) {}
+  ChunkedSource(const ChunkedRows& chunks, Missing missing, const std::optional<Chart>& chart)
+      : Source(chunks.rows, chunks.cols), chunks_(chunks), missing_(missing) {
+    if (chart) charts_.push_back(*chart);
+  }
 
   [[nodiscard]] Writer begin(Question question) const {
-    return Writer().one(question).one(missing_);
+    return Writer().one(question).one(missing_).many(charts_);
   }
   [[nodiscard]] Message ask(const Writer& question) const {
     return combine(question.message(), chunks_.ask(question.message()));
@@ -34,6 +36,7 @@ class ChunkedSource : public Source {
  private:
   const ChunkedRows& chunks_;
   Missing missing_;
+  std::vector<Chart> charts_;  // one or none
   mutable std::optional<double> total_weight_;
 };
 
@@ -71,9 +74,10 @@ std::unique_ptr<Objective> ChunkedSource::objective(const Frame& frame,
 
 }  // namespace
 
-std::unique_ptr<Source> chunked_source(const ChunkedRows& rows, Missing missing) {
+std::unique_ptr<Source> chunked_source(const ChunkedRows& rows, Missing missing,
+                                       const std::optional<Chart>& chart) {
   check_columns(rows.cols);
-  return std::make_unique<ChunkedSource>(rows, missing);
+  return std::make_unique<ChunkedSource>(rows, missing, chart);
 }
 
 }  // namespace midline

@@ -8,6 +8,7 @@
 namespace midline {
 
 /// The side of a chunked fit that asks the questions. `rows` must outlive it.
-std::unique_ptr<Source> chunked_source(const ChunkedRows& rows, Missing missing);
+std::unique_ptr<Source> chunked_source(const ChunkedRows& rows, Missing missing,
+                                       const std::optional<Chart>& chart = {});
 
 }  // namespace midline

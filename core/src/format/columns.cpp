@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cctype>
 #include <cmath>
 #include <string_view>
 #include <vector>
@@ -66,7 +67,37 @@ double variance_of(MatrixView points, std::size_t column) {
   return spread.weight > 0 ? spread.squares / spread.weight : 0;
 }
 
+/// A name's letters in lower case, less what GBIF, Movebank and loggers put about it.
+std::string stem_of(const std::string& name) {
+  std::string stem;
+  for (const char letter : name) {
+    const auto byte = static_cast<unsigned char>(letter);
+    if (byte < 128 && std::isalnum(byte) != 0) stem += static_cast<char>(std::tolower(byte));
+  }
+  for (const std::string_view word : {"decimal", "location", "gps"}) {
+    if (stem.starts_with(word)) stem.erase(0, word.size());
+  }
+  for (const std::string_view word : {"degrees", "deg", "dd"}) {
+    if (stem.ends_with(word)) stem.resize(stem.size() - word.size());
+  }
+  return stem;
+}
+
 }  // namespace
+
+std::optional<LonLat> find_lonlat(std::span<const std::string> names, std::optional<bool> lonlat,
+                                  bool standardize) {
+  if (!lonlat.value_or(!standardize)) return std::nullopt;
+  std::vector<std::size_t> east;
+  std::vector<std::size_t> north;
+  for (std::size_t j = 0; j < names.size(); ++j) {
+    const std::string stem = stem_of(names[j]);
+    if (stem == "lon" || stem == "long" || stem == "lng" || stem == "longitude") east.push_back(j);
+    if (stem == "lat" || stem == "latitude") north.push_back(j);
+  }
+  if (east.size() == 1 && north.size() == 1) return LonLat{east[0], north[0]};
+  return lonlat ? std::optional(LonLat{}) : std::nullopt;
+}
 
 bool may_name_rows(const std::string& name) { return sign_of(name) != Sign::kNone; }
 

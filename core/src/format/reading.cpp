@@ -3,6 +3,7 @@
 #include <set>
 #include <utility>
 
+#include "midline/limits.hpp"
 #include "midline/saved.hpp"
 #include "support/numeric.hpp"
 #include "support/require.hpp"
@@ -90,16 +91,30 @@ class Part {
   bool item_;
 };
 
+std::optional<Chart> chart_in(const Part& fields) {
+  if (fields.is_null()) return std::nullopt;
+  const auto column = [&](std::string_view key) {
+    if (!fields[key].is_between(0, limits::kColumns))
+      fields[key].refuse("must be a column's index");
+    return static_cast<std::size_t>(fields[key].number());
+  };
+  return Chart{{column("longitude_column"), column("latitude_column")},
+               fields["longitude"].number(),
+               fields["latitude"].number()};
+}
+
 Curve curve_in(const Part& fields) {
   const Part degree = fields["degree"];
   if (!degree.is_between(1, 1) && !degree.is_between(3, 3)) degree.refuse("must be 1 or 3");
   std::vector<double> centre = fields["centre"].numbers();
+  Matrix points = fields["points"].points(centre.size());
   return Curve({.degree = static_cast<int>(degree.number()),
                 .closed = fields["closed"].must_be<bool>("true or false"),
-                .points = fields["points"].points(centre.size()),
+                .points = std::move(points),
                 .centre = std::move(centre),
                 .scale = fields["scale"].numbers(),
-                .cutoff = fields["cutoff"].numbers()});
+                .cutoff = fields["cutoff"].numbers(),
+                .chart = chart_in(fields["chart"])});
 }
 
 std::optional<std::vector<std::string>> columns_in(const Part& columns, std::size_t count) {
@@ -193,17 +208,16 @@ std::string kind_of(const Part& file, Wanted wanted) {
 std::variant<SavedCurve, SavedTree> from_json(const Json& file, Wanted wanted) {
   const Part whole(file, "the file");
   const std::string kind = kind_of(whole, wanted);
-  const int latest = kind == "tree" ? 2 : 1;
+  constexpr int kLatest = 2;
   const Part version = whole["version"];
-  if (const auto* number = version.as<std::int64_t>(); number != nullptr && *number > latest) {
+  if (const auto* number = version.as<std::int64_t>(); number != nullptr && *number > kLatest) {
     throw InputError(Fault{"later_version", "",
                            "this " + kind + " file has version " + std::to_string(*number) +
-                               ", and this midline reads up to version " + std::to_string(latest) +
+                               ", and this midline reads up to version " + std::to_string(kLatest) +
                                ". Upgrade midline."});
   }
   try {
-    if (!version.is_between(1, latest))
-      version.refuse(latest == 1 ? "must be 1" : "must be 1 or 2");
+    if (!version.is_between(1, kLatest)) version.refuse("must be 1 or 2");
     if (kind == "tree") return saved_tree(whole);
     return saved_curve(whole);
   } catch (const InputError& error) {

@@ -17,6 +17,10 @@ constexpr std::size_t kMostLabels = 8;
 
 std::string whole_percent(double share) { return brief(std::nearbyint(100 * share)) + "%"; }
 
+std::string length_of(const Curve& curve) {
+  return curve.data().chart ? readable(curve.length(), 4) + " m" : brief(curve.length(), 4);
+}
+
 std::string laid_out(const std::string& title, Facts facts, const Remarks& remarks,
                      const Terms& terms) {
   for (std::string& warning : other_warnings(remarks))
@@ -59,7 +63,7 @@ std::string describe_lineage(const TreeFacts& found, std::size_t lineage) {
   Names steps;
   for (const std::size_t k : found.tree.data().paths[lineage]) steps.push_back(found.labels.at(k));
   if (steps.size() > kMostSteps) *steps.erase(steps.begin() + 3, steps.end() - 6) = "...";
-  return joined(steps, " > ") + " (length " + brief(found.tree.data().curves[lineage].length(), 4) +
+  return joined(steps, " > ") + " (length " + length_of(found.tree.data().curves[lineage]) +
          (found.members.empty() ? "" : ", " + counted(found.members.at(lineage), "row")) + ")";
 }
 
@@ -113,19 +117,19 @@ std::string summary(const FitFacts& fit, const Remarks& remarks, const Terms& te
   const Curve& curve = fit.curve;
   const std::string decided =
       std::string(curve.closed() ? ", closed" : ", left open") + " to suit the data";
-  return laid_out(
-      (curve.closed() ? "Closed principal curve, " : "Open principal curve, ") + name_of(fit.loss) +
-          " loss",
-      {{"data", fit.rows},
-       {"curve", "length " + brief(curve.length(), 4) + " in " +
-                     describe_columns(curve.dimensions(), terms.columns) +
-                     (fit.left_to_data ? decided : "")},
-       {"smoothness", "df " + readable(fit.df) + ", penalty " + brief(fit.penalty)},
-       {"explained", percent(fit.variance_explained) + " of the variance"},
-       {"start",
-        fit.start + (fit.candidates == 0 ? "" : ", the best of " + std::to_string(fit.candidates))},
-       {"status", describe(fit.stop, fit.iterations)}},
-      remarks, terms);
+  return laid_out((curve.closed() ? "Closed principal curve, " : "Open principal curve, ") +
+                      name_of(fit.loss) + " loss",
+                  {{"data", fit.rows},
+                   {"curve", "length " + length_of(curve) + " in " +
+                                 describe_columns(curve.dimensions(), terms.columns) +
+                                 (fit.left_to_data ? decided : "")},
+                   {"smoothness", "df " + readable(fit.df) + ", penalty " + brief(fit.penalty)},
+                   {"explained", percent(fit.variance_explained) + " of the variance"},
+                   {"start", fit.start + (fit.candidates == 0 || fit.start == "time"
+                                              ? ""
+                                              : ", the best of " + std::to_string(fit.candidates))},
+                   {"status", describe(fit.stop, fit.iterations)}},
+                  remarks, terms);
 }
 
 Facts describe(const TreeFacts& found, const Terms& terms) {

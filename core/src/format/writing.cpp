@@ -59,10 +59,19 @@ Json json(const Space& space) {
                        {"loadings", json(space.loadings.values)}}};
 }
 
+Json json(const Chart& chart) {
+  return {Json::Object{{"longitude_column", json(chart.columns.longitude)},
+                       {"latitude_column", json(chart.columns.latitude)},
+                       {"longitude", json(chart.longitude)},
+                       {"latitude", json(chart.latitude)}}};
+}
+
 Json::Object fields_of(const CurveData& curve) {
-  return {{"degree", {std::int64_t{curve.degree}}}, {"closed", {curve.closed}},
-          {"centre", json(curve.centre)},           {"scale", json(curve.scale)},
-          {"cutoff", json(curve.cutoff)},           {"points", json(curve.points)}};
+  Json::Object fields = {{"degree", {std::int64_t{curve.degree}}}, {"closed", {curve.closed}},
+                         {"centre", json(curve.centre)},           {"scale", json(curve.scale)},
+                         {"cutoff", json(curve.cutoff)},           {"points", json(curve.points)}};
+  if (curve.chart) fields.insert(fields.begin(), {"chart", json(*curve.chart)});
+  return fields;
 }
 
 Json json(const Curve& curve) { return {fields_of(curve.data())}; }
@@ -82,7 +91,7 @@ std::string file(const std::string& kind, int version, const Saved& saved, Json:
 std::string to_json(const SavedCurve& saved) {
   Json::Object fields = fields_of(saved.curve.data());
   fields.insert(fields.begin(), {"fit", json(saved.fit)});
-  return file("curve", 1, saved, std::move(fields));
+  return file("curve", saved.curve.data().chart ? 2 : 1, saved, std::move(fields));
 }
 
 std::string to_json(const SavedTree& saved) {

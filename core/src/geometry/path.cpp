@@ -113,18 +113,24 @@ double Path::position(Place place) const {
   return std::min(start_[place.piece] + length_within(place), start_[place.piece + 1]);
 }
 
-Place Path::place(double position) const {
-  if (closed_) position -= length() * std::floor(position / length());
+Place Path::rough_place(double position) const {
+  position = wrapped(position);
   if (!(position > 0)) return {};
   if (position >= length()) return end();
   const auto after = std::upper_bound(start_.begin(), start_.end(), position);
   const auto piece = static_cast<std::size_t>(after - start_.begin()) - 1;
+  return {piece, 2 * (position - start_[piece]) / (*after - start_[piece]) - 1};
+}
+
+Place Path::place(double position) const {
+  auto [piece, tau] = rough_place(position);
+  position = wrapped(position);
+  if (!(position > 0 && position < length())) return {piece, tau};
   const double wanted = position - start_[piece];
-  const double whole = *after - start_[piece];
+  const double whole = start_[piece + 1] - start_[piece];
 
   double low = -1;
   double high = 1;
-  double tau = 2 * wanted / whole - 1;
   for (int round = 0; round < 60; ++round) {
     const double excess = length_within({piece, tau}) - wanted;
     if (std::abs(excess) <= 1e-13 * whole) break;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <cmath>
 #include <cstddef>
 #include <memory>
 #include <span>
@@ -65,6 +66,9 @@ class Path {
   /// The inverse of `position`, wrapped round a loop and clamped to an open path.
   [[nodiscard]] Place place(double position) const;
 
+  /// The same for `rough_position`.
+  [[nodiscard]] Place rough_place(double position) const;
+
   /// The point, and its first and second derivatives with respect to tau.
   void point(Place place, std::span<double> out) const;
   void velocity(Place place, std::span<double> out) const;
@@ -90,6 +94,9 @@ class Path {
 
  private:
   [[nodiscard]] double length_within(Place place) const;
+  [[nodiscard]] double wrapped(double position) const {
+    return closed_ ? position - length() * std::floor(position / length()) : position;
+  }
 
   std::vector<double> coefficients_;
   std::size_t dimensions_;

@@ -8,40 +8,52 @@
 #include "support/numeric.hpp"
 
 namespace midline {
-namespace {
 
-/// The index's bounds do not hold within a subset of the columns, so this bounds each piece by a
-/// ball about its middle. No point of a piece is farther from there than the piece is long.
-Foot project_partial(const Path& path, std::span<double> row) {
+// The index's bounds do not hold within a subset of the columns or of the pieces, so this bounds
+// each piece by a ball about its middle. No point of a piece is farther from there than it is long.
+Foot project_between(const Path& path, std::span<double> row, Place from, Place to) {
   std::vector<std::size_t> present;
+  present.reserve(row.size());
   for (std::size_t j = 0; j < row.size(); ++j) {
     if (!std::isnan(row[j])) present.push_back(j);
   }
   if (present.empty()) return {{}, kNaN};
 
-  std::vector<double> at_middle(path.pieces());
-  for (std::size_t piece = 0; piece < path.pieces(); ++piece) {
-    const auto c = path.coefficients(piece);
-    for (const std::size_t j : present) at_middle[piece] += square(row[j] - c[4 * j]);
+  const bool wraps = to.piece < from.piece || (to.piece == from.piece && to.tau < from.tau);
+  std::vector<double> at_middle(to.piece + (wraps ? path.pieces() : 0) - from.piece + 1);
+  const auto piece_of = [&](std::size_t k) {
+    return from.piece + k - (from.piece + k < path.pieces() ? 0 : path.pieces());
+  };
+  const auto length_of = [&](std::size_t piece) {
+    return path.rough_position({piece, 1}) - path.rough_position({piece, -1});
+  };
+  for (std::size_t k = 0; k < at_middle.size(); ++k) {
+    const auto c = path.coefficients(piece_of(k));
+    for (const std::size_t j : present) at_middle[k] += square(row[j] - c[4 * j]);
   }
-  const double within = std::sqrt(at_middle[index_of_min(at_middle)]);
+  // The middle of the first or last piece may be out of bounds.
+  const std::size_t nearest = index_of_min(at_middle);
+  const bool outermost = nearest == 0 || nearest + 1 == at_middle.size();
+  const double within =
+      std::sqrt(at_middle[nearest]) + (outermost ? length_of(piece_of(nearest)) : 0);
 
   Foot best = {{}, kInfinity};
-  for (std::size_t piece = 0; piece < path.pieces(); ++piece) {
-    const double radius = path.rough_position({piece, 1}) - path.rough_position({piece, -1});
-    if (at_middle[piece] > square(within + radius) * (1 + 1e-14)) continue;
+  for (std::size_t k = 0; k < at_middle.size(); ++k) {
+    const std::size_t piece = piece_of(k);
+    if (at_middle[k] > square(within + length_of(piece)) * (1 + 1e-14)) continue;
     std::array<double, 5> own{};
     std::array<double, 4> along{};
     for (const std::size_t j : present) {
       const double* c = &path.coefficients(piece)[4 * j];
       add_own_slope(c, own);
-      for (std::size_t k = 1; k < 4; ++k) along[k] += (row[j] - c[0]) * c[k];
+      for (std::size_t power = 1; power < 4; ++power) along[power] += (row[j] - c[0]) * c[power];
     }
     const Slope slope = {-along[1], own[0] - 2 * along[2], own[1] - 3 * along[3], own[2], own[3],
                          own[4]};
-    const double tau = global_minimum(slope);
-    const Foot found = {{piece, tau}, at_middle[piece] + rise(slope, tau)};
-    if (improves(found, best, at_middle[piece])) best = found;
+    const double tau = std::clamp(global_minimum(slope), k == 0 ? from.tau : -1,
+                                  k + 1 == at_middle.size() ? to.tau : 1);
+    const Foot found = {{piece, tau}, at_middle[k] + rise(slope, tau)};
+    if (improves(found, best, at_middle[k])) best = found;
   }
 
   std::vector<double> foot(row.size());
@@ -49,8 +61,6 @@ Foot project_partial(const Path& path, std::span<double> row) {
   for (std::size_t j = 0; j < row.size(); ++j) row[j] = std::isnan(row[j]) ? 0 : row[j] - foot[j];
   return {best.place, dot(row, row)};
 }
-
-}  // namespace
 
 Projector::Projector(const SegmentIndex& index, const Kernels& variant)
     : index_(index),
@@ -65,7 +75,7 @@ void Projector::project(std::span<double> rows, std::span<Foot> feet) {
   const std::size_t d = index_.path().dimensions();
   for (std::size_t i = 0; i < feet.size(); ++i) {
     if (feet[i].squared_distance == kInfinity)
-      feet[i] = project_partial(index_.path(), rows.subspan(i * d, d));
+      feet[i] = project_between(index_.path(), rows.subspan(i * d, d), {}, index_.path().end());
   }
 }
 

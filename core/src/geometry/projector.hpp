@@ -9,6 +9,10 @@
 
 namespace midline {
 
+/// As `Projector::project` for one row, but only from one place to another, which on a loop may be
+/// round its end. It needs no index, and takes time in proportion to the pieces between them.
+Foot project_between(const Path& path, std::span<double> row, Place from, Place to);
+
 /// Finds nearest points on an indexed path. It holds working memory, so each thread needs its own.
 class Projector {
  public:

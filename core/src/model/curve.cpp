@@ -5,12 +5,10 @@
 #include <string>
 #include <utility>
 
-#include "data/blocks.hpp"
-#include "geometry/projector.hpp"
 #include "geometry/roughness.hpp"
 #include "midline/error.hpp"
 #include "midline/limits.hpp"
-#include "model/curve_geometry.hpp"
+#include "model/stretches.hpp"
 #include "support/text.hpp"
 #include "support/workers.hpp"
 
@@ -66,12 +64,27 @@ Matrix along(const Path& path, std::span<const double> positions, std::size_t co
   return result;
 }
 
+Matrix in_data_units(const Curve::Geometry& geometry, Matrix points) {
+  geometry.frame.leave(points.values());
+  if (!geometry.globe) return points;
+  Matrix degrees(points.rows(), points.cols() - 1);
+  for (std::size_t i = 0; i < points.rows(); ++i)
+    geometry.globe->space_to_degrees(points[i], degrees[i]);
+  return degrees;
+}
+
 }  // namespace
 
 void check_columns(const Curve& curve, MatrixView points) {
   if (points.cols() == curve.dimensions()) return;
   throw InputError("the curve has " + counted(curve.dimensions(), "column") +
                    ", but the points have " + std::to_string(points.cols()) + ".");
+}
+
+void make_room(Projection& out, std::size_t rows, bool sides) {
+  out.position.resize(rows);
+  out.distance.resize(rows);
+  out.offset.resize(sides ? rows : 0);
 }
 
 void record_feet(const Path& path, std::span<const Foot> feet, std::size_t first, Projection& out) {
@@ -82,8 +95,32 @@ void record_feet(const Path& path, std::span<const Foot> feet, std::size_t first
   }
 }
 
+void record_sides(const Path& path, std::span<const Foot> feet, std::span<const double> residuals,
+                  std::size_t first, Projection& out, Point origin) {
+  const std::size_t d = path.dimensions();
+  std::vector<double> heading(d);
+  std::vector<double> foot(d);
+  for (std::size_t i = 0; i < feet.size() && !out.offset.empty(); ++i) {
+    const Point residual = residuals.subspan(i * d, d);
+    double size = out.distance[first + i];
+    if (std::isnan(size)) {
+      out.offset[first + i] = kNaN;
+      continue;
+    }
+    path.velocity(feet[i].place, heading);
+    double side = heading[0] * residual[1] - heading[1] * residual[0];
+    if (!origin.empty()) {
+      path.point(feet[i].place, foot);
+      add_scaled(foot, 1, origin);
+      side = dot(cross(heading, residual), foot);
+      if (d > 3) size = std::sqrt(dot(residual.first(3), residual));
+    }
+    out.offset[first + i] = side < 0 ? -size : size;
+  }
+}
+
 void flag_outliers(const Curve& curve, Projection& rows, const Workers& workers) {
-  const std::vector<double>& cutoff = curve.data().cutoff;
+  const std::vector<double>& cutoff = curve.geometry().cutoff;
   rows.outlier.assign(rows.distance.size(), 0);
   if (cutoff.empty()) return;
   const double least = cutoff[index_of_min(cutoff)];
@@ -103,9 +140,14 @@ Curve::Curve(CurveData data) {
   if (!(path.length() > 1e-10 / limits::kMagnitude)) {
     throw InputError("the curve has no length: it needs two distinct points.");
   }
+  if (const std::optional<Chart> chart = data.chart) {
+    geometry_ = std::make_shared<Geometry>(geometry_in_space(std::move(data), *chart, path));
+    return;
+  }
   Frame frame{data.centre, data.scale};
-  geometry_ = std::make_shared<Geometry>(
-      Geometry{std::move(data), std::move(frame), SegmentIndex(std::move(path))});
+  std::vector<double> cutoff = data.cutoff;
+  geometry_ = std::make_shared<Geometry>(Geometry{
+      std::move(data), std::move(frame), SegmentIndex(std::move(path)), std::move(cutoff)});
 }
 
 const CurveData& Curve::data() const { return geometry_->data; }
@@ -115,7 +157,7 @@ double Curve::length() const { return geometry_->index.path().length(); }
 double Curve::roughness() const {
   const Path& path = geometry_->index.path();
   if (data().degree == 1) return corner_turning(path) > 0 ? kInfinity : 0;
-  return midline::roughness(path);
+  return midline::roughness(data().chart ? Path::from_bezier(data().points, 3, closed()) : path);
 }
 
 Matrix Curve::vertices() const {
@@ -127,29 +169,36 @@ Matrix Curve::vertices() const {
     constexpr std::size_t kFewestSegments = 1024;
     const std::size_t per_piece =
         std::max<std::size_t>(8, (kFewestSegments + path.pieces() - 1) / path.pieces());
-    result = Matrix(path.pieces() * per_piece + 1, dimensions());
-    for (std::size_t i = 0; i + 1 < result.rows(); ++i) {
+    const std::size_t last = path.pieces() * per_piece;
+    result = Matrix(last + 1, path.dimensions());
+    for (std::size_t i = 0; i < last; ++i) {
       path.point({i / per_piece, 2 * real(i % per_piece) / real(per_piece) - 1}, result[i]);
     }
-    assign(result[0], data().points[0]);
-    assign(result[result.rows() - 1], data().points[data().points.rows() - 1]);
+    path.point(closed() ? Place{} : path.end(), result[last]);
+    if (!data().chart) {
+      assign(result[0], data().points[0]);
+      assign(result[last], data().points[data().points.rows() - 1]);
+    }
   }
-  geometry_->frame.leave(result.values());
-  return result;
+  return in_data_units(*geometry_, std::move(result));
 }
 
 Matrix Curve::at(std::span<const double> positions) const {
   const Path& path = geometry_->index.path();
-  return along(path, positions, dimensions(), [&](Place place, std::span<double> out) {
-    path.point(place, out);
-    geometry_->frame.leave(out);
-  });
+  const auto point = [&](Place place, std::span<double> out) { path.point(place, out); };
+  return in_data_units(*geometry_, along(path, positions, path.dimensions(), point));
 }
 
 Matrix Curve::tangent(std::span<const double> positions) const {
   const Path& path = geometry_->index.path();
   return along(path, positions, dimensions(), [&](Place place, std::span<double> out) {
-    path.velocity(place, out);
+    if (const std::optional<Globe>& globe = geometry_->globe) {
+      std::vector<double> velocity(path.dimensions());
+      path.velocity(place, velocity);
+      globe->direction_on_ground(point_in_space(*geometry_, place), velocity, out);
+    } else {
+      path.velocity(place, out);
+    }
     for (std::size_t j = 0; j < out.size(); ++j) out[j] *= data().scale[j];
     normalise(out);
   });
@@ -158,32 +207,15 @@ Matrix Curve::tangent(std::span<const double> positions) const {
 std::vector<double> Curve::curvature(std::span<const double> positions) const {
   const Path& path = geometry_->index.path();
   const Matrix result = along(path, positions, 1, [&](Place place, std::span<double> out) {
-    out[0] = midline::curvature(path, place);
+    out[0] =
+        data().chart ? curvature_on_ground(*geometry_, place) : midline::curvature(path, place);
   });
   return {result.values().begin(), result.values().end()};
 }
 
 Projection Curve::project(MatrixView points, const ProjectOptions& options) const {
-  check_columns(*this, points);
-  const Rows rows{points, {}, options.missing};
-  check_rows(rows);
-  const std::size_t n = rows.size();
-  Projection result{std::vector<double>(n), std::vector<double>(n), {}};
-  const Path& path = geometry_->index.path();
-  const Workers workers(options.threads, options.poll);
-
-  const Chunks chunks(n, dimensions());
-  workers.run(chunks.count(), [&](std::size_t chunk) {
-    Projector projector(geometry_->index);
-    Blocks blocks(rows, &geometry_->frame, chunks.begin(chunk), chunks.end(chunk));
-    std::vector<Foot> feet(blocks.capacity());
-    while (blocks.next()) {
-      projector.project(blocks.values(), std::span(feet).first(blocks.count()));
-      record_feet(path, std::span(feet).first(blocks.count()), blocks.first(), result);
-    }
-  });
-  flag_outliers(*this, result, workers);
-  return result;
+  const InSpace given(*this, points, options);
+  return project_within(*this, given, allowed_stretches(*this, given, options));
 }
 
 }  // namespace midline

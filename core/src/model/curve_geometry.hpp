@@ -1,8 +1,10 @@
 #pragma once
 
+#include <optional>
 #include <span>
 
 #include "data/frame.hpp"
+#include "data/globe.hpp"
 #include "geometry/segment_index.hpp"
 #include "geometry/simd/kernels.hpp"
 #include "midline/curve.hpp"
@@ -13,8 +15,11 @@ namespace midline {
 
 struct Curve::Geometry {
   CurveData data;
+  /// With a globe these three are in space, and have a column more than the data.
   Frame frame;
   SegmentIndex index;
+  std::vector<double> cutoff;
+  std::optional<Globe> globe{};
 };
 
 /// A curve in the data's units, from cubic Bezier points in `frame`.
@@ -25,8 +30,14 @@ inline Curve make_curve(Matrix bezier, bool closed, const Frame& frame) {
 /// Refuses points with another number of columns than the curve.
 void check_columns(const Curve& curve, MatrixView points);
 
+void make_room(Projection& out, std::size_t rows, bool sides);
+
 /// Writes the positions and distances of these feet, from row `first` on.
 void record_feet(const Path& path, std::span<const Foot> feet, std::size_t first, Projection& out);
+
+/// Then their offsets, if there is room for them. `origin` is empty unless the path is in space.
+void record_sides(const Path& path, std::span<const Foot> feet, std::span<const double> residuals,
+                  std::size_t first, Projection& out, Point origin = {});
 
 /// Sets the outlier flags of rows whose positions and distances on `curve` are known.
 void flag_outliers(const Curve& curve, Projection& rows, const Workers& workers);

@@ -8,8 +8,8 @@
 
 #include "data/blocks.hpp"
 #include "geometry/projector.hpp"
-#include "model/curve_geometry.hpp"
 #include "model/membership.hpp"
+#include "model/on_globe.hpp"
 #include "support/numeric.hpp"
 #include "support/require.hpp"
 
@@ -21,8 +21,9 @@ void check_curves(const std::vector<Curve>& curves) {
     require(!curve.closed() && !curve.data().cutoff.empty(),
             "each lineage must be an open curve with cutoffs.");
     require(curve.data().centre == curves[0].data().centre &&
-                curve.data().scale == curves[0].data().scale,
-            "the lineages must have the same columns, centre and scale.");
+                curve.data().scale == curves[0].data().scale &&
+                curve.data().chart == curves[0].data().chart,
+            "the lineages must have the same columns, centre and scale, and any chart.");
   }
 }
 
@@ -57,6 +58,19 @@ void check_islands(const Matrix& islands, const Curve& curve) {
           "the islands must be finite.");
 }
 
+/// In the frame of the curves' paths.
+Matrix islands_of(const TreeData& tree) {
+  const Curve::Geometry& geometry = tree.curves[0].geometry();
+  if (!geometry.globe) return tree.islands;
+  Matrix lifted;
+  for (std::size_t k = 0; k < tree.islands.rows(); ++k) {
+    std::vector<double> point = geometry.data.centre;
+    add_scaled(point, 1, tree.islands[k]);
+    lifted.append(difference(geometry.globe->map_to_space(point), geometry.frame.centre));
+  }
+  return lifted;
+}
+
 /// Whether an island's point is nearer than `squared_reach`, in the coordinates that `point` has.
 bool is_on_island(const Matrix& islands, std::span<const double> point, double squared_reach) {
   for (std::size_t k = 0; k < islands.rows(); ++k) {
@@ -71,8 +85,8 @@ bool is_on_island(const Matrix& islands, std::span<const double> point, double s
 }
 
 /// `feet` has the foot of `point` on each lineage, `stride` apart.
-void assign_row(const TreeData& tree, std::span<const double> point, const Foot* feet,
-                std::size_t stride, std::size_t row, Assignment& out) {
+void assign_row(const TreeData& tree, const Matrix& islands, std::span<const double> point,
+                const Foot* feet, std::size_t stride, std::size_t row, Assignment& out) {
   const auto foot = [&](std::size_t lineage) { return feet[lineage * stride]; };
   const auto position = [&](std::size_t lineage) {
     return tree.curves[lineage].geometry().index.path().position(foot(lineage).place);
@@ -86,14 +100,14 @@ void assign_row(const TreeData& tree, std::span<const double> point, const Foot*
   out.distance[row] = std::sqrt(least);
   out.mean_position[row] = kNaN;
   if (std::isnan(least)) return;
-  if (is_on_island(tree.islands, point, least)) {
+  if (is_on_island(islands, point, least)) {
     out.outlier[row] = 1;
     return;
   }
 
   const Curve& curve = tree.curves[nearest];
   const double own = position(nearest);
-  const double cutoff = interpolate(curve.data().cutoff, own / curve.length());
+  const double cutoff = interpolate(curve.geometry().cutoff, own / curve.length());
   out.outlier[row] = out.distance[row] > cutoff ? 1 : 0;
   double total = 0;
   double shift = 0;
@@ -122,7 +136,8 @@ Tree::Tree(TreeData data) : data_(std::move(data)) {
 
 int Tree::file_version() const {
   const auto has_first_root = [&](const auto& path) { return path[0] == data_.paths[0][0]; };
-  return std::ranges::all_of(data_.paths, has_first_root) && data_.islands.rows() == 0 ? 1 : 2;
+  const bool plain = data_.islands.rows() == 0 && !data_.curves[0].data().chart;
+  return plain && std::ranges::all_of(data_.paths, has_first_root) ? 1 : 2;
 }
 
 double Tree::shared_length(std::size_t first, std::size_t second) const {
@@ -138,16 +153,18 @@ double Tree::shared_length(std::size_t first, std::size_t second) const {
 }
 
 Assignment Tree::project(MatrixView points, const ProjectOptions& options) const {
-  check_columns(data_.curves[0], points);
-  const Rows rows{points, {}, options.missing};
-  check_rows(rows);
+  require(options.time.empty() && options.passes.empty(), "time",
+          "has no say in where rows lie on lineages. Leave it out.");
+  const InSpace given(data_.curves[0], points, options);
+  const Rows& rows = given.rows;
+  const Matrix islands = islands_of(data_);
   const std::size_t n = rows.size();
   check_memory(n, 16 * real(size()) + 17);
   Assignment result{Matrix(n, size()), Matrix(n, size()), std::vector<double>(n),
                     std::vector<double>(n), std::vector<std::uint8_t>(n)};
 
   const Chunks chunks(n, points.cols() * size());
-  Workers(options.threads, options.poll).run(chunks.count(), [&](std::size_t chunk) {
+  given.workers.run(chunks.count(), [&](std::size_t chunk) {
     std::vector<Projector> projectors;
     for (const Curve& curve : data_.curves) projectors.emplace_back(curve.geometry().index);
     Blocks blocks(rows, &data_.curves[0].geometry().frame, chunks.begin(chunk), chunks.end(chunk));
@@ -160,7 +177,7 @@ Assignment Tree::project(MatrixView points, const ProjectOptions& options) const
         projectors[lineage].project(spoilt, std::span(feet).subspan(lineage * count, count));
       }
       for (std::size_t i = 0; i < count; ++i)
-        assign_row(data_, blocks.row(i), &feet[i], count, blocks.first() + i, result);
+        assign_row(data_, islands, blocks.row(i), &feet[i], count, blocks.first() + i, result);
     }
   });
   return result;

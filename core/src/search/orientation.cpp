@@ -93,6 +93,8 @@ std::vector<double> root_positions(const Path& path, const Matrix& roots) {
   return positions;
 }
 
+}  // namespace
+
 Place place_of_roots(const Path& path, const Matrix& roots) {
   return path.place(circular_mean(root_positions(path, roots), path.length()));
 }
@@ -112,8 +114,6 @@ Matrix bezier_from(const Path& path, Place origin) {
   assign(points[points.rows() - 1], points[0]);
   return points;
 }
-
-}  // namespace
 
 bool runs_backwards(const Path& path, const Problem& problem, const std::string& start) {
   if (!problem.pins.start.empty() || !problem.pins.end.empty()) return false;

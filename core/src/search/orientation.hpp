@@ -12,6 +12,11 @@ Curve finished_curve(const Path& path, const Problem& problem, const std::string
 
 bool runs_backwards(const Path& path, const Problem& problem, const std::string& start);
 
+Place place_of_roots(const Path& path, const Matrix& roots);
+
+/// The Bezier points of a loop, starting from another place.
+Matrix bezier_from(const Path& path, Place origin);
+
 /// The mean position of the roots, as a share of the length.
 double root_share(const Path& path, const Matrix& roots);
 

@@ -59,6 +59,11 @@ struct Problem {
   }
 };
 
+/// How the rows of a fit with these options are placed on its curve.
+inline ProjectOptions placing(const FitOptions& options, const std::function<void()>& poll) {
+  return {options.missing, options.threads, poll, options.time, options.passes};
+}
+
 /// Throws InputError for options or rows that cannot be used.
 Problem prepare(const Source& source, const FitOptions& options, const Observer& observer);
 

@@ -41,8 +41,7 @@ Sums LocalObjective::sums(const SegmentIndex& index) {
   if (finished.path().pieces() != index.path().pieces()) return pass(index, false);
   last_->coefficients.assign(finished.path().coefficients().begin(),
                              finished.path().coefficients().end());
-  last_->rows.position.resize(rows_.size());
-  last_->rows.distance.resize(rows_.size());
+  make_room(last_->rows, rows_.size(), index.path().dimensions() == 2);
   return pass(finished, false, &last_->rows);
 }
 
@@ -61,7 +60,10 @@ Sums LocalObjective::pass(const SegmentIndex& index, bool freezing, Projection* 
       projector.project(blocks.values(), feet);
       for (std::size_t i = 0; freezing && i < feet.size(); ++i)
         cutoffs[i] = scale_.tube.at(path, feet[i].place);
-      if (out != nullptr) record_feet(path, feet, blocks.first(), *out);
+      if (out != nullptr) {
+        record_feet(path, feet, blocks.first(), *out);
+        record_sides(path, feet, blocks.values(), blocks.first(), *out);
+      }
       const auto weights = rows_.weights.empty()
                                ? rows_.weights
                                : rows_.weights.subspan(blocks.first(), blocks.count());

@@ -102,7 +102,7 @@ class Stage:
         _style.label_axes(ax, *plane.labels)
         low, high = _extent(plane, story)
         # Equal in the units of a distance, so that a projection meets the curve at a right angle.
-        unit = np.linalg.norm(plane.basis * story.scale[:, None], axis=0)
+        unit = np.linalg.norm(plane.basis * story.scale[:, None], axis=0) * [plane.aspect, 1]
         unit[unit == 0] = 1
         box = ax.get_position().size * self.figure.get_size_inches() * unit
         half = 0.53 * box * (((high - low) / box).max() or 1)

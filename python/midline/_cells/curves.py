@@ -15,6 +15,7 @@ from midline._curves.curve import Curve, Projection
 from midline._curves.result import Fit
 from midline._input import options as _options
 from midline._input.arrays import Floats
+from midline._input.times import Timing
 
 _SUMMARY = ("df", "penalty", "loss", "trace", "stop", "variance_explained", "start")
 
@@ -34,6 +35,9 @@ def curve_record(key: str, rows: Projection, place: Representation) -> Record:
             obs["root"] = np.isin(np.arange(len(rows.position)), root)
         if rows.weights is not None:
             obs["weight"] = rows.weights
+        for name in Timing._fields:
+            if (values := options.pop(name, None)) is not None:
+                obs[name] = values
         if (starts := options.pop("starts")) is not None:
             params["starts"] = [start if isinstance(start, str) else "given" for start in starts]
         for name in options.keys() - {"columns", "threads"}:
@@ -74,6 +78,7 @@ def stored_fit(data: Any, key: str) -> Fit:
     }
     if (root := _optional(data, key, "root")) is not None:
         options["root"] = np.flatnonzero(root).tolist() or None
+    options |= {name: _optional(data, key, name) for name in Timing._fields}
     # The vertices of a given start are not stored. The curve that it became stands in for it.
     names = entry["params"].get("starts", ())
     starts = tuple(rows.curve.vertices if name == "given" else str(name) for name in names)

@@ -3,14 +3,18 @@
 from dataclasses import dataclass
 from typing import NamedTuple, overload
 
+import numpy as np
+from numpy.typing import ArrayLike
+
 from midline import _core
-from midline._checks.refitting import DEFAULT_LEVEL, fitted, fitted_points
+from midline._checks.refitting import DEFAULT_LEVEL, fitted, fitted_points, per_row
 from midline._checks.tree_bootstrap import TreeBootstrap, bootstrap_lineages
-from midline._curves.curve import Curve, matched
+from midline._curves.curve import Curve, matched, timing_in
 from midline._curves.result import Fit
 from midline._errors import naming
 from midline._input import options as _options
 from midline._input.arrays import Data, Floats, Points
+from midline._input.times import Timing
 from midline._trees.lineages import Lineages
 from midline._words import plural
 
@@ -54,21 +58,37 @@ class Bootstrap:
     _points: Points
     _threads: int
 
-    def interval(self, level: float = DEFAULT_LEVEL, y: Data | None = None) -> Floats:
+    def interval(
+        self,
+        level: float = DEFAULT_LEVEL,
+        y: Data | None = None,
+        *,
+        time: ArrayLike | None = None,
+        passes: ArrayLike | None = None,
+    ) -> Floats:
         """The lower and upper bound on each row's position: n x 2, on the fit's scale.
 
-        The rows are the fitted ones, or those of `y`. They are projected on every replicate. A
-        dropped row gets NaN. On a loop the bounds lie either side of the position, so they may
-        pass 0 or the length.
+        The rows are the fitted ones, or those of `y` with its `time` and `passes`. They are
+        projected on every replicate. A dropped row gets NaN. On a loop the bounds lie either side
+        of the position, so they may pass 0 or the length.
         """
         if y is None:
             # The caller's array is not copied, so it may have changed since.
             points = fitted_points(self._points, self.fit, self._threads)
+            timing = Timing.remembered(self.fit.options)
         else:
             points, _ = matched(y, "y", self.fit.curve)
+            timing = timing_in(y, time, passes, len(points))
         missing = _core.Missing[self.fit.options["missing"]]
         with naming(self.fit.curve.columns):
-            return self._in_core().interval(points, _options.level(level), missing, self._threads)
+            return self._in_core().interval(
+                points, (None, *timing), _options.level(level), missing, self._threads
+            )
+
+    def _of_rows(self, level: float, rows: ArrayLike) -> Floats:
+        """The intervals of some of the fitted rows."""
+        timing = Timing.remembered(self.fit.options).of_rows(rows)
+        return self.interval(level, self._points[np.asarray(rows)], **timing)
 
     def band(self, level: float = DEFAULT_LEVEL) -> Band:
         """A tube that holds the curve at each position with that confidence."""
@@ -131,7 +151,7 @@ def bootstrap(
         options.seed = _options.count(seed, "seed", bits=64)
     count = _options.count(replicates, "replicates")
     with naming(columns):
-        found = _core.bootstrap(points, fitted(fit), fit.weights, options, count)
+        found = _core.bootstrap(points, fitted(fit), per_row(fit), options, count)
     centre, *others = (
         Replicate(Curve(each.curve, columns), each.offset, each.slope)
         for each in (found.centre, *found.replicates)

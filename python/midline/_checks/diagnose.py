@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from midline import _core
-from midline._checks.refitting import fitted, fitted_points
+from midline._checks.refitting import fitted, fitted_points, per_row
 from midline._checks.table import table
 from midline._checks.tree_diagnose import TreeDiagnosis, diagnose_lineages
 from midline._curves.curve import Curve
@@ -127,7 +127,7 @@ def diagnose(
         found = _core.diagnose(
             points,
             fitted(fit),
-            fit.weights,
+            per_row(fit),
             fit.options["starts"] or (),
             _options.recall(fit.options, threads),
         )

@@ -11,6 +11,7 @@ from midline._curves.result import Fit
 from midline._errors import InputError
 from midline._input import options as _options
 from midline._input.arrays import Data, Points
+from midline._input.times import Timing
 from midline._trees.lineages import Lineages
 from midline._words import plural
 
@@ -34,8 +35,10 @@ def fitted_points(x: Data, fit: Fit | Lineages, threads: int | None) -> Points:
         raise InputError(
             f"x has {plural(len(points), 'row')}, but the fit has {len(fit.position):,}. {_WAY_OUT}"
         )
+    timing = Timing.remembered(options).of_rows(...) if isinstance(fit, Fit) else {}
     rows = (fit.curve if isinstance(fit, Fit) else fit.tree).project(
         points,
+        **timing,
         missing="partial" if options["missing"] == "partial" else "drop",
         threads=options.get("threads") if threads is None else threads,
     )
@@ -66,6 +69,10 @@ def options_of(fit: Fit | Lineages) -> Mapping[str, Any]:
 
 def fitted(fit: Fit) -> _core.Fitted:
     return _core.Fitted(fit.curve._core, fit.penalty, _core.Stop[fit.stop])
+
+
+def per_row(fit: Fit) -> "_core.PerRow":
+    return (fit.weights, *Timing.remembered(fit.options))
 
 
 def fitted_lineages(

@@ -13,9 +13,11 @@ from numpy.typing import ArrayLike, NDArray
 from midline import _core
 from midline._errors import InputError, naming
 from midline._input.arrays import Data, Floats, Names, Points, floats, is_dask, table
-from midline._input.indexes import index_of
+from midline._input.columns import column_or_values
+from midline._input.indexes import index_of, require_same_rows
 from midline._input.matrices import matrix_of
 from midline._input.options import DEFAULT_MISSING, Missing, choice, flag, thread_count
+from midline._input.times import Timing, refuse_on_dask
 from midline._storage import saved as _saved
 from midline._words import describe_columns, plural
 
@@ -25,6 +27,7 @@ class Curve:
 
     Get one from `midline.fit`, `Curve.load`, `Curve.spline` or `Curve.polyline`. Points are in the
     data's units. After a fit with `standardize`, lengths and curvature are in standardised ones.
+    On the globe they are in metres.
     """
 
     def __init__(
@@ -78,6 +81,12 @@ class Curve:
         return self._columns
 
     @property
+    def lonlat(self) -> tuple[int, int] | None:
+        """On the globe, the indices of the columns of longitude and of latitude."""
+        columns = self._core.lonlat
+        return None if columns is None else (columns.longitude, columns.latitude)
+
+    @property
     def scale(self) -> Floats:
         """What each column is divided by before distances are measured: 1 unless standardised."""
         return np.array(self._core.scale)
@@ -105,9 +114,18 @@ class Curve:
         return _along(self._core.curvature, position)
 
     def project(
-        self, y: Data, *, missing: Missing = DEFAULT_MISSING, threads: int | None = None
+        self,
+        y: Data,
+        *,
+        time: ArrayLike | None = None,
+        passes: ArrayLike | None = None,
+        missing: Missing = DEFAULT_MISSING,
+        threads: int | None = None,
     ) -> "Projection":
         """Find each row's nearest point on the whole curve, independently of the other rows.
+
+        With `time`, and perhaps `passes`, it is the nearest point of the stretch that the row's
+        time allows. Only the order of these times counts, and not how they relate to the fit's.
 
         If both the curve and `y` have named columns, they are matched by name, and any others in
         `y` are ignored. `missing` and `threads` are as in `midline.fit`. A Dask array or data frame
@@ -117,13 +135,22 @@ class Curve:
         if is_dask(y):
             from midline import _dask
 
-            return Projection(
-                self, *_dask.project(self, *matched(y, "y", self, lazy=True), missing)
-            )
+            refuse_on_dask(time, passes)
+            *lazy, offset = _dask.project(self, *matched(y, "y", self, lazy=True), missing)
+            sided = self.dimensions == 2 or self.lonlat is not None
+            return Projection(self, *lazy, offset=offset if sided else None)
         points, columns = matched(y, "y", self)
+        timing = timing_in(y, time, passes, len(points))
         with naming(columns):
-            rows = self._core.project(points, policy, thread_count(threads))
-        return Projection(self, rows.position, rows.distance, rows.outlier, index=index_of(y))
+            rows = self._core.project(points, (None, *timing), policy, thread_count(threads))
+        return Projection(
+            self,
+            rows.position,
+            rows.distance,
+            rows.outlier,
+            offset=offsets_of(rows),
+            index=index_of(y),
+        )
 
     def to_json(self) -> str:
         """The text of a curve file. Reading it back gives the same curve, bit for bit."""
@@ -152,8 +179,9 @@ class Curve:
 
     def __repr__(self) -> str:
         kind = "spline" if self._core.degree == 3 else "polyline"
+        length = f"{self.length:.4g}" if self.lonlat is None else f"{self.length:,.0f} m"
         return (
-            f"<Curve: {'closed' if self.closed else 'open'} {kind} of length {self.length:.4g} "
+            f"<Curve: {'closed' if self.closed else 'open'} {kind} of length {length} "
             f"in {describe_columns(self.dimensions, self.columns)}>"
         )
 
@@ -167,6 +195,8 @@ class Projection:
         position: The arc length of each row's nearest point, from 0 to the curve's length.
         distance: The Euclidean distance to that point.
         outlier: Whether that is far beyond the scatter of the fitted rows around there.
+        offset: The distance, positive to the left of the curve. None unless there are two columns,
+            or the curve is on the globe.
         index: The rows' pandas index, if they had one.
     """
 
@@ -174,6 +204,7 @@ class Projection:
     position: Floats
     distance: Floats
     outlier: NDArray[np.bool_]
+    offset: Floats | None = field(default=None, kw_only=True)
     index: Any = field(default=None, kw_only=True)
 
     @cached_property
@@ -206,6 +237,16 @@ def matched(x: Data, what: str, curve: Curve, lazy: bool = False) -> tuple[Point
             f"but the curve has {describe_columns(curve.dimensions, curve.columns)}"
         )
     return points, columns or curve.columns
+
+
+def timing_in(y: Data, time: Any, passes: Any, rows: int) -> Timing:
+    time, passes = column_or_values(y, time, "time"), column_or_values(y, passes, "passes")
+    require_same_rows(y, time=time, passes=passes)
+    return Timing.of(time, passes, rows)
+
+
+def offsets_of(rows: _core.Projection) -> Floats | None:
+    return rows.offset if len(rows.offset) == len(rows.position) else None
 
 
 def require_computed(rows: Projection) -> None:

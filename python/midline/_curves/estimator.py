@@ -24,7 +24,8 @@ except ImportError as error:
 class PrincipalCurve(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):  # type: ignore[misc]
     """Maps each row to its position along a principal curve.
 
-    The parameters are those of `midline.fit`.
+    The parameters are those of `midline.fit`. Every column is a coordinate, so names put the curve
+    on the globe only if there are no columns beside those two.
 
     Attributes:
         result_: The `Fit` to the training rows.
@@ -38,6 +39,7 @@ class PrincipalCurve(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEsti
         self,
         *,
         closed: bool | None = DEFAULTS.closed,
+        lonlat: bool | None = None,
         df: float | None = None,
         penalty: float | None = None,
         loss: Loss = DEFAULT_LOSS,
@@ -53,6 +55,7 @@ class PrincipalCurve(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEsti
         threads: int | None = None,
     ) -> None:
         self.closed = closed
+        self.lonlat = lonlat
         self.df = df
         self.penalty = penalty
         self.loss = loss
@@ -78,7 +81,10 @@ class PrincipalCurve(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEsti
         require_same_rows(X, weights=weights, root=self.root)
         if names is not None:
             _check_columns(points, tuple(names))
-        self.result_ = fit(points, weights, columns=names, **self.get_params(deep=False))
+        options = self.get_params(deep=False)
+        if self.lonlat is None and points.shape[1] > 2:  # the other columns need not be metres
+            options["lonlat"] = False
+        self.result_ = fit(points, weights, columns=names, **options)
         self.curve_ = self.result_.curve
         self.trust_, self.stability_ = self.result_.trust, self.result_.stability
         self.n_iter_ = max(self.result_.iterations, 1)

@@ -15,9 +15,10 @@ from midline._curves.result import Fit, from_core
 from midline._errors import FitWarning, InputError, naming
 from midline._input import options as _options
 from midline._input.arrays import Data, Names, Points, is_dask, table, vector
-from midline._input.columns import named_points
+from midline._input.columns import OnGlobe, column_or_values, named_points
 from midline._input.indexes import Pin, in_column_order, index_of, require_same_rows
 from midline._input.options import DEFAULT_LOSS, DEFAULT_MISSING, DEFAULTS, Loss, Missing
+from midline._input.times import Timing, refuse_on_dask
 
 Start: TypeAlias = str | Curve | Data
 Starts: TypeAlias = Sequence[Start] | str | Curve | None
@@ -28,6 +29,9 @@ def fit(
     weights: ArrayLike | None = None,
     *,
     closed: bool | None = DEFAULTS.closed,
+    time: ArrayLike | None = None,
+    passes: ArrayLike | None = None,
+    lonlat: bool | None = None,
     df: float | None = None,
     penalty: float | None = None,
     loss: Loss = DEFAULT_LOSS,
@@ -52,6 +56,14 @@ def fit(
         weights: One for each row. 0 acts as an absent row. They are relative, unless `penalty` is
             given: then 2 counts as a repeated row.
         closed: True fits a loop, and False a curve with two ends. None decides from the data.
+        time: For each row a number, date or ordered category that rises along the curve, or the
+            name of a column of them. It may be exact, coarse, or missing for most rows. It sets
+            the route and the direction, and the curve may then cross or retrace itself.
+        passes: Each row's trip, lap or stroke, or a column's name. Times are compared only within
+            one.
+        lonlat: Fit on the globe, and measure in metres. None does so for two columns with the
+            usual names, which are then the only coordinates unless `columns` lists more. With True
+            and no such names, the first two are longitude and latitude.
         df: Flexibility as degrees of freedom; 2 is a straight line. It is chosen from the data
             when both this and `penalty` are None.
         penalty: The weight of roughness in the criterion, in units of length cubed.
@@ -68,7 +80,7 @@ def fit(
         missing: What to do with a row that has a NaN. "error" refuses, "drop" leaves it without a
             position, and "partial" uses the coordinates that it has.
         columns: Names for an array's columns. For a data frame, the columns to use: by default
-            all but those that name or number the rows, and the weights.
+            all but those that name or number the rows, and the weights, times and passes.
         max_iter: The most iterations of the final descent.
         tol: The descent has converged when a step would lower the criterion by less than this
             share.
@@ -79,15 +91,20 @@ def fit(
     Raises:
         InputError: The input cannot be used. This is a `ValueError`.
     """
-    points, names = named_points(x, columns, weights)
-    require_same_rows(x, weights=weights, root=root)
+    time, passes = column_or_values(x, time, "time"), column_or_values(x, passes, "passes")
+    globe = OnGlobe(lonlat, standardize)
+    points, names = named_points(x, columns, weights, time, passes, globe=globe)
+    require_same_rows(x, weights=weights, root=root, time=time, passes=passes)
     if lazy := is_dask(points):
         from midline import _dask
 
+        refuse_on_dask(time, passes)
         points = _dask.sized(points)
     rows, dimensions = points.shape
 
+    timing = Timing.of(time, passes, rows)
     options = _core.FitOptions()
+    options.lonlat = globe.among(names)
     options.loss = _options.choice(loss, "loss", _core.Loss)
     options.standardize = _options.flag(standardize, "standardize")
     options.missing = _options.choice(missing, "missing", _core.Missing)
@@ -113,21 +130,28 @@ def fit(
     given_starts = _starts(starts, names)
 
     with naming(names), observer(progress, names) as on_step:
-        found = (_dask.fit if lazy else _core.fit)(
-            points, row_weights, given_starts, options, on_step
-        )
+        if lazy:
+            found = _dask.fit(points, row_weights, given_starts, options, on_step)
+        else:
+            found = _core.fit(points, (row_weights, *timing), given_starts, options, on_step)
     kept_starts = tuple(start if isinstance(start, str) else start.copy() for start in given_starts)
     result = from_core(
         found,
         None if row_weights is None else row_weights.copy(),
-        _options.remember(options) | {"starts": kept_starts or None, "columns": names},
+        _options.remember(options)
+        | timing._asdict()
+        | {"starts": kept_starts or None, "columns": names},
         index_of(x),
     )
     if lazy:
         # The fit has already refused the rows that it must.
         each = result.curve.project(points, missing="partial" if missing == "partial" else "drop")
         result = replace(
-            result, position=each.position, distance=each.distance, outlier=each.outlier
+            result,
+            position=each.position,
+            distance=each.distance,
+            outlier=each.outlier,
+            offset=each.offset,
         )
     for message in result.warnings:
         warnings.warn(message, FitWarning, stacklevel=2)

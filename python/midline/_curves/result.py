@@ -7,7 +7,8 @@ import numpy as np
 
 from midline import _core
 from midline._curves.criterion import Criterion
-from midline._curves.curve import Curve, Projection, describe_rows
+from midline._curves.curve import Curve, Projection, describe_rows, offsets_of, require_computed
+from midline._curves.profile import Profile, profile_of
 from midline._input.arrays import Floats, Names
 from midline._input.options import Loss
 from midline._remarks import finding as _finding
@@ -49,7 +50,8 @@ class Fit(Projection, Judged):
     """A fitted curve, and the projection of the fitted rows onto it.
 
     Attributes:
-        curve, position, distance, outlier, projected: As `curve.project(x)` gives them.
+        curve, position, distance, offset, outlier, projected: As `curve.project(x)` gives them,
+            with the times and passes if there were any.
         df: Flexibility as degrees of freedom. A straight line has 2.
         penalty: The weight of roughness in the criterion. Infinite for a straight line.
         loss: "robust" or "squared".
@@ -96,6 +98,14 @@ class Fit(Projection, Judged):
         """Why the descent ended, as a sentence."""
         return _core.describe_stop(_core.Stop[self.stop], self.iterations)
 
+    def profile(self, count: int | None = None) -> Profile:
+        """The curve's points, curvature, width and density at `count` even steps along it.
+
+        By default there are enough to follow every bend.
+        """
+        require_computed(self)
+        return profile_of(self.curve, self.position, self.distance, self.weights, count)
+
     def __repr__(self) -> str:
         facts = _core.FitFacts(
             self.curve._core,
@@ -122,6 +132,7 @@ def from_core(fit: _core.Fit, weights: Floats | None, options: dict[str, Any], i
         position=rows.position,
         distance=rows.distance,
         outlier=rows.outlier,
+        offset=offsets_of(rows),
         df=fit.df,
         penalty=fit.penalty,
         loss=loss,

@@ -17,17 +17,17 @@ _Rows = TypeVar("_Rows", bound=Any)
 
 def project(
     curve: Curve, x: Lazy, columns: Names | None, missing: Missing
-) -> tuple[Lazy, Lazy, Lazy]:
-    """The positions, the distances and the outliers."""
+) -> tuple[Lazy, Lazy, Lazy, Lazy]:
+    """The positions, the distances, the outliers and the offsets."""
     results = x.map_blocks(
         _project,
         curve=dask.delayed(curve),
         columns=columns,
         missing=missing,
-        chunks=(x.chunks[0], (3,)),
+        chunks=(x.chunks[0], (4,)),
         meta=np.empty((0, 0)),
     )
-    return results[:, 0], results[:, 1], results[:, 2].astype(bool)
+    return results[:, 0], results[:, 1], results[:, 2].astype(bool), results[:, 3]
 
 
 def points_at(curve: Curve, position: Lazy) -> Lazy:
@@ -57,7 +57,8 @@ def _project(
     # Dask already gives each core a chunk.
     with naming(columns), among_all_rows(block_info):
         rows = curve.project(chunk, missing=missing, threads=1)
-    return np.stack([rows.position, rows.distance, rows.outlier]).T
+    offset = rows.distance if rows.offset is None else rows.offset
+    return np.stack([rows.position, rows.distance, rows.outlier, offset]).T
 
 
 def _points_at(position: Floats, *, curve: Curve) -> Floats:

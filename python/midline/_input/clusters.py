@@ -24,12 +24,12 @@ class Clusters(NamedTuple):
 
 def encode(clusters: Any, rows: int) -> Clusters:
     """Only the distinct values are looked at in Python, so a million rows cost little."""
-    found, inverse = _distinct(_per_row(clusters, rows))
+    found, inverse = distinct(_per_row(clusters, rows))
     # The core refuses too many labels, so it need not be shown them all.
     known = (label for label in map(as_label, found) if label is not None)
-    distinct = list(dict.fromkeys(islice(known, 4 * _core.most_clusters)))
-    order = _core.order_labels([for_core(label) for label in distinct])
-    code = {distinct[index]: place for place, index in enumerate(order)}
+    labels = list(dict.fromkeys(islice(known, 4 * _core.most_clusters)))
+    order = _core.order_labels([for_core(label) for label in labels])
+    code = {labels[index]: place for place, index in enumerate(order)}
     codes = np.array([code.get(as_label(value), -1) for value in found], np.int32)
     return Clusters(tuple(code), codes[inverse])
 
@@ -86,7 +86,7 @@ def _per_row(clusters: Any, rows: int) -> Sequence[Any] | NDArray[Any]:
     return values
 
 
-def _distinct(values: Sequence[Any] | NDArray[Any]) -> tuple[list[Any], NDArray[np.intp]]:
+def distinct(values: Sequence[Any] | NDArray[Any]) -> tuple[list[Any], NDArray[np.intp]]:
     if isinstance(values, np.ndarray):
         if values.dtype.kind in "biufmM" and not np.ma.is_masked(values):
             found, inverse = np.unique(np.asarray(values), return_inverse=True)

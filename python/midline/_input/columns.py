@@ -3,15 +3,25 @@
 import re
 import warnings
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from midline import _core
 from midline._errors import FitWarning, InputError, naming
-from midline._input.arrays import Data, Names, Points, column_names, is_dask, labels_of, quoted
+from midline._input.arrays import (
+    Data,
+    Names,
+    Points,
+    column_names,
+    is_dask,
+    labels_of,
+    quoted,
+    require_columns,
+)
 from midline._input.clusters import as_label, name_of
 from midline._input.matrices import matrix_of
+from midline._input.options import flag
 
 _ROWS_COMPARED = 1000
 _WAY_OUT = "To leave it out, list the coordinates in columns="
@@ -31,17 +41,56 @@ def is_identifier(name: str, values: Points) -> bool:
     return bool(known.size) and not (known % 1).any()
 
 
+class OnGlobe(NamedTuple):
+    """The options that say whether two columns are longitude and latitude."""
+
+    lonlat: bool | None = False
+    standardize: bool = False
+
+    def among(self, names: Sequence[Any] | None) -> _core.LonLat | None:
+        said = None if self.lonlat is None else flag(self.lonlat, "lonlat")
+        texts = [str(name) for name in names or ()]
+        return _core.find_lonlat(texts, said, flag(self.standardize, "standardize"))
+
+    def by_name(self) -> "OnGlobe":
+        """The same, but never taking the first two for want of names."""
+        return OnGlobe(None) if self.lonlat else self
+
+    def pair(self, names: Sequence[str]) -> Names | None:
+        """Their names, in the order of the table."""
+        found = self.among(names)
+        if found is None or len(names) < 2:
+            return None
+        return tuple(names[j] for j in sorted((found.longitude, found.latitude)))
+
+
+def column_or_values(x: Any, given: Any, what: str) -> Any:
+    """Text names a column of `x`."""
+    if not isinstance(given, str):
+        return given
+    if (present := labels_of(x)) is None:
+        raise InputError(
+            f"{what} names the column {quoted([given])}, but x has no named columns. "
+            f"Pass the {'times' if what == 'time' else 'labels'} themselves, one for each row"
+        )
+    require_columns(present, (given,), "x")
+    return x[given]
+
+
 def named_points(
-    x: Data, columns: Sequence[str] | None, *besides: Any
+    x: Data, columns: Sequence[str] | None, *besides: Any, globe: OnGlobe | None = None
 ) -> tuple[Points, Names | None]:
-    """The named `columns`, or else all that neither name the rows nor hold one of `besides`."""
+    """The named `columns`, or else all that neither name the rows nor hold one of `besides`.
+
+    On the globe, those are the longitude and the latitude alone.
+    """
     if columns is not None:
         names = column_names(columns, len(columns))
         points, _ = matrix_of(x, "x", names)
         return points, column_names(names, points.shape[1])
     labels = labels_of(x)
     try:
-        points, found = matrix_of(x, "x", _coordinates(x, labels or [], besides))
+        points, found = matrix_of(x, "x", _coordinates(x, labels or [], besides, globe))
     except InputError as error:
         if error.column_name is not None:
             error.cause += f". {_WAY_OUT}"
@@ -73,10 +122,14 @@ def check_coordinates(x: Any, points: Points, names: Names | None, way_out: str)
             warnings.warn(f"{doubt}. {way_out}", FitWarning, stacklevel=4)
 
 
-def _coordinates(x: Any, labels: list[Any], besides: Sequence[Any]) -> Names | None:
+def _coordinates(
+    x: Any, labels: list[Any], besides: Sequence[Any], globe: OnGlobe | None
+) -> Names | None:
     """None if they are all."""
     if not all(isinstance(label, str) for label in labels) or len(set(labels)) < len(labels):
         return None
+    if globe is not None and (pair := globe.by_name().pair(labels)):
+        return pair
     given = [] if is_dask(x) else [np.asarray(each) for each in besides if each is not None]
     kept = tuple(
         name
@@ -84,12 +137,14 @@ def _coordinates(x: Any, labels: list[Any], besides: Sequence[Any]) -> Names | N
         if not (_core.may_name_rows(name) and names_rows(name, x[name]))
         and not any(_holds(np.asarray(x[name]), values) for values in given)
     )
+    kept = (globe and globe.pair(kept)) or kept
     return kept if 0 < len(kept) < len(labels) else None
 
 
 def _holds(column: Any, values: Any) -> bool:
     """Whether the values are that column, perhaps converted to text or categories."""
-    pairs = zip(map(as_label, column[:_ROWS_COMPARED]), map(as_label, values.flat), strict=False)
-    return column.shape == values.shape and all(
-        a == b or name_of(a, [b]) == str(b) for a, b in pairs
-    )
+    if column.shape != values.shape:
+        return False
+    some = slice(None, None, len(column) // _ROWS_COMPARED + 1)
+    pairs = zip(map(as_label, column[some]), map(as_label, values[some]), strict=True)
+    return all(a == b or name_of(a, [b]) == str(b) for a, b in pairs)

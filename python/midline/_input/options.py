@@ -76,7 +76,7 @@ def remember(options: _core.FitOptions) -> dict[str, Any]:
         return value.name if isinstance(value, Enum) else value
 
     arguments = {name: plain(getattr(options, name)) for name in _HELD}
-    return arguments | {"threads": options.threads or None}
+    return arguments | {"threads": options.threads or None, "lonlat": options.lonlat is not None}
 
 
 def recall(remembered: Mapping[str, Any], threads: int | None) -> _core.FitOptions:

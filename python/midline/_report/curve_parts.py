@@ -46,7 +46,7 @@ def curve_parts(
         "smoothing": _table(diagnosis.smoothing, sweep_colors(diagnosis), True),
         "radius": float(np.median(refits.band(level).radius)),
     }
-    interval = refits.interval(level, points[shown.rows])
+    interval = refits._of_rows(level, shown.rows)
     return Parts("curve.html", values, _CHECKS, view, shown, interval)
 
 

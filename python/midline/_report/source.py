@@ -14,6 +14,8 @@ from midline._checks.bootstrap import DEFAULT_REPLICATES
 from midline._checks.refitting import DEFAULT_LEVEL, options_of
 from midline._curves.result import Fit
 from midline._input.arrays import Points
+from midline._input.columns import OnGlobe
+from midline._input.times import Timing
 from midline._remarks.finding import Terms
 from midline._trees.lineages import Lineages
 
@@ -52,8 +54,13 @@ def python_call(fit: Fit | Lineages, level: float, replicates: int) -> str:
     else:
         name, function = "found", "lineages"
         given = ["x"] + ["clusters"] * (options.pop("clusters") == "given")
-        given += ["root_rows=root_rows"] * (options["root"] is None)
+        given += ["root_rows=root_rows"] * (options["root"] is None and "time" not in options)
         given += ["weights=weights"] * (fit.row_weights is not None)
+    if isinstance(fit, Fit) and options.get("lonlat") == bool(
+        OnGlobe(None).among(fit.curve.columns)
+    ):
+        del options["lonlat"]
+    given += [f"{each}={each}" for each in Timing._fields if options.pop(each, None) is not None]
     defaults = signature(getattr(midline, function)).parameters
     given += [
         f"{option}={_literal(option, value)}"
@@ -98,6 +105,8 @@ def _literal(name: str, value: Any) -> str:
 def _shown(name: str, value: Any) -> str:
     if value is None:
         return "automatic" if name in ("df", "penalty", "starts") else "none"
+    if isinstance(value, np.ndarray):
+        return f"given, SHA-256 {_digest(value[:, None])}"
     if isinstance(value, bool):
         return "yes" if value else "no"
     if not isinstance(value, tuple | list):

@@ -39,7 +39,9 @@ def tree_parts(
     found, options = diagnosis.fit, options_of(diagnosis.fit)
     vertices = np.vstack([curve.vertices for curve in found.curves])
     sampled = _select(points, found, sample(len(points), FEWER_DOTS))
-    view = in_plane(sampled, len(points), names, vertices, found.curves[0].scale, None)
+    view = in_plane(
+        sampled, len(points), names, vertices, found.curves[0].scale, None, found.curves[0].lonlat
+    )
     shown = _select(points, found, explorer.drawn_rows(diagnosis.findings, view))
     interval = refits.interval(level, points[shown.rows])
     pictures, rivals = figures.draw_tree(diagnosis, view, interval[: len(view.xy)], level)

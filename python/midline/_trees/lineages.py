@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from midline import _core
+from midline._curves.profile import Profile, profile_of
 from midline._errors import FitWarning, InputError, naming
 from midline._input import clusters as _clusters
 from midline._input import options as _options
@@ -19,20 +20,27 @@ from midline._input.arrays import (
     Data,
     Floats,
     is_dask,
-    labels_of,
     quoted,
     refuse_anndata,
-    require_columns,
 )
 from midline._input.clusters import Codes, Label
-from midline._input.columns import named_points
+from midline._input.columns import OnGlobe, column_or_values, named_points
 from midline._input.indexes import index_of, require_same_rows
 from midline._input.options import DEFAULT_MISSING, Missing
+from midline._input.times import Timing
 from midline._remarks import finding as _finding
 from midline._remarks import verdict as _verdict
 from midline._remarks.finding import Finding, Terms
 from midline._remarks.verdict import Judged, Verdict
-from midline._trees.tree import Assignment, Edge, Tree, arrays_of, facts_of, labelled
+from midline._trees.tree import (
+    Assignment,
+    Edge,
+    Tree,
+    arrays_of,
+    facts_of,
+    labelled,
+    lineage_number,
+)
 
 _DEFAULTS = _core.LineageOptions()
 
@@ -107,6 +115,12 @@ class Lineages(Assignment, Judged):
         """Place rows on the tree, on the scale of the fit. See `Tree.project`."""
         return self.tree.project(y, missing=missing, threads=threads)
 
+    def profile(self, lineage: int | str, count: int | None = None) -> Profile:
+        """As `Fit.profile`, for the lineage with this number or leaf."""
+        k = lineage_number(self.tree, lineage)
+        weights = self.weights[:, k] * (1 if self.row_weights is None else self.row_weights)
+        return profile_of(self.curves[k], self.position[:, k], self.distance, weights, count)
+
     def save(self, path: str | PathLike[str]) -> None:
         """Write the tree, without the rows, as a tree file."""
         self.tree.save(path)
@@ -129,6 +143,8 @@ def lineages(
     ends: Iterable[Label] | Label | None = None,
     root_rows: ArrayLike | None = None,
     weights: ArrayLike | None = None,
+    time: ArrayLike | None = None,
+    lonlat: bool | None = None,
     df: float | None = None,
     standardize: bool = _DEFAULTS.standardize,
     missing: Missing = DEFAULT_MISSING,
@@ -153,6 +169,9 @@ def lineages(
             for the cluster that holds most of them, and rows in several places for a root in each.
         weights: One for each row. They are relative, and 0 acts as an absent row, which is still
             placed.
+        time: As for `midline.fit`. The earliest rows are the root unless one is given, and the
+            tree keeps from running back in time. Rows are placed by their coordinates alone.
+        lonlat: As for `midline.fit`.
         df: The df of the most flexible lineage; all are smoothed over the same length. Chosen
             from the data by default.
         standardize: Divide each column by its standard deviation first. Points stay in the data's
@@ -173,13 +192,17 @@ def lineages(
             "lineages needs x in memory. Pass x.compute() if that fits, or fit a sample of the "
             "rows and project the rest"
         )
-    require_same_rows(x, clusters=clusters, weights=weights)
-    if isinstance(clusters, str):
-        clusters = _column(x, clusters, columns)
-    points, names = named_points(x, columns, clusters, weights)
+    require_same_rows(x, clusters=clusters, weights=weights, time=time)
+    if isinstance(clusters, str) and columns is not None and clusters in columns:
+        raise InputError(f"{quoted([clusters])} cannot be both a coordinate and the clusters")
+    clusters, time = column_or_values(x, clusters, "clusters"), column_or_values(x, time, "time")
+    globe = OnGlobe(lonlat, standardize)
+    points, names = named_points(x, columns, clusters, weights, time, globe=globe)
+    times = Timing.of(time, None, len(points)).time
     given = None if clusters is None else _clusters.encode(clusters, len(points))
 
     options = _core.LineageOptions()
+    options.lonlat = globe.among(names)
     options.standardize = _options.flag(standardize, "standardize")
     options.missing = _options.choice(missing, "missing", _core.Missing)
     options.resamples = _options.count(resamples, "resamples")
@@ -192,7 +215,9 @@ def lineages(
     options.ends = _roots.end_labels(ends, given)
     if root is not None and root_rows is not None:
         raise InputError("pass either root or root_rows, not both")
-    if given is not None and root_rows is None:
+    if root is None and root_rows is None and times is not None:
+        pass  # the core takes the earliest rows
+    elif given is not None and root_rows is None:
         options.root_label, *options.other_roots = _roots.root_labels(root, given)
     else:
         start = root if root_rows is None else root_rows
@@ -200,7 +225,9 @@ def lineages(
     row_weights = _options.row_weights(weights, len(points))
 
     with naming(names):
-        found = _core.lineages(points, None if given is None else given.codes, row_weights, options)
+        found = _core.lineages(
+            points, None if given is None else given.codes, row_weights, times, options
+        )
     labels, codes = _clusters.as_fitted(found, given)
     result = Lineages(
         tree=Tree(found.tree, labels, names),
@@ -221,8 +248,10 @@ def lineages(
         ),
         options={
             "clusters": "found" if given is None else "given",
-            "root": None if options.root_rows else [options.root_label, *options.other_roots],
+            "root": options.root_label and [options.root_label, *options.other_roots],
             "ends": options.ends or None,
+            **({} if times is None else {"time": "given"}),
+            **({} if lonlat is None else {"lonlat": lonlat}),
             "missing": options.missing.name,
             **{name: getattr(options, name) for name in ("df", "standardize", "resamples", "seed")},
         },
@@ -238,15 +267,3 @@ def lineage_facts(found: Lineages) -> _core.TreeFacts:
     return facts_of(
         found, _core.ClusterFacts(int((found.codes < 0).sum()), rivals, found.converged)
     )
-
-
-def _column(x: Any, name: str, columns: Sequence[str] | None) -> Any:
-    if (present := labels_of(x)) is None:
-        raise InputError(
-            f"clusters names the column {quoted([name])}, but x has no named columns. "
-            "Pass the labels themselves, one for each row"
-        )
-    require_columns(present, (name,), "x")
-    if columns is not None and name in columns:
-        raise InputError(f"{quoted([name])} cannot be both a coordinate and the clusters")
-    return x[name]

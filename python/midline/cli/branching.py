@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 import midline
 from midline._errors import FitWarning, InputError, as_flags
 from midline._input.clusters import encode, name_of
+from midline._input.columns import OnGlobe
 from midline._reference import record_space
 from midline.cli.branching_options import Branching
 from midline.cli.fitting import read_weights
@@ -17,6 +18,7 @@ from midline.cli.inputs import in_file_terms, loadings_of
 from midline.cli.options import Coordinates, Missing, Running
 from midline.cli.outputs import Recorder
 from midline.cli.roots import root_rows
+from midline.cli.timing import TimeColumns
 from midline.tables import Column, Selection, Table, select, spelling
 from midline.tables.roles import CLUSTER
 from midline.tables.table import listed, quote
@@ -37,7 +39,8 @@ def fit_lineages(
     running: Running,
 ) -> tuple[Selection, midline.Lineages]:
     weights = None if branching.weights is None else table.find(branching.weights)
-    roles = {"the clusters": clusters, "the weights": weights}
+    time = None if branching.time is None else table.find(branching.time)
+    roles = {"the clusters": clusters, "the weights": weights, "the time": time}
     reserved = {role: column for role, column in roles.items() if column is not None}
     selection = select(
         table,
@@ -45,6 +48,7 @@ def fit_lineages(
         coordinates.ignore or (),
         list(reserved.values()),
         " or ".join(reserved),
+        OnGlobe(branching.lonlat, branching.standardize),
     )
     start = _found(table, branching) if clusters is None else _given(table, clusters, branching)
     with (
@@ -57,6 +61,7 @@ def fit_lineages(
             weights=None if branching.weights is None else read_weights(table, branching.weights),
             threads=running.threads,
             **start,
+            **TimeColumns(table, time, None).arguments(),
             **_options(coordinates, branching),
         )
     record_space(found.tree, selection.points, loadings_of(selection))
@@ -87,6 +92,7 @@ def recorder(result: midline.Lineages, clusters: Column | None) -> Recorder:
 def _options(coordinates: Coordinates, branching: Branching) -> dict[str, Any]:
     """The keyword arguments of `midline.lineages` that the user has set."""
     options = {
+        "lonlat": branching.lonlat,
         "df": branching.df,
         "standardize": branching.standardize or None,
         "missing": None if coordinates.missing is Missing.error else coordinates.missing.value,
@@ -97,6 +103,8 @@ def _options(coordinates: Coordinates, branching: Branching) -> dict[str, Any]:
 
 
 def _found(table: Table, branching: Branching) -> dict[str, Any]:
+    if branching.time and not branching.root:
+        return {}
     try:
         rows = root_rows(table, branching.root) if branching.root else table.default_root()
     except InputError as error:
@@ -134,6 +142,8 @@ def _given(table: Table, column: Column, branching: Branching) -> dict[str, Any]
 
     arguments["ends"] = clusters_in("--end", branching.end or [])
     roots = branching.root or []
+    if not roots and branching.time:
+        return arguments
     if not roots:
         if (rows := table.default_root()) is None:
             raise InputError(f"pass --root with the cluster where the lineages begin. {known}")

@@ -6,6 +6,7 @@ from typing import Annotated
 from typer import Option
 
 from midline._errors import InputError
+from midline.cli.options import LonLat, TimeColumn
 
 
 @dataclass(frozen=True)
@@ -30,6 +31,8 @@ class Branching:
     weights: Annotated[
         str | None, Option(metavar="COLUMN", help="Weight the rows by this column.")
     ] = None
+    time: TimeColumn = None
+    lonlat: LonLat = None
     standardize: Annotated[
         bool, Option("--standardize", help="Divide each column by its standard deviation.")
     ] = False

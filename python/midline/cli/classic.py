@@ -98,6 +98,9 @@ def _check(
         "--pin-start": fitting.pin_start,
         "--pin-end": fitting.pin_end,
         "--seed": fitting.seed,
+        "--time": fitting.time,
+        "--passes": fitting.passes,
+        "--lonlat": fitting.lonlat or None,
         "--missing partial": coordinates.missing == Missing.partial or None,
     }
     for flag, value in unused.items():

@@ -60,7 +60,7 @@ def diagnose(
     from midline._checks.diagnose import kinds_by_row
     from midline.cli import summary
     from midline.cli.checking import resample
-    from midline.cli.fitting import fit_table, start_files
+    from midline.cli.fitting import columns_used, fit_table, start_files
     from midline.cli.inputs import in_file_terms, open_table
     from midline.cli.outputs import Destinations, check_paths, print_lines
     from midline.cli.terms import file_terms
@@ -101,7 +101,7 @@ def diagnose(
                     return [checks]
                 return [curve_record(key, result, place), checks]
 
-            weights = [rows.find(fitting.weights)] if fitting.weights else []
-            written = destinations.write(selection, result, weights, more, records)
+            used = columns_used(rows, fitting.weights, fitting.time, fitting.passes)
+            written = destinations.write(selection, result, used, more, records)
         print_lines(map(summary.printable, lines))
         summary.show(selection, result, written, running.quiet, judged=True)

@@ -29,11 +29,12 @@ def fit(
     """Fit a curve, and give each row its position along it.
 
     Writes the table's rows with three more columns: position, distance and outlier. Every numeric
-    column is a coordinate, except row names and a column named id.
+    column is a coordinate, except row names and a column named id. Where two are longitude and
+    latitude, only they are, and lengths are in metres.
     """
     from midline.cli import summary
     from midline.cli.classic import fit_table_classic
-    from midline.cli.fitting import fit_table, start_files
+    from midline.cli.fitting import columns_used, fit_table, start_files
     from midline.cli.inputs import open_table
     from midline.cli.large import gathered, open_any_size
     from midline.cli.outputs import Destinations
@@ -54,6 +55,6 @@ def fit(
         else:
             (selection, result), facts = fit_table(rows, coordinates, fitting, running), {}
         result = gathered(selection, result)
-        weights = [rows.find(fitting.weights)] if fitting.weights else []
-        written = destinations.write(selection, result, used=weights)
+        used = columns_used(rows, fitting.weights, fitting.time, fitting.passes)
+        written = destinations.write(selection, result, used)
         summary.show(selection, result, written, running.quiet, facts)

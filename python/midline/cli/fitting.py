@@ -11,12 +11,14 @@ import numpy as np
 import midline
 from midline._errors import FitWarning, InputError
 from midline._input.arrays import Floats, Names, Points
+from midline._input.columns import OnGlobe
 from midline._reference import record_space
 from midline.cli.inputs import in_file_terms, load_curve, loadings_of
 from midline.cli.options import Coordinates, Fitting, Running
 from midline.cli.progress import progress_bar
 from midline.cli.roots import root_rows
-from midline.tables import Selection, Table, read_table, select, select_for_curve
+from midline.cli.timing import TimeColumns
+from midline.tables import Column, Selection, Table, read_table, select, select_for_curve
 from midline.tables.roles import numbers_of
 from midline.tables.table import listed, quote
 
@@ -30,10 +32,17 @@ def fit_table(
     running: Running,
     run: Callable[..., midline.Fit] = midline.fit,
 ) -> tuple[Selection, midline.Fit]:
-    reserved = [] if fitting.weights is None else [table.find(fitting.weights)]
-    selection = select(table, coordinates.columns or (), coordinates.ignore or (), reserved)
-    arguments = fit_arguments(selection, fitting)
-    if not arguments.keys() & {"root", "pin_start", "pin_end"}:
+    timing = TimeColumns.of(table, fitting.time, fitting.passes, coordinates.ignore)
+    selection = select(
+        table,
+        coordinates.columns or (),
+        coordinates.ignore or (),
+        [*timing.used, *([] if fitting.weights is None else [table.find(fitting.weights)])],
+        "the weights, time or passes" if timing.used else "the weights",
+        OnGlobe(fitting.lonlat, fitting.standardize),
+    )
+    arguments = fit_arguments(selection, fitting) | timing.arguments()
+    if not arguments.keys() & {"time", "root", "pin_start", "pin_end"}:
         arguments["root"] = table.default_root()
     with (
         in_file_terms(selection),
@@ -51,6 +60,11 @@ def fit_table(
     return selection, fit
 
 
+def columns_used(table: Table, *names: str | None) -> list[Column]:
+    """Those that options name, which the output keeps."""
+    return [table.find(name) for name in names if name]
+
+
 def fit_arguments(selection: Selection, fitting: Fitting) -> dict[str, Any]:
     """The keyword arguments of `midline.fit` that the user has set."""
     table = selection.table
@@ -59,6 +73,7 @@ def fit_arguments(selection: Selection, fitting: Fitting) -> dict[str, Any]:
         "columns": names,
         "weights": None if fitting.weights is None else read_weights(table, fitting.weights),
         "closed": fitting.closed,
+        "lonlat": fitting.lonlat,
         "df": fitting.df,
         "penalty": fitting.penalty,
         "loss": fitting.loss.value,

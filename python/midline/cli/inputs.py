@@ -21,6 +21,8 @@ if TYPE_CHECKING:
 # The way out in flags, by the error's code.
 ADVICE = {
     "missing_value": "Fill them in, or pass --missing drop or --missing partial.",
+    "not_degrees": "Correct it, see that longitude and latitude are not swapped, or pass "
+    "--no-lonlat.",
     "bad_position": "Empty the cell to leave the row out.",
     "bad_feature": "Correct it, or leave out its column with --ignore.",
     "other_space": "Give them the fit's own PCA, with its mean and its loadings. If they have it, "
@@ -66,7 +68,7 @@ def in_file_terms(selection: Selection, advice: Mapping[str, str] = ADVICE) -> I
         with as_flags():
             yield
     except InputError as error:
-        if error.option:
+        if error.option and error.row is None:
             raise
         column = None if error.column is None else selection.columns[error.column]
         raise selection.table.error(error.advised(advice), error.row, column) from error

@@ -31,6 +31,7 @@ def lineages(
     """
     from midline.cli import summary
     from midline.cli.branching import cluster_column, fit_lineages, recorder
+    from midline.cli.fitting import columns_used
     from midline.cli.inputs import open_table
     from midline.cli.outputs import Destinations
 
@@ -39,11 +40,10 @@ def lineages(
         destinations.prepare(rows, "midline-tree")
         column = None if branching.clusters is None else rows.find(branching.clusters)
         selection, result = fit_lineages(rows, column, coordinates, branching, running)
-        weights = [rows.find(branching.weights)] if branching.weights else []
         written = destinations.write(
             selection,
             result,
-            used=weights if column is None else [column, *weights],
+            used=columns_used(rows, branching.clusters, branching.weights, branching.time),
             more=cluster_column(result, found=column is None),
             records=recorder(result, column),
         )

@@ -13,8 +13,8 @@ TablePath = Annotated[
     Path,
     Argument(
         metavar="TABLE",
-        help="CSV, TSV, .xlsx, Parquet, .npy, Zarr or .h5ad, a row for each point. - is standard "
-        "input.",
+        help="CSV, TSV, .xlsx, Parquet, .npy, Zarr or .h5ad, a row for each point; or GPX or "
+        "GeoJSON. - is standard input.",
     ),
 ]
 Scheduler = Annotated[
@@ -25,6 +25,21 @@ Scheduler = Annotated[
 KeyAdded = Annotated[
     str | None,
     Option(metavar="KEY", help="In an .h5ad output, begin the results' names with this."),
+]
+TimeColumn = Annotated[
+    str | None,
+    Option(metavar="COLUMN", help="Numbers, dates or stages that rise along the curve."),
+]
+PassesColumn = Annotated[
+    str | None,
+    Option(metavar="COLUMN", help="Each row's trip or lap. Times are compared only within one."),
+]
+LonLat = Annotated[
+    bool | None,
+    Option(
+        "--lonlat/--no-lonlat",
+        help="Fit on the globe, and measure in metres. Default: if two columns have such names.",
+    ),
 ]
 
 
@@ -66,6 +81,17 @@ class Output:
         Option(metavar="KEY", help="Draw on this entry of an .h5ad file's obsm, such as umap."),
     ] = None
     key_added: KeyAdded = None
+    curve_out: Annotated[
+        Path | None,
+        Option(
+            metavar="FILE",
+            help="Write the curve, with its curvature, width and density: .csv, .parquet, .geojson "
+            "or .gpx.",
+        ),
+    ] = None
+    offset: Annotated[
+        bool, Option("--offset", help="Add each row's distance to the left of the curve.")
+    ] = False
 
     def __post_init__(self) -> None:
         if self.color is not None and self.plot is None:
@@ -102,6 +128,9 @@ class Fitting:
         bool | None,
         Option("--closed/--open", help="Fit a loop, or a curve with ends. Default: from the data."),
     ] = None
+    time: TimeColumn = None
+    passes: PassesColumn = None
+    lonlat: LonLat = None
     standardize: Annotated[
         bool, Option("--standardize", help="Divide each column by its standard deviation.")
     ] = False

@@ -15,7 +15,7 @@ from midline._curves.curve import Projection
 from midline._errors import InputError
 from midline._storage.files import atomic_write_all, check_writable, is_stream
 from midline._trees.tree import Assignment
-from midline.cli import picture
+from midline.cli import curve_out, picture
 from midline.cli.options import Output
 from midline.tables import Column, Format, Selection, Table, output_format, write_table
 from midline.tables.roles import lineage_names
@@ -44,9 +44,15 @@ class Destinations:
             raise InputError("--key-added names the results in an .h5ad file, so -o must be one.")
         if self._plot is not None:
             picture.check_format(self._plot)
-        check_paths({"-o": self._out, "--plot": self._plot, "--save": save})
-        protect([table], {"--plot": self._plot, "--save": save})
-        protect(inputs, {"-o": self._out, "--plot": self._plot})
+        self._line, self._offset = output.curve_out, output.offset
+        if self._line is not None:
+            curve_out.check_format(self._line)
+        if self._offset and self._format.h5ad:
+            raise InputError("--offset adds a column to a table, so -o cannot be an .h5ad file.")
+        drawn = {"--plot": self._plot, "--curve-out": self._line}
+        check_paths({"-o": self._out, **drawn, "--save": save})
+        protect([table], {**drawn, "--save": save})
+        protect(inputs, {"-o": self._out, **drawn})
         # A saved curve may be refined in place.
         protect([path for path in inputs if path.suffix.lower() != ".json"], {"--save": save})
 
@@ -80,6 +86,10 @@ class Destinations:
         """
         table, plot = selection.table, self._plot
         results = {**_columns(rows), **(more or {})}
+        if self._offset:
+            if not isinstance(rows, Projection) or rows.offset is None:
+                raise InputError("--offset needs a single curve, in two columns or on the globe.")
+            results["offset"] = np.asarray(rows.offset)
 
         def write_rows(path: Path) -> None:
             keep = {*selection.columns, *used}
@@ -99,6 +109,8 @@ class Destinations:
             writers[plot] = lambda path: picture.draw(
                 selection, rows, self._color, self._embedding, path
             )
+        if (line := self._line) is not None:
+            writers[line] = lambda path: curve_out.write_curves(selection, rows, line, path)
         if self._save is not None:
             saved = rows.tree if isinstance(rows, Assignment) else rows.curve
             writers[self._save] = lambda path: path.write_text(saved.to_json(), "utf-8")

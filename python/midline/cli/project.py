@@ -6,7 +6,16 @@ from typing import Annotated
 from typer import Argument, Option
 
 from midline._errors import InputError
-from midline.cli.options import Coordinates, Output, Reading, Running, Scheduler, TablePath
+from midline.cli.options import (
+    Coordinates,
+    Output,
+    PassesColumn,
+    Reading,
+    Running,
+    Scheduler,
+    TablePath,
+    TimeColumn,
+)
 
 CurvePath = Annotated[
     Path,
@@ -26,6 +35,8 @@ def project(
     running: Running,
     scheduler: Scheduler = None,
     same_space: SameSpace = False,
+    time: TimeColumn = None,
+    passes: PassesColumn = None,
 ) -> None:
     """Place rows on a saved curve or tree.
 
@@ -39,12 +50,15 @@ def project(
     from midline.cli.inputs import in_file_terms, load_reference, loadings_of, open_table
     from midline.cli.large import gathered, open_any_size
     from midline.cli.outputs import Destinations
+    from midline.cli.timing import TimeColumns
     from midline.tables import select_for_curve
 
     saved = load_reference(curve)
     branched = isinstance(saved, Tree)
     if branched and (scheduler is not None or table.is_dir()):
         raise InputError("a tree needs the rows in memory, so it takes no Zarr or --scheduler.")
+    if branched and (time or passes):
+        raise InputError("rows are placed on a tree by their coordinates alone. Leave out --time.")
     destinations = Destinations(output, table, [curve])
     with (
         open_table(table, reading, running)
@@ -52,18 +66,23 @@ def project(
         else open_any_size(table, reading, running, scheduler)
     ) as rows:
         destinations.prepare(rows, "midline-tree" if branched else "midline-curve")
+        timing = TimeColumns.of(rows, time, passes, coordinates.ignore)
         selection = select_for_curve(
             rows,
             saved.columns,
             saved.dimensions,
             coordinates.columns or (),
             coordinates.ignore or (),
+            timing.used,
         )
         with in_file_terms(selection):
             if not same_space:
                 check_space(saved, selection.points, loadings_of(selection))
             result = saved.project(
-                selection.points, missing=coordinates.missing.value, threads=running.threads
+                selection.points,
+                missing=coordinates.missing.value,
+                threads=running.threads,
+                **({} if branched else timing.arguments()),
             )
         if not isinstance(result, Assignment):
             result = gathered(selection, result)

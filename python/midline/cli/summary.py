@@ -76,7 +76,9 @@ def _facts(selection: Selection, rows: Projection | Assignment) -> dict[str, str
     if isinstance(rows, Fit):
         facts["root"] = _root(table, rows.options.get("root") or ())
         facts["explains"] = f"{rows.variance_explained:.1%} of the variance"
-        facts["start"] = f"{rows.start}, the best of {len(rows.candidates)}"
+        facts["start"] = rows.start + f", the best of {len(rows.candidates)}" * (
+            rows.start != "time"
+        )
         facts["status"] = rows.stop_reason
     if isinstance(rows, Assignment) and (off := int(on_no_lineage(rows).sum())):
         facts["outliers"] += f", of which {off:,} on no lineage"
@@ -99,6 +101,8 @@ def _curve_facts(rows: Projection) -> dict[str, str]:
     curve = rows.curve
     chosen = " to suit the data" * (isinstance(rows, Fit) and rows.options["closed"] is None)
     text = f"{'closed' if curve.closed else 'open'}{chosen}, length {curve.length:.6g}"
+    if curve.lonlat:
+        text = f"{text.rpartition(' ')[0]} {curve.length:,.1f} m"
     if (curve.scale != 1).any():
         text += " (standardised)"
     if isinstance(rows, Fit):

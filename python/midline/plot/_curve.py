@@ -7,10 +7,12 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.colors import is_color_like
+from matplotlib.patches import FancyArrowPatch
 from matplotlib.patheffects import withStroke
 from numpy.typing import ArrayLike, NDArray
 
 from midline._curves.curve import Curve, Projection
+from midline._curves.result import Fit
 from midline._errors import InputError
 from midline._input.arrays import Data, Floats, floats
 from midline._input.indexes import require_same_rows
@@ -24,6 +26,9 @@ MOST_DOTS = 30_000  # more only hide each other
 _MOST_LINES = 2_000
 _LINES_BY_DEFAULT = 300
 _CROWD = 500
+# Rows are thin when half lie within this share of the picture from the curve: about a line's width.
+_THIN = 0.004
+_ARROWS = 6
 
 
 def curve(
@@ -73,11 +78,18 @@ def curve(
     shown, xy, near = view.shown, view.xy, view.near
 
     ax = ax or _style.new_axes()
+    thin = embedding is None and _is_thin(view)
     if lines or (lines is None and len(xy) <= _LINES_BY_DEFAULT):
         segments = np.stack([xy[near], view.plane(shown.nearest[near])], axis=1)[:_MOST_LINES]
         ax.add_collection(LineCollection(list(segments), color=_style.FAINT, lw=0.6, zorder=0.5))
+    before = len(ax.collections)
     groups = _draw_rows(ax, xy, shown, path, color, palette)
-    entries = [*groups.items(), *draw_curve(ax, view)]
+    for dots in ax.collections[before:] if thin else ():
+        dots.set(sizes=[float(np.clip(250 / np.sqrt(len(xy)), 2, 14))], alpha=0.9)
+    entries = [*groups.items(), *draw_curve(ax, view, thin)]
+    timed = isinstance(fit_or_curve, Fit) and fit_or_curve.options.get("time") is not None
+    if thin or timed or path.lonlat:
+        _draw_arrows(ax, view.line)
     if shown.outlier.any():
         entries.append(draw_outliers(ax, xy[shown.outlier], near[shown.outlier]))
     return frame(ax, view, entries)
@@ -92,7 +104,10 @@ def frame_plane(ax: Axes, plane: Plane, entries: list[tuple[str, Any]], note: st
     _style.legend(ax, entries, note)
     _style.label_axes(ax, *plane.labels)
     if plane.same_units:
-        ax.set_aspect("equal", adjustable="datalim")
+        ax.set_aspect(plane.aspect, adjustable="datalim")
+    if plane.middle is not None:
+        ax.ticklabel_format(useOffset=False)
+        ax.locator_params(axis="x", nbins=6)
     if not plane.labels[1]:
         ax.set_yticks([])
     return ax
@@ -134,16 +149,38 @@ def draw_by_color(
     return {}
 
 
-def draw_curve(ax: Axes, view: Scene) -> list[tuple[str, Any]]:
+def _is_thin(view: Scene) -> bool:
+    stretch = [1, view.plane.aspect]
+    apart = np.linalg.norm((view.xy - view.plane(view.shown.nearest)) * stretch, axis=1)
+    return bool(apart.size and np.median(apart) < _THIN * np.ptp(view.line * stretch, axis=0).max())
+
+
+def _draw_arrows(ax: Axes, line: Floats) -> None:
+    for share in (np.arange(_ARROWS) + 0.5) / _ARROWS:
+        k = int(share * (len(line) - 1))
+        tail, head = line[k], line[k + 1]
+        style: dict[str, Any] = {
+            "mutation_scale": 13,
+            "shrinkA": 0,
+            "shrinkB": 0,
+            "lw": 0,
+            "zorder": 3.5,
+        }
+        ax.add_artist(FancyArrowPatch(tail, head, arrowstyle="-|>", color=_style.INK, **style))
+
+
+def draw_curve(ax: Axes, view: Scene, thin: bool = False) -> list[tuple[str, Any]]:
     # A halo lifts the curve off a crowd, but is nearly as wide as a dot, so it hides a few rows.
-    crowd = len(view.xy) > _CROWD
+    crowd = len(view.xy) > _CROWD and not thin
     halo = [withStroke(linewidth=3.2, foreground="white")] if crowd else []
-    width, face = (1.8, "white") if crowd else (1.3, "none")
+    width, face = (1.8, "white") if crowd else (0.5 if thin else 1.3, "none")
     line = view.line
     (stroke,) = ax.plot(*line.T, color=_style.INK, linewidth=width, path_effects=halo, zorder=3)
     if not view.rooted:
         return [("curve", stroke)]
-    (start,) = ax.plot(*line[0], "o", color=_style.INK, mfc=face, mew=width, ms=8, zorder=4)
+    (start,) = ax.plot(
+        *line[0], "o", color=_style.INK, mfc=face, mew=max(width, 1.3), ms=8, zorder=4
+    )
     return [("curve", stroke), ("start", start)]
 
 

@@ -1,35 +1,71 @@
 """The plane in which points with any number of columns are drawn."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from numbers import Integral
 
 import numpy as np
 
+from midline._curves.curve import Curve
 from midline._errors import InputError
 from midline._input.arrays import Floats, Names, quoted
+from midline._input.columns import OnGlobe
 
+_METRES_PER_DEGREE = 111_195
 _ROWS_FOR_COMPONENTS = 2_000
 
 
 @dataclass(frozen=True)
 class Plane:
-    """Maps points to `(points - origin) @ basis`."""
+    """Maps points to `(points - origin) @ basis`.
+
+    On a map, `middle` is a longitude and a latitude, and longitudes are kept within 180 of it.
+    """
 
     origin: Floats
     basis: Floats
     labels: tuple[str, str]
     same_units: bool
+    middle: tuple[float, float] | None = None
 
     def __call__(self, points: Floats) -> Floats:
-        return (points - self.origin) @ self.basis
+        xy: Floats = (points - self.origin) @ self.basis
+        if self.middle is not None:
+            xy[..., 0] -= 360 * np.round((xy[..., 0] - self.middle[0]) / 360)
+        return xy
+
+    @property
+    def aspect(self) -> float:
+        """How much longer a unit up the page is than one across it."""
+        return (
+            1 if self.middle is None else 1 / max(float(np.cos(np.radians(self.middle[1]))), 0.05)
+        )
+
+    def reach(self, curve: Curve) -> Floats:
+        """How far along each axis a distance of 1 goes."""
+        if curve.lonlat and self.middle:
+            return np.array([self.aspect, 1]) / _METRES_PER_DEGREE
+        return np.asarray(np.linalg.norm(self.basis * curve.scale[:, None], axis=0))
 
 
 def choose_plane(
-    points: Floats, scale: Floats, names: Names | None, show: Sequence[str | int] | None
+    points: Floats,
+    scale: Floats,
+    names: Names | None,
+    show: Sequence[str | int] | None,
+    lonlat: tuple[int, int] | None = None,
 ) -> Plane:
-    """The columns in `show`, else the only two, else the leading components of `points`."""
+    """The columns in `show`, else a map, else the only two, else the leading components."""
     count = len(scale)
+    if lonlat is None and count == 2 and (named := OnGlobe(None).among(names)):
+        lonlat = (named.longitude, named.latitude)
+    if show is None and lonlat and np.abs(points[:, lonlat[1]]).max() <= 90:
+        east, north = points[:, lonlat].T
+        # The mean on the circle, in the same range as the rows.
+        middle = east[0] + np.angle(np.exp(1j * np.radians(east - east[0])).sum(), deg=True)
+        flat = choose_plane(points, np.ones(count), names, lonlat)
+        labels = flat.labels if names else ("longitude", "latitude")
+        return replace(flat, labels=labels, middle=(middle, float(north.mean())))
     if show is None and count > 2:
         return _components(points, scale)
     if show is not None and (isinstance(show, str) or len(show) != 2):

@@ -105,7 +105,11 @@ def intervals(
     fit = bootstrap.fit
     position = fit.position if isinstance(fit, Fit) else fit.mean_position
     rows = sample(len(position), _MOST_INTERVALS)
-    lower, upper = bootstrap.interval(level, bootstrap._points[rows]).T - position[rows]
+    if isinstance(bootstrap, Bootstrap):
+        bounds = bootstrap._of_rows(level, rows)
+    else:
+        bounds = bootstrap.interval(level, bootstrap._points[rows])
+    lower, upper = bounds.T - position[rows]
     ax = ax or _style.new_axes()
     alpha = float(np.clip(15 / np.sqrt(len(rows)), 0.3, 0.9))
     bars = ax.vlines(position[rows], lower, upper, color=_style.ACCENT, linewidth=0.8, alpha=alpha)

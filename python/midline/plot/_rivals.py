@@ -97,8 +97,8 @@ def band(
     """Draw the curve in its confidence band. The other arguments are as in `starts`."""
     tube, view = bootstrap.band(level), scene(x, bootstrap.fit, columns, show)
     ax = _backdrop(view, ax)
-    # A ball is an ellipse in the plane, if the columns were standardised.
-    stretch = np.linalg.norm(view.plane.basis * bootstrap.fit.curve.scale[:, None], axis=0)
+    # A ball is an ellipse in the plane, if the columns were standardised or are degrees.
+    stretch = view.plane.reach(bootstrap.fit.curve)
     stretch[stretch == 0] = 1
     outlines = _capsules(view.plane(tube.points) / stretch, tube.radius) * stretch
     look: dict[str, Any] = {"facecolor": _style.ACCENT, "alpha": 0.45, "linewidth": 0}

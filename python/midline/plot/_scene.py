@@ -64,7 +64,7 @@ def scene(
         shown = shown._replace(rows=rows[shown.rows])
     else:
         shown = select(points, source, sample(len(points), most))
-    return in_plane(shown, len(points), names, path.vertices, path.scale, show)
+    return in_plane(shown, len(points), names, path.vertices, path.scale, show, path.lonlat)
 
 
 def embedded_scene(
@@ -104,10 +104,11 @@ def in_plane(
     vertices: Floats,
     scale: Floats,
     show: Sequence[str | int] | None,
+    lonlat: tuple[int, int] | None = None,
 ) -> Scene:
     inliers = shown.points[~shown.outlier]
     varied = len(inliers) > 2 and np.ptp(inliers, axis=0).any()
-    plane = choose_plane(inliers if varied else vertices, scale, names, show)
+    plane = choose_plane(inliers if varied else vertices, scale, names, show, lonlat)
     xy, line = plane(shown.points), plane(vertices)
     near = ~shown.outlier | in_reach(xy, np.vstack([xy[~shown.outlier], line]))
     return Scene(shown, total, names, plane, xy, line, near)

@@ -36,7 +36,7 @@ def write_parquet(
 ) -> None:
     """The columns of `original` that have `names`, by index, and then the results."""
     with parquet.ParquetFile(original) as file:
-        before = file.schema_arrow
+        before = _schema(file)
         fields = [before.field(index).with_name(name) for index, name in names.items()]
         fields += [pa.field(name, _type_of(values)) for name, values in results.items()]
         schema = pa.schema(fields, _metadata(before, names))
@@ -55,13 +55,19 @@ def write_parquet(
                 writer.write_batch(pa.record_batch(cells, schema))
 
 
+def _schema(file: Any) -> Any:
+    """With the file's metadata, which some writers keep apart from the schema's."""
+    own = {k: v for k, v in (file.metadata.metadata or {}).items() if k != b"ARROW:schema"}
+    return file.schema_arrow.with_metadata(own | (file.schema_arrow.metadata or {}))
+
+
 def _type_of(values: NDArray[Any]) -> Any:
     return pa.string() if values.dtype == object else pa.from_numpy_dtype(values.dtype)
 
 
 def _read(engine: Engine, path: Path, source: str, most_cells: int | None) -> Table:
     with parquet.ParquetFile(path) as file:
-        schema, rows = file.schema_arrow, file.metadata.num_rows
+        schema, rows = _schema(file), file.metadata.num_rows
     held = rows if most_cells is None else min(rows, max(most_cells // max(len(schema), 1), 1))
     engine.check_size(source, held, len(schema))
     columns = [Column(index, header) for index, header in enumerate(schema.names)]

@@ -1,6 +1,8 @@
 """Opens a table, whatever its format. The first bytes tell the format, so pipes work too."""
 
+import codecs
 import gzip
+import re
 import sys
 import zlib
 from collections.abc import Iterator
@@ -31,6 +33,21 @@ _UNREAD = {
     b"\x28\xb5\x2f\xfd": "compressed with zstd. Unpack it first",
     b"BZh9": "compressed with bzip2. Unpack it first",
 }
+_EXPORT = "Export its points as CSV"
+_TRACE = "an image, not a table. List the coordinates of its pixels in a CSV file"
+# By how a file begins, past any byte-order mark and blanks.
+_OTHER_FORMATS = {
+    rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\0|MM\0\*|RIFF....WEBP|BM....\0\0\0\0": _TRACE,
+    rb"%PDF-": "a PDF document, not a table. Save the table as CSV",
+    rb"ply\s+format": f"a PLY file. {_EXPORT}",
+    rb"LASF.{20}\x01": f"a LAS file. {_EXPORT}",
+    rb"\0\0\x27\x0a": "a shapefile. Export it as GeoJSON",
+    rb"SQLite format 3\0": "a GeoPackage or another SQLite database. Export it as GeoJSON or CSV",
+    rb"[\x0c\x0e].{7}\.FIT|<.*<TrainingCenterDatabase\b": "a FIT or TCX file. Export it as GPX",
+    rb"(<.*)?<kml\b|PK\x03\x04.{26}[\w /-]*\.kml": "a KML file. Export it as GPX or GeoJSON",
+    rb"(<.*)?<svg\b": _TRACE,
+}
+_HEAD = 4096
 
 
 @contextmanager
@@ -86,6 +103,17 @@ def _read(engine: Engine, path: Path, source: str, options: ReadOptions) -> Tabl
     for start, advice in _UNREAD.items():
         if magic.startswith(start):
             raise InputError(f"{source} is {advice}.")
+    with path.open("rb") as file:
+        head = file.read(_HEAD).removeprefix(codecs.BOM_UTF8).lstrip(b" \t\r\n")
+    if head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        head = head[2:].replace(b"\0", b"")
+    for pattern, advice in _OTHER_FORMATS.items():
+        if re.match(pattern, head, re.DOTALL):
+            raise InputError(f"{source} is {advice}.")
+    if re.match(rb'(<.*)?<gpx\b|\{\s*"', head, re.DOTALL):
+        from midline.tables import maps
+
+        return (maps.read_gpx if head.startswith(b"<") else maps.read_geojson)(engine, path, source)
     if magic.startswith(b"PK\x03\x04"):
         from midline.tables.workbook import read_workbook
 

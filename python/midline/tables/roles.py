@@ -11,6 +11,7 @@ import numpy as np
 from midline import _core
 from midline._errors import InputError
 from midline._input.arrays import Names, Points
+from midline._input.columns import OnGlobe
 from midline._words import plural
 from midline.tables import spelling
 from midline.tables.doubts import check_counters, check_last_row, warn_of_columns
@@ -98,11 +99,12 @@ def select(
     ignore: Sequence[str] = (),
     reserved: Sequence[Column] = (),
     role: str = "the weights",
+    globe: OnGlobe | None = None,
 ) -> Selection:
     """The named `columns`, or else every numeric column that has no other role.
 
     Each of `columns` and `ignore` is a name, or several with commas between them. `role` says
-    what the `reserved` columns are.
+    what the `reserved` columns are. On the globe the longitude and the latitude are the only ones.
     """
     if columns:
         if table.chosen_by:
@@ -123,6 +125,8 @@ def select(
             raise InputError(f"--ignore leaves {table.source} with no coordinate.")
         return _gather(table, chosen, chosen_by_user=True)
     free = [column for column in table.columns if column not in taken and not is_label(column)]
+    if place := _place(table, free, globe or OnGlobe()):
+        return _gather(table, place, chosen_by_user=True)
     chosen = [column for column in free if column.numeric]
     doubts = [
         f"column {quote(column.name)} is not a coordinate, because {column.doubt}."
@@ -145,12 +149,22 @@ def select(
     return selection
 
 
+def _place(table: Table, free: list[Column], globe: OnGlobe) -> list[Column]:
+    if table.place and set(table.place) <= set(free):
+        return list(table.place)
+    # Degrees that were typed with N or W count, so that they are refused and not passed over.
+    named = globe.by_name().pair([column.name for column in free])
+    pair = named or globe.pair([column.name for column in free if column.numeric])
+    return [table.find(name) for name in pair or ()]
+
+
 def select_for_curve(
     table: Table,
     wanted: Names | None,
     dimensions: int,
     columns: Sequence[str] = (),
     ignore: Sequence[str] = (),
+    reserved: Sequence[Column] = (),
 ) -> Selection:
     """A curve's columns: by name if both have names and `columns` gives no others."""
     if not columns and not ignore and (own := table.coordinates(wanted, dimensions)):
@@ -172,7 +186,7 @@ def select_for_curve(
             raise InputError(f"{table.source} needs a column for each of {listed(wanted)}.")
         return _gather(table, chosen, chosen_by_user=True)
 
-    selection = select(table, columns, ignore)
+    selection = select(table, columns, ignore, reserved, "the time or passes")
     if len(selection.columns) != dimensions:
         raise InputError(
             f"the curve has {plural(dimensions, 'column')}, but {table.source} gives "

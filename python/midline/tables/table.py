@@ -31,6 +31,7 @@ class Column:
         respelt: Its numbers are not all written as a program would read them.
         row_names: The file marks it as the rows' names.
         on_demand: It was taken from one of the file's matrices, and is written only if it is used.
+        guarded: It is text that was in no table before, and a spreadsheet must not run it.
     """
 
     index: int
@@ -42,6 +43,7 @@ class Column:
     respelt: bool = False
     row_names: bool = False
     on_demand: bool = False
+    guarded: bool = False
 
     @property
     def name(self) -> str:
@@ -64,6 +66,8 @@ class Table:
         besides: Names what the file holds besides the table, such as a title, if anything.
         chosen_by: The option that has already chosen the coordinates, if one has.
         parquet: The file, if it is one, whose columns go into Parquet output as they are.
+        place, time, passes: In a track file, the longitude and latitude, what orders the points,
+            and their tracks.
         notes: How the file was read, where that is not obvious.
         warnings: What the user should check.
     """
@@ -78,6 +82,9 @@ class Table:
     besides: str = ""
     chosen_by: str = ""
     parquet: Path | None = None
+    place: tuple[Column, Column] | None = None
+    time: Column | None = None
+    passes: Column | None = None
     notes: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
 

@@ -134,6 +134,8 @@ def _names(
 
 def cell_sql(table: Table, column: Column, typed: bool) -> str:
     """Text keeps its digits. It gets a type only where no cell would lose by it."""
+    if column.guarded and not typed:
+        return rf"regexp_replace({column.sql}, '^([-=+@\t\r])', '''\1')"
     if table.decimal is None or not column.numeric or is_label(column):
         return column.sql
     cell = respelt_sql(column.sql, table.decimal) if column.respelt else column.sql

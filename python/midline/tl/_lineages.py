@@ -30,6 +30,7 @@ def lineages(
     n_pcs: int | None = None,
     layer: str | None = None,
     weights: Any = None,
+    time: Any = None,
     key_added: str = DEFAULT_KEYS[TREE],
     copy: bool = False,
     **options: Any,
@@ -53,6 +54,7 @@ def lineages(
         ends: The labels of clusters that must be leaves.
         use_rep, n_pcs, layer: The coordinates, as in `pseudotime`.
         weights: A column of obs, or a value for each cell.
+        time: As in `pseudotime`. The earliest cells are then the default root.
         key_added: Takes the place of "midline_lineages" in the results' names.
         copy: Return a copy with the results, and leave `adata` as it is.
         options: `df`, `standardize`, `missing`, `resamples`, `seed` and `threads`, as in
@@ -64,10 +66,13 @@ def lineages(
     known = () if labels is None else _clusters.encode(labels, adata.n_obs).labels
     if _names_clusters(adata, root, groupby, clusters, known):
         start = {"root": root}
+    elif root is None and time is not None:
+        start = {}
     else:
         start = {"root_rows": _root_rows(adata, root, groupby, known)}
         warn_if_label(adata, root, groupby)
     options["weights"] = per_cell(adata, weights, "weights")
+    options["time"] = per_cell(adata, time, "time")
     points = place.read(adata)
     with naming_cells(adata):
         found = midline.lineages(points, labels, ends=ends, columns=place.names, **start, **options)

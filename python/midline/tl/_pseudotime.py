@@ -24,6 +24,8 @@ def pseudotime(
     n_pcs: int | None = None,
     layer: str | None = None,
     weights: Any = None,
+    time: Any = None,
+    passes: Any = None,
     key_added: str = DEFAULT_KEYS[CURVE],
     copy: bool = False,
     **options: Any,
@@ -38,11 +40,14 @@ def pseudotime(
         use_rep: The coordinates: a key of obsm, or "X". By default "X_pca", or without that X if
             it has at most 50 genes.
         root: Where the process begins: cell names, indices, a mask, or labels in a column of obs.
-            An integer is an index. By default uns["iroot"], unless an end is pinned.
+            An integer is an index. By default uns["iroot"], unless there is a pin or a time.
         groupby: The column that has the root's label. Text that has one meaning needs none.
         n_pcs: Use only this many leading columns of `use_rep`.
         layer: Use this layer as the coordinates.
         weights: A column of obs, or a value for each cell.
+        time: Such as the day of collection: a column of obs, or a value for each cell. It sets the
+            route and the direction, so its agreement with the result is no evidence for the fit.
+        passes: The same for series that have their own clocks, such as donors.
         key_added: Takes the place of "midline" in the results' names.
         copy: Return a copy with the results, and leave `adata` as it is.
         options: Any other argument of `midline.fit`, such as `closed` or `df`.
@@ -52,9 +57,12 @@ def pseudotime(
         raise InputError("choose the coordinates with use_rep and n_pcs, not with columns")
     place = choose(adata, Choice(use_rep, n_pcs, layer))
     pinned = any(options.get(pin) is not None for pin in ("pin_start", "pin_end"))
-    rows = None if pinned and root is None else root_cells(adata, root, groupby)
+    rows = (
+        None if (pinned or time is not None) and root is None else root_cells(adata, root, groupby)
+    )
     warn_if_label(adata, root, groupby)
     weights = per_cell(adata, weights, "weights")
+    options |= {"time": per_cell(adata, time, "time"), "passes": per_cell(adata, passes, "passes")}
     points = place.read(adata)
     with naming_cells(adata):
         fit = midline.fit(points, weights, root=rows, columns=place.names, **options)

@@ -53,8 +53,8 @@ std::vector<std::size_t> root_places(const TreeCosts& costs, const Clusters& clu
   for (const std::size_t tip : clusters.terminals.ends)
     claims[tip] += clusters.terminals.found ? most : -most;
   const std::vector<std::size_t> order = sorted_order(claims);
-  for (auto k = order.rbegin(); k != order.rend(); ++k) {
-    if (std::exchange(totals[places.find(*k)], 0) >= enough) roots.push_back(*k);
+  for (const std::size_t k : std::vector(order.rbegin(), order.rend())) {
+    if (std::exchange(totals[places.find(k)], 0) >= enough) roots.push_back(k);
   }
   return roots;
 }
@@ -238,7 +238,8 @@ Arrangement arrange(const Clusters& clusters, const LineageOptions& options,
                     const Workers& workers) {
   const std::vector<Group> groups = reduced(clusters.groups, clusters.space);
   const Layout layout(groups);
-  const TreeCosts costs(layout, groups, clusters.terminals.roots[0], workers);
+  TreeCosts costs(layout, groups, clusters.terminals.roots[0], workers);
+  costs.heed(clusters.times);
   Terminals terminals = clusters.terminals;
   terminals.roots = root_places(costs, clusters);
   const std::vector<std::size_t> members = connected(

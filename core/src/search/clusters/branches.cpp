@@ -71,11 +71,11 @@ Branching find_branches(const Matrix& points, std::size_t root, const Workers& w
 
   Parts joined(graph.size());
   std::vector<Part> parts(graph.size());
-  for (auto row = order.rbegin(); row != order.rend(); ++row) {
-    const double depth = found.depth[*row];
-    parts[*row] = {{{*row}, {}}, 1, depth};
-    for (const Link& link : graph[*row]) {
-      const std::size_t a = joined.find(*row);
+  for (const std::size_t row : std::vector(order.rbegin(), order.rend())) {
+    const double depth = found.depth[row];
+    parts[row] = {{{row}, {}}, 1, depth};
+    for (const Link& link : graph[row]) {
+      const std::size_t a = joined.find(row);
       const std::size_t b = joined.find(link.to);
       if (a == b || parts[b].rows == 0) continue;
       Part main = std::move(parts[a]);

@@ -8,6 +8,7 @@
 #include "search/clusters/places.hpp"
 #include "search/clusters/request.hpp"
 #include "search/clusters/scattered.hpp"
+#include "search/clusters/times.hpp"
 #include "support/require.hpp"
 
 namespace midline {
@@ -127,6 +128,7 @@ Clusters gather_clusters(const Problem& problem, const Rows& rows, const Lineage
   Clusters clusters = options.clusters.empty() ? found_clusters(problem, rows, options)
                                                : given_clusters(problem, rows, options);
   if (!options.root_rows.empty()) clusters.root_votes = root_votes(options, clusters);
+  clusters.times = cluster_times(clusters, options);
   return clusters;
 }
 

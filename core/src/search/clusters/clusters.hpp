@@ -30,6 +30,8 @@ struct Clusters {
   Terminals terminals;
   /// If rows name the root, how many are in each. They may call for more roots than the first.
   std::vector<double> root_votes;
+  /// See `cluster_times`.
+  std::vector<double> times;
 
   /// Each row's cluster.
   [[nodiscard]] std::span<const std::int32_t> of_rows(const LineageOptions& options) const {

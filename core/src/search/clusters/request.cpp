@@ -69,7 +69,8 @@ void check_options(const LineageOptions& options, std::size_t rows) {
   if (options.clusters.empty()) {
     require(!options.root_label && options.ends.empty(),
             "a root or an end can be named by its label only when clusters are given.");
-    require(!options.root_rows.empty(), "a root is needed: the rows where the lineages begin.");
+    require(!options.root_rows.empty() || !options.time.empty(),
+            "a root is needed: the rows where the lineages begin.");
     return;
   }
   require(options.clusters.size() == rows, "there are " +

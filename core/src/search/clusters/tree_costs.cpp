@@ -33,6 +33,9 @@ constexpr double kDoubtOfGap = 0.15;
 /// Fewer shared links than this are as good as none.
 constexpr double kFewShared = 0.01;
 constexpr std::size_t kNear = 8;
+/// Going back by a fifth of the rows' times costs as much as a gap of two thicknesses, which is
+/// where clusters cease to touch. It was not fitted to data.
+constexpr double kPerBackwards = 10;
 
 /// Rows of each cluster, so many that the neighbour graph costs the same for any number of them.
 Stacked some_rows(const Layout& layout, std::span<const Group> clusters) {
@@ -68,7 +71,7 @@ std::vector<std::size_t> cheapest(std::span<const double> costs, std::size_t own
 // clusters, so where the neighbour graph plainly parts two, its gap holds if it is the wider.
 TreeCosts::TreeCosts(const Layout& layout, std::span<const Group> clusters, std::size_t root,
                      const Workers& workers)
-    : gap_(layout.size(), layout.size()), link_(gap_) {
+    : gap_(layout.size(), layout.size()), link_(gap_), backwards_(gap_) {
   const double unit = layout.thickness();
   const Stacked rows = some_rows(layout, clusters);
   const Contacts contacts(rows, 0.01 * unit, workers);
@@ -111,6 +114,13 @@ TreeCosts::TreeCosts(const Layout& layout, std::span<const Group> clusters, std:
     return for_each_parent;
   });
   fixed_ = std::make_shared<const Fixed>(std::move(fixed));
+}
+
+void TreeCosts::heed(std::span<const double> times) {
+  for (std::size_t a = 0; a < times.size(); ++a) {
+    for (std::size_t b = 0; b < times.size(); ++b)
+      backwards_[a][b] = times[a] > times[b] ? kPerBackwards * (times[a] - times[b]) : 0;
+  }
 }
 
 TreeCosts TreeCosts::resampled(Random& random) const {

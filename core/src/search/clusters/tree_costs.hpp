@@ -35,7 +35,13 @@ class TreeCosts {
   /// Whether it touches no other.
   [[nodiscard]] bool is_lone(std::size_t a) const;
 
-  [[nodiscard]] double link(std::size_t a, std::size_t b) const { return link_[a][b]; }
+  /// Makes it dear to go from a cluster to an earlier one. See `cluster_times`.
+  void heed(std::span<const double> times);
+
+  /// For going from `a` to `b`.
+  [[nodiscard]] double link(std::size_t a, std::size_t b) const {
+    return link_[a][b] + backwards_[a][b];
+  }
   /// For reaching `child` by way of `parent`, when it is about as near to `grandparent`.
   [[nodiscard]] double detour(std::size_t grandparent, std::size_t parent, std::size_t child) const;
   /// For ending in `leaf`. It is dear where the rows have no tip, or lie along another branch.
@@ -59,6 +65,7 @@ class TreeCosts {
 
   Matrix gap_;
   Matrix link_;
+  Matrix backwards_;
   std::vector<bool> holds_tip_;
   std::shared_ptr<const Fixed> fixed_;
 };
