@@ -39,7 +39,7 @@ plot.midline_fit <- function(x, color = NULL, lines = is.null(embedding) && nrow
     whiskers(view$at[joined, , drop = FALSE], view$place(feet), col = "grey80")
   }
   thin <- is.null(embedding) && stats::median(x$distance, na.rm = TRUE) <
-    0.004 * max(apply(view$paths[[1]], 2, function(axis) diff(range(axis))) / view$unit)
+    0.01 * max(apply(view$paths[[1]], 2, function(axis) diff(range(axis))) / view$unit)
   draw_rows(view, paint, x$outlier, small = thin)
   draw_paths(view$paths, thin)
   if (thin || !is.null(x$options[["time"]]) || !is.null(x$curve$lonlat)) {

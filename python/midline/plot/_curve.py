@@ -26,8 +26,8 @@ MOST_DOTS = 30_000  # more only hide each other
 _MOST_LINES = 2_000
 _LINES_BY_DEFAULT = 300
 _CROWD = 500
-# Rows are thin when half lie within this share of the picture from the curve: about a line's width.
-_THIN = 0.004
+# Rows are thin when half lie within this share of the picture from the curve, where a halo hides them.
+_THIN = 0.01
 _ARROWS = 6
 
 
@@ -85,7 +85,7 @@ def curve(
     before = len(ax.collections)
     groups = _draw_rows(ax, xy, shown, path, color, palette)
     for dots in ax.collections[before:] if thin else ():
-        dots.set(sizes=[float(np.clip(250 / np.sqrt(len(xy)), 2, 14))], alpha=0.9)
+        dots.set(sizes=[float(np.clip(300 / np.sqrt(len(xy)), 2, 16))], alpha=0.9)
     entries = [*groups.items(), *draw_curve(ax, view, thin)]
     timed = isinstance(fit_or_curve, Fit) and fit_or_curve.options.get("time") is not None
     if thin or timed or path.lonlat:
@@ -160,7 +160,7 @@ def _draw_arrows(ax: Axes, line: Floats) -> None:
         k = int(share * (len(line) - 1))
         tail, head = line[k], line[k + 1]
         style: dict[str, Any] = {
-            "mutation_scale": 13,
+            "mutation_scale": 17,
             "shrinkA": 0,
             "shrinkB": 0,
             "lw": 0,
@@ -173,7 +173,7 @@ def draw_curve(ax: Axes, view: Scene, thin: bool = False) -> list[tuple[str, Any
     # A halo lifts the curve off a crowd, but is nearly as wide as a dot, so it hides a few rows.
     crowd = len(view.xy) > _CROWD and not thin
     halo = [withStroke(linewidth=3.2, foreground="white")] if crowd else []
-    width, face = (1.8, "white") if crowd else (0.5 if thin else 1.3, "none")
+    width, face = (1.8, "white") if crowd else (0.6 if thin else 1.3, "none")
     line = view.line
     (stroke,) = ax.plot(*line.T, color=_style.INK, linewidth=width, path_effects=halo, zorder=3)
     if not view.rooted:
