@@ -28,6 +28,7 @@ void bind_tables(nb::module_& module) {
       nb::arg("names"), nb::arg("lonlat").none(), nb::arg("standardize"));
   module.def("read_times",
              [](const std::vector<std::string>& texts) { return to_array(read_times(texts)); });
+  module.def("check_stages", [](const std::vector<std::string>& texts) { check_stages(texts); });
   module.def("refuse_row_counters",
              [](const Points& points) { refuse_row_counters(view(points)); });
   module.def("available_memory", [] { return available_resources().memory; });

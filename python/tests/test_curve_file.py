@@ -61,7 +61,7 @@ def test_whole_numbers_and_unknown_fields_are_accepted():
         ("[" * 100_000, "not valid JSON"),
         ("[]", "not a curve file"),
         (edited(format="other"), "not a curve file"),
-        (edited(version=2), "version 2.*Upgrade midline"),
+        (edited(version=3), "version 3.*Upgrade midline"),
         (edited(version="1"), 'damaged: "version"'),
         (edited(degree=2), 'damaged: "degree"'),
         (edited(closed=0), 'damaged: "closed"'),

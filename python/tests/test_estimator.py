@@ -28,7 +28,7 @@ def test_scikit_learns_checks(estimator, check):
 
 def test_it_has_fits_options_and_defaults():
     options = inspect.signature(midline.fit).parameters
-    left_out = ("x", "weights", "columns", "progress")
+    left_out = ("x", "weights", "time", "passes", "columns", "progress")
     expected = {name: each.default for name, each in options.items() if name not in left_out}
     assert PrincipalCurve().get_params() == expected
 

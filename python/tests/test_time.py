@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from anndata import AnnData
+from scipy.signal import lfilter
 from scipy.stats import spearmanr
 
 import midline
@@ -78,6 +79,22 @@ def test_passes_that_lie_farther_apart_than_the_bends_add_no_zigzag():
     assert midline.fit(x, **timing).curve.length == pytest.approx(length_of(road), rel=0.08)
 
 
+@pytest.mark.parametrize("gaps", [[2, 0.5], [0.5, 2], [0.2, 0.4, 0.6, 0.8]])
+def test_a_gap_in_one_recording_is_filled_from_the_others(gaps):
+    kept = [T[abs(T - middle) > 0.15] for middle in gaps]
+    t, passes = np.concatenate(kept), np.repeat(np.arange(len(gaps)), [*map(len, kept)])
+    fit = midline.fit(noisy(road(t), 0.01), time=t, passes=passes)
+    assert fit.curve.length == pytest.approx(length_of(road), rel=0.01)
+    assert fit.curve.project(road(T)).distance.max() < 0.03
+
+
+def test_fixes_that_drift_add_little_length():
+    t = np.linspace(0, 1, 3000)
+    drift = lfilter([np.sqrt(1 - 0.9**2)], [1, -0.9], noisy(np.zeros((3000, 2))), axis=0)
+    fit = midline.fit(road(t) + drift, time=t)
+    assert fit.curve.length == pytest.approx(length_of(road), rel=0.03)
+
+
 def test_a_hike_that_retraces_itself_has_its_whole_length():
     fit = midline.fit(noisy(road(1 - abs(2 * T - 1))), time=T)
     assert fit.curve.length == pytest.approx(2 * length_of(road), rel=0.02)
@@ -143,6 +160,8 @@ def test_times_that_contradict_the_rows_are_a_doubt(time):
         ({"passes": T > 0.5}, "needs time"),
         ({"time": T[1:]}, "one value for each"),
         ({"time": np.r_[np.inf, T[1:]]}, "row 0: its time is infinite"),
+        ({"time": np.where(T < 0.5, "23:58", "00:03")}, "both sides of midnight"),
+        ({"time": pd.Categorical(np.where(T < 0.5, "E8", "E10"), ordered=True)}, "alphabetical"),
         ({"time": T, "starts": "pca"}, "both set the route"),
         ({"time": T, "root": len(T) - 1}, "opposite directions"),
         ({"time": T, "pin_start": road(T)[-1]}, "opposite directions"),
@@ -165,6 +184,8 @@ def test_every_spelling_of_a_time_gives_the_same_fit():
         dates.astype(str),
         list(dates.dt.date),
         dates - dates[0],
+        [str(each) for each in dates - dates[0]],
+        [f"{(each + 5) % 12 + 1}:30 {'AM' if each < 6 else 'PM'}" for each in day],
         [f"day {each}" for each in day],
         pd.Series(pd.Categorical(letters[day], letters, ordered=True)),
     ):

@@ -79,6 +79,12 @@ def test_rides_are_averaged_in_metres_and_their_names_stay_text(run, make):
     assert run(f"project c.json {make()}").rows["position"].to_list() == rows["position"].to_list()
 
 
+def test_an_earlier_offset_is_no_coordinate(run):
+    pl.DataFrame(ride(0), ["a", "b"], orient="row")[:50].write_csv("t.csv")
+    assert run("fit t.csv --offset -o o.csv").status == 0
+    assert run("fit o.csv --offset").rows.equals(pl.read_csv("o.csv"))
+
+
 def test_a_spreadsheet_runs_no_name_from_a_track(run):
     assert run(f"fit {gpx()}").rows["name"][0] == "'=1+1"
 

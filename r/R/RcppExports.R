@@ -161,6 +161,10 @@ core_read_times <- function(texts) {
     .Call(`_midline_core_read_times`, texts)
 }
 
+core_check_stages <- function(levels) {
+    .Call(`_midline_core_check_stages`, levels)
+}
+
 core_diagnose_tree <- function(x, columns, found) {
     .Call(`_midline_core_diagnose_tree`, x, columns, found)
 }

@@ -31,6 +31,7 @@ as_timing <- function(time, passes, x) {
 
 # An unordered factor's levels may be only alphabetical, so its text decides.
 as_times <- function(time) {
+  if (is.ordered(time)) core_check_stages(levels(time))
   if (!is_text(time) || is.ordered(time)) return(as.double(time))
   core_read_times(replace(as.character(time), is.na(time), ""))
 }

@@ -499,6 +499,16 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// core_check_stages
+SEXP core_check_stages(SEXP levels);
+RcppExport SEXP _midline_core_check_stages(SEXP levelsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type levels(levelsSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_check_stages(levels));
+    return rcpp_result_gen;
+END_RCPP
+}
 // core_diagnose_tree
 SEXP core_diagnose_tree(SEXP x, SEXP columns, const Rcpp::List& found);
 RcppExport SEXP _midline_core_diagnose_tree(SEXP xSEXP, SEXP columnsSEXP, SEXP foundSEXP) {
@@ -628,6 +638,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_midline_core_refuse_row_counters", (DL_FUNC) &_midline_core_refuse_row_counters, 2},
     {"_midline_core_find_lonlat", (DL_FUNC) &_midline_core_find_lonlat, 3},
     {"_midline_core_read_times", (DL_FUNC) &_midline_core_read_times, 1},
+    {"_midline_core_check_stages", (DL_FUNC) &_midline_core_check_stages, 1},
     {"_midline_core_diagnose_tree", (DL_FUNC) &_midline_core_diagnose_tree, 3},
     {"_midline_core_bootstrap_tree", (DL_FUNC) &_midline_core_bootstrap_tree, 4},
     {"_midline_core_tree_interval", (DL_FUNC) &_midline_core_tree_interval, 7},

@@ -49,3 +49,11 @@ SEXP core_find_lonlat(SEXP names, SEXP lonlat, bool standardize) {
 SEXP core_read_times(SEXP texts) {
   return guarded(R_NilValue, [&] { return to_r(read_times(strings(texts))); });
 }
+
+// [[Rcpp::export(rng = false)]]
+SEXP core_check_stages(SEXP levels) {
+  return guarded(R_NilValue, [&] {
+    check_stages(strings(levels));
+    return R_NilValue;
+  });
+}

@@ -14,6 +14,7 @@ namespace midline {
 namespace {
 
 constexpr std::string_view kDigits = "0123456789";
+constexpr double kDay = 86'400;
 
 /// Takes parts off the front of a text. Once one is not there, it has `failed`.
 struct Scanner {
@@ -47,7 +48,13 @@ struct Scanner {
     needs(":");
     seconds += 60 * whole(2, 2, 60);
     if (takes(":")) seconds += whole(2, 2, 61);
-    return seconds + fraction();
+    seconds += fraction();
+    for (const std::string_view half : {" AM", " am", " PM", " pm"}) {
+      if (!rest.starts_with(half)) continue;
+      rest.remove_prefix(half.size());
+      seconds = std::fmod(seconds, kDay / 2) + (half == " PM" || half == " pm" ? kDay / 2 : 0);
+    }
+    return seconds;
   }
   [[nodiscard]] std::optional<double> result(double value) const {
     return failed || !rest.empty() ? std::nullopt : std::optional(value);
@@ -64,7 +71,7 @@ std::optional<double> date_in(std::string_view text) {
       year, month, std::chrono::day{static_cast<unsigned>(scanner.whole(1, 2))}};
   if (scanner.failed || !date.ok()) return std::nullopt;
   double seconds =
-      86'400 * static_cast<double>(std::chrono::sys_days(date).time_since_epoch().count());
+      kDay * static_cast<double>(std::chrono::sys_days(date).time_since_epoch().count());
   if (!scanner.takes("T ")) return scanner.result(seconds);
   seconds += scanner.clock();
   scanner.takes(" ");
@@ -89,6 +96,12 @@ std::optional<Reading> reading_of(std::string_view text) {
   Scanner clock{text};
   if (const std::optional<double> seconds = clock.result(clock.clock()))
     return Reading{*seconds, "clock"};
+  if (const std::size_t word = text.find(" days "); word != std::string_view::npos) {
+    Scanner days{text.substr(0, word)};
+    Scanner more{text.substr(word + 6)};
+    const std::optional<double> seconds = more.result(kDay * days.whole(1, 9) + more.clock());
+    if (seconds && days.result(0)) return Reading{*seconds, "duration"};
+  }
   const std::size_t first = text.find_first_of(kDigits);
   if (first == std::string_view::npos) return std::nullopt;
   std::string_view before = text.substr(0, first);
@@ -103,7 +116,39 @@ std::optional<Reading> reading_of(std::string_view text) {
   return Reading{negative ? -value : value, kind.append("#").append(number.rest)};
 }
 
+/// Times of day that lie close to midnight on both sides, and far apart by day, run through it.
+void refuse_midnight(std::vector<double> times) {
+  std::erase_if(times, [](double time) { return std::isnan(time); });
+  std::ranges::sort(times);
+  const double overnight = times.front() + kDay - times.back();
+  const auto by_day = [&](double a, double b) { return b - a > std::max(4 * overnight, kDay / 4); };
+  if (times.back() >= kDay || std::ranges::adjacent_find(times, by_day) == times.end()) return;
+  throw InputError(
+      Fault{"not_a_time", "time",
+            "has times of day on both sides of midnight, which may come in either order.",
+            "Give them their dates."});
+}
+
 }  // namespace
+
+void check_stages(std::span<const std::string> in_order) {
+  std::vector<double> values;
+  for (const std::string& text : in_order) {
+    const std::optional<Reading> reading = reading_of(text);
+    const std::optional<Reading> first = reading_of(in_order[0]);
+    if (!reading || !first || reading->kind != first->kind) return;
+    values.push_back(reading->value);
+  }
+  const auto fall = std::ranges::is_sorted_until(values);
+  if (fall == values.end() || !std::ranges::is_sorted(in_order)) return;
+  const auto later = static_cast<std::size_t>(fall - values.begin());
+  throw InputError(
+      Fault{"not_a_time", "time",
+            joined({"has its stages in alphabetical order, with", quoted(in_order[later - 1]),
+                    "before", quoted(in_order[later]).append(".")},
+                   " "),
+            "Put them in order, or give them as plain text."});
+}
 
 std::vector<double> read_times(std::span<const std::string> texts) {
   constexpr std::array<std::string_view, 7> kUnknown = {"",    "NA",  "N/A", "NaN",
@@ -134,6 +179,7 @@ std::vector<double> read_times(std::span<const std::string> texts) {
     }
     times[i] = reading->value;
   }
+  if (kind == "clock") refuse_midnight(times);
   return times;
 }
 

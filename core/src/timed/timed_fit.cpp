@@ -71,10 +71,13 @@ std::optional<Draft> through_the_times(const Problem& problem, const Rows& rows,
                                        const Passes& passes, const Excerpt& excerpt) {
   std::vector<Track> tracks;
   std::vector<double> times(passes.size());
+  std::vector<double> covered(passes.size());
   const auto track_in = [&](std::size_t k) {
     const Ticks ticks = ticks_of(rows, problem.frame, passes, passes[k], problem.options.loss);
     times[k] = real(ticks.size());
-    return track_of(ticks);
+    std::optional<Track> track = track_of(ticks);
+    if (track) covered[k] = ticks.rows;
+    return track;
   };
   for (std::optional<Track>& track : problem.workers.map(passes.size(), track_in)) {
     if (track) tracks.push_back(std::move(*track));
@@ -111,11 +114,10 @@ std::optional<Draft> through_the_times(const Problem& problem, const Rows& rows,
   fit.candidates = {{fit.start, fit.curve, fit.df, fit.criterion, timed_score(line, model.held),
                      fit.converged(), false}};
 
-  double covered = 0;
-  for (const Track& track : tracks) covered += track.rows;
   const bool fine =
       2 * sum(times) > real(passes.rows()) || std::ranges::max(times) > 4 * line.df + kFewTimes;
-  const bool complete = fine && covered > 0.9 * real(rows.size() - count_absent(rows.weights)) &&
+  const bool complete = fine &&
+                        sum(covered) > 0.9 * real(rows.size() - count_absent(rows.weights)) &&
                         median_distance(excerpt.on(fit.curve, false)) < fit.curve.length() / 50;
   return Draft{std::move(fit), std::move(model), complete};
 }

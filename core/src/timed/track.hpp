@@ -17,7 +17,7 @@ struct Track : Ticks {
   /// A step that is short beside the line's bends.
   double grain = 0;
 
-  /// Vertices about this far apart, with the first and the last.
+  /// Vertices about this far apart, with the first, the last and both ends of any longer step.
   [[nodiscard]] std::vector<std::size_t> every(double step) const;
 };
 

@@ -128,21 +128,79 @@ bool lengthen(Way& way, const Matrix& line, double gap = 0) {
   return forwards || backwards;
 }
 
-/// Joins on the line that is nearest to an end, if the gap is short beside both.
+/// The part of a line from where, in its first half, it comes nearest to a point.
+Matrix onwards_from(Point point, const Matrix& line) {
+  std::size_t first = 0;
+  for (std::size_t i = 1; i < line.rows() / 2; ++i) {
+    if (apart(line[i], point) < apart(line[first], point)) first = i;
+  }
+  Matrix rest;
+  while (first < line.rows()) rest.append(line[first++]);
+  return rest;
+}
+
+/// Joins on the line that comes nearest to an end, if the gap is short beside both.
 bool bridge(Way& way, std::vector<Matrix>& lines) {
-  std::vector<double> gaps(lines.size());
-  std::ranges::transform(lines, gaps.begin(), [&](const Matrix& line) {
-    return std::min(apart(line[0], last_of(way.vertices)), apart(last_of(line), way.vertices[0]));
-  });
+  std::vector<Matrix> parts;
+  std::vector<double> gaps;
+  for (const Matrix& line : lines) {
+    Matrix after = onwards_from(last_of(way.vertices), line);
+    const Matrix before = onwards_from(way.vertices[0], reversed_rows(line));
+    const double ahead = apart(after[0], last_of(way.vertices));
+    gaps.push_back(std::min(ahead, apart(before[0], way.vertices[0])));
+    parts.push_back(gaps.back() == ahead ? std::move(after) : reversed_rows(before));
+  }
   const double length = length_of(way.vertices);
   for (const std::size_t k : sorted_order(gaps)) {
-    if (gaps[k] > std::min(length, length_of(lines[k])) / 2) continue;
-    const Matrix line = std::move(lines[k]);
+    if (gaps[k] > std::min(length, length_of(parts[k])) / 2) continue;
+    // One that ran close beside the way until then shows how far apart passes lie.
+    if (4 * gaps[k] < length_of(lines[k]) - length_of(parts[k]))
+      way.tolerance = std::max(way.tolerance, 2 * gaps[k]);
     lines.erase(lines.begin() + static_cast<std::ptrdiff_t>(k));
-    lengthen(way, line, gaps[k]);
+    lengthen(way, parts[k], gaps[k]);
     return true;
   }
   return false;
+}
+
+/// Where the way leaps a gap in its recording, takes the part of this line that has less of one.
+void fill_gaps(Way& way, const Matrix& line) {
+  const double least = 4 * std::max(way.tolerance, 2 * way.grain);
+  const Matrix old = way.vertices;
+  std::vector<double> along = {0};
+  bool leaps = false;
+  for (std::size_t k = 1; k < old.rows(); ++k) {
+    along.push_back(along.back() + apart(old[k], old[k - 1]));
+    leaps = leaps || along[k] - along[k - 1] > least;
+  }
+  if (!leaps) return;
+  const std::vector<Anchor> anchors =
+      way.guide(Path::through(old, false)).follow(line, way.tolerance);
+  way.vertices = {};
+  std::size_t copied = 0;
+  // Between two points of the line that are on the way, and not on a leap of it.
+  std::optional<std::size_t> from;
+  for (std::size_t to = 0; to < line.rows(); ++to) {
+    const auto next_after = [&](std::size_t i) {
+      return static_cast<std::size_t>(std::ranges::upper_bound(along, anchors[i].position) -
+                                      along.begin());
+    };
+    const std::size_t last = next_after(to);
+    if (anchors[to].distance > way.tolerance || last == 0 || last == old.rows() ||
+        along[last] - along[last - 1] > least)
+      continue;
+    const std::size_t start = std::exchange(from, to).value_or(to);
+    const std::size_t first = next_after(start);
+    double theirs = 0;
+    double ours = 0;
+    for (std::size_t k = first; k < last; ++k) ours = std::max(ours, along[k] - along[k - 1]);
+    for (std::size_t i = start; i < to; ++i) theirs = std::max(theirs, apart(line[i], line[i + 1]));
+    if (first < copied || ours <= least || theirs > 0.8 * ours) continue;
+    while (copied < first) way.vertices.append(old[copied++]);
+    for (std::size_t i = start; i <= to; ++i) way.vertices.append(line[i]);
+    copied = last;
+  }
+  while (copied < old.rows()) way.vertices.append(old[copied++]);
 }
 
 /// The first lap, if the way comes round to its start and then only repeats itself.
@@ -192,11 +250,14 @@ Way merge_tracks(const std::vector<Track>& tracks, std::optional<bool> closed,
   std::erase_if(lines, [](const Matrix& line) { return !(length_of(line) > 0); });
 
   seed(way, lines, workers);
+  const std::vector<Matrix> others = lines;
+  for (const Matrix& line : others) fill_gaps(way, line);
   for (bool changed = true; changed;) {
     workers.poll();
     changed = std::erase_if(lines, [&](const Matrix& line) { return lengthen(way, line); }) > 0 ||
               bridge(way, lines);
   }
+  for (const Matrix& line : others) fill_gaps(way, line);
   if (closed == false || (!closed && way.is_the_track)) return way;
   const double tolerance =
       std::max(way.tolerance, closed ? kOfExtentIfClosed * extent_of(way.vertices) : 0);

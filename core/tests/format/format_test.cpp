@@ -78,7 +78,7 @@ TEST(Saved, SaysWhyItRefusesAFile) {
     return code_of([&] { from_json(file, Wanted::kCurve); });
   };
   EXPECT_EQ(code("midline-tree", 1), "tree_file");
-  EXPECT_EQ(code("midline-curve", 2), "later_version");
+  EXPECT_EQ(code("midline-curve", 3), "later_version");
   EXPECT_EQ(code("midline-curve", 1), "damaged_file");
 }
 

@@ -45,6 +45,7 @@ def _ranked(time: Any) -> Any:
     """Ordered categories as their ranks, and dates in a zone as plain ones."""
     kind = getattr(time, "dtype", None)
     if getattr(kind, "ordered", False):
+        _core.check_stages([str(stage) for stage in getattr(kind, "categories", ())])
         codes = np.asarray(getattr(time, "cat", time).codes)
         return np.where(codes < 0, np.nan, codes)
     if type(kind).__name__ == "Enum":  # polars' ordered categories

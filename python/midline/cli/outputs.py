@@ -18,7 +18,7 @@ from midline._trees.tree import Assignment
 from midline.cli import curve_out, picture
 from midline.cli.options import Output
 from midline.tables import Column, Format, Selection, Table, output_format, write_table
-from midline.tables.roles import lineage_names
+from midline.tables.roles import OFFSET, lineage_names
 
 if TYPE_CHECKING:
     from midline._cells.records import Record
@@ -89,7 +89,7 @@ class Destinations:
         if self._offset:
             if not isinstance(rows, Projection) or rows.offset is None:
                 raise InputError("--offset needs a single curve, in two columns or on the globe.")
-            results["offset"] = np.asarray(rows.offset)
+            results[OFFSET] = np.asarray(rows.offset)
 
         def write_rows(path: Path) -> None:
             keep = {*selection.columns, *used}

@@ -26,7 +26,7 @@ MOST_DOTS = 30_000  # more only hide each other
 _MOST_LINES = 2_000
 _LINES_BY_DEFAULT = 300
 _CROWD = 500
-# Rows are thin when half lie within this share of the picture from the curve, where a halo hides them.
+# Rows are thin when half lie within this share of the picture from the curve.
 _THIN = 0.01
 _ARROWS = 6
 
@@ -107,6 +107,8 @@ def frame_plane(ax: Axes, plane: Plane, entries: list[tuple[str, Any]], note: st
         ax.set_aspect(plane.aspect, adjustable="datalim")
     if plane.middle is not None:
         ax.ticklabel_format(useOffset=False)
+        if np.abs(ax.dataLim.intervalx).max() > 180:
+            ax.xaxis.set_major_formatter(lambda east, _: f"{(east + 180) % 360 - 180:.8g}")
         ax.locator_params(axis="x", nbins=6)
     if not plane.labels[1]:
         ax.set_yticks([])

@@ -44,7 +44,7 @@ class Plane:
     def reach(self, curve: Curve) -> Floats:
         """How far along each axis a distance of 1 goes."""
         if curve.lonlat and self.middle:
-            return np.array([self.aspect, 1]) / _METRES_PER_DEGREE
+            return np.array([self.aspect / _METRES_PER_DEGREE, 1 / _METRES_PER_DEGREE])
         return np.asarray(np.linalg.norm(self.basis * curve.scale[:, None], axis=0))
 
 
@@ -64,8 +64,8 @@ def choose_plane(
         # The mean on the circle, in the same range as the rows.
         middle = east[0] + np.angle(np.exp(1j * np.radians(east - east[0])).sum(), deg=True)
         flat = choose_plane(points, np.ones(count), names, lonlat)
-        labels = flat.labels if names else ("longitude", "latitude")
-        return replace(flat, labels=labels, middle=(middle, float(north.mean())))
+        axes = flat.labels if names else ("longitude", "latitude")
+        return replace(flat, labels=axes, middle=(middle, float(north.mean())))
     if show is None and count > 2:
         return _components(points, scale)
     if show is not None and (isinstance(show, str) or len(show) != 2):

@@ -147,7 +147,7 @@ def _table(engine: Engine, source: str, rows: list[_Row], kind: str) -> Table:
     table.locate = lambda row: f"point {row + 1}"
     table.besides = f"its form as {kind}"
     by_name = {column.header: column for column in table.columns}
-    table.place = (by_name["lon"], by_name["lat"])
+    table.degrees = (by_name["lon"], by_name["lat"])
     # A line's points are in order, even where their times are lost, repeated or set back.
     table.time = by_name.get("point") if "track" in by_name else None
     table.time = table.time or next((c for c in table.columns if c.header.lower() in _TIMES), None)

@@ -91,7 +91,9 @@ def _read(engine: Engine, path: Path, source: str, most_cells: int | None) -> Ta
     indexes = _pandas(schema).get("index_columns", ())
     for column in columns:
         column.row_names = column.header in indexes
-    return Table(engine, source, relation, columns, rows, parquet=path)
+    # As text they are bare counts.
+    notes = [f"{c.name} counts {kind.unit}" for c, kind in typed if types.is_duration(kind)]
+    return Table(engine, source, relation, columns, rows, parquet=path, notes=notes)
 
 
 def _pandas(schema: Any) -> dict[str, Any]:

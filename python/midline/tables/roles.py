@@ -18,6 +18,8 @@ from midline.tables.doubts import check_counters, check_last_row, warn_of_column
 from midline.tables.table import Column, Table, listed, quote
 
 RESULTS = ("position", "distance", "outlier")
+# What --offset adds.
+OFFSET = "offset"
 # What `midline diagnose` writes after them.
 FINDINGS, INTERVAL = "midline_findings", ("position_lower", "position_upper")
 # What `midline lineages` writes after them, if it found the clusters.
@@ -50,8 +52,8 @@ def is_label(column: Column) -> bool:
 def earlier_results(table: Table) -> list[Column]:
     """The columns that an earlier run wrote: all three, in order, and of the right kinds.
 
-    With them go the lineages' columns, the findings and the interval, which are stale once the
-    positions are replaced.
+    With them go the lineages' columns, the offset, the findings and the interval, which are stale
+    once the positions are replaced.
     """
     headers = [column.header for column in table.columns]
     for start in reversed(range(len(headers))):
@@ -61,7 +63,7 @@ def earlier_results(table: Table) -> list[Column]:
             if position.numeric and distance.numeric and flags <= {"true", "false"}:
                 end = start + len(RESULTS)
                 after = headers[end:]
-                for more in ((FINDINGS,), (FINDINGS, *INTERVAL)):
+                for more in ((OFFSET,), (FINDINGS,), (FINDINGS, *INTERVAL)):
                     if tuple(after[: len(more)]) == more:
                         end = start + len(RESULTS) + len(more)
                 found = [column for column in table.columns if column.header == CLUSTER]
@@ -150,8 +152,8 @@ def select(
 
 
 def _place(table: Table, free: list[Column], globe: OnGlobe) -> list[Column]:
-    if table.place and set(table.place) <= set(free):
-        return list(table.place)
+    if table.degrees and set(table.degrees) <= set(free):
+        return list(table.degrees)
     # Degrees that were typed with N or W count, so that they are refused and not passed over.
     named = globe.by_name().pair([column.name for column in free])
     pair = named or globe.pair([column.name for column in free if column.numeric])

@@ -66,7 +66,7 @@ class Table:
         besides: Names what the file holds besides the table, such as a title, if anything.
         chosen_by: The option that has already chosen the coordinates, if one has.
         parquet: The file, if it is one, whose columns go into Parquet output as they are.
-        place, time, passes: In a track file, the longitude and latitude, what orders the points,
+        degrees, time, passes: In a track file, the longitude and latitude, what orders the points,
             and their tracks.
         notes: How the file was read, where that is not obvious.
         warnings: What the user should check.
@@ -82,7 +82,7 @@ class Table:
     besides: str = ""
     chosen_by: str = ""
     parquet: Path | None = None
-    place: tuple[Column, Column] | None = None
+    degrees: tuple[Column, Column] | None = None
     time: Column | None = None
     passes: Column | None = None
     notes: list[str] = field(default_factory=list)

@@ -45,7 +45,7 @@ test_that("a damaged or newer file is refused", {
   edited <- function(from, to) curve_from_json(sub(from, to, text, fixed = TRUE))
   expect_refusal(curve_from_json(substr(text, 1, 50)), "not valid JSON")
   expect_refusal(curve_from_json("[1]"), "not a curve file")
-  expect_refusal(edited("\"version\": 1", "\"version\": 2"), "Upgrade midline")
+  expect_refusal(edited("\"version\": 1", "\"version\": 3"), "Upgrade midline")
   expect_refusal(edited("\"degree\": 1", "\"degree\": 2"), "must be 1 or 3")
   expect_refusal(edited("\"b\"", "\"a\""), "distinct names")
   expect_refusal(edited("\"cutoff\": []", "\"cutoff\": [true]"), "finite number")
