@@ -211,7 +211,9 @@ def test_the_checks_keep_rows_on_their_own_strand(tmp_path):
     assert ((lower <= fit.position) & (fit.position <= upper)).all()
     assert 0 < np.quantile(upper - lower, 0.95) < 0.02 * fit.curve.length
     midline.report(x, fit, tmp_path / "r.html", replicates=5)
-    assert "time=time" in (tmp_path / "r.html").read_text()
+    page = (tmp_path / "r.html").read_text()
+    assert "time=time" in page
+    assert "No other start gives a rival" not in page
 
 
 def test_cells_take_their_time_from_obs_and_need_no_root():

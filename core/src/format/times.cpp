@@ -61,14 +61,58 @@ struct Scanner {
   }
 };
 
-std::optional<double> date_in(std::string_view text) {
+/// A number, or an English name or its first letters.
+double month_in(Scanner& scanner) {
+  constexpr std::array<std::string_view, 12> kMonths = {
+      "January", "February", "March",     "April",   "May",      "June",
+      "July",    "August",   "September", "October", "November", "December"};
+  const std::string_view word = scanner.rest.substr(0, scanner.rest.find_first_of(" -/."));
+  for (std::size_t k = 0; k < kMonths.size() && word.size() >= 3; ++k) {
+    if (!kMonths[k].starts_with(word)) continue;
+    scanner.rest.remove_prefix(word.size());
+    return real(k + 1);
+  }
+  return scanner.whole(1, 2);
+}
+
+/// `day_first` decides between 1/5/2025 as May and as January.
+std::chrono::year_month_day day_in(Scanner& scanner, bool day_first) {
+  constexpr double kLastOfThisCentury = 68;
+  const std::size_t digits = scanner.rest.find_first_not_of(kDigits);
+  const auto then = [&](double value) {
+    scanner.takes(",");
+    scanner.needs("-/. ");
+    return value;
+  };
+  double year = 0;
+  double month = 0;
+  double day = 0;
+  if (digits == 4) {
+    year = then(scanner.whole(4, 4));
+    month = then(month_in(scanner));
+    day = scanner.whole(1, 2);
+  } else {
+    // 25-05-01 may have its year first, and 1/5/25 does not.
+    const std::string_view rest = scanner.rest.substr(std::min(digits, scanner.rest.size()));
+    const bool named = rest.size() > 1 && kDigits.find(rest[1]) == std::string_view::npos;
+    if (digits > 0 && (day_first || named || rest.starts_with('.'))) {
+      day = then(scanner.whole(1, 2));
+      month = then(month_in(scanner));
+    } else {
+      month = then(month_in(scanner));
+      day = then(scanner.whole(1, 2));
+    }
+    year = scanner.whole(rest.starts_with('-') && !named ? 4 : 2, 4);
+    if (year < 100) year += year <= kLastOfThisCentury ? 2000 : 1900;
+  }
+  return {std::chrono::year{static_cast<int>(year)},
+          std::chrono::month{static_cast<unsigned>(month)},
+          std::chrono::day{static_cast<unsigned>(day)}};
+}
+
+std::optional<double> date_in(std::string_view text, bool day_first) {
   Scanner scanner{text};
-  const std::chrono::year year{static_cast<int>(scanner.whole(4, 4))};
-  scanner.needs("-/");
-  const std::chrono::month month{static_cast<unsigned>(scanner.whole(1, 2))};
-  scanner.needs("-/");
-  const std::chrono::year_month_day date{
-      year, month, std::chrono::day{static_cast<unsigned>(scanner.whole(1, 2))}};
+  const std::chrono::year_month_day date = day_in(scanner, day_first);
   if (scanner.failed || !date.ok()) return std::nullopt;
   double seconds =
       kDay * static_cast<double>(std::chrono::sys_days(date).time_since_epoch().count());
@@ -91,8 +135,8 @@ struct Reading {
   std::string kind;
 };
 
-std::optional<Reading> reading_of(std::string_view text) {
-  if (const std::optional<double> date = date_in(text)) return Reading{*date, "date"};
+std::optional<Reading> reading_of(std::string_view text, bool day_first = true) {
+  if (const std::optional<double> date = date_in(text, day_first)) return Reading{*date, "date"};
   Scanner clock{text};
   if (const std::optional<double> seconds = clock.result(clock.clock()))
     return Reading{*seconds, "clock"};
@@ -129,6 +173,44 @@ void refuse_midnight(std::vector<double> times) {
             "Give them their dates."});
 }
 
+std::vector<double> read_as(std::span<const std::string> texts, bool day_first) {
+  constexpr std::array<std::string_view, 7> kUnknown = {"",    "NA",  "N/A", "NaN",
+                                                        "nan", "NaT", "null"};
+  std::vector<double> times(texts.size(), kNaN);
+  std::string kind;
+  std::string example;
+  for (std::size_t i = 0; i < texts.size(); ++i) {
+    std::string_view text = texts[i];
+    text.remove_prefix(std::min(text.find_first_not_of(' '), text.size()));
+    text = text.substr(0, text.find_last_not_of(' ') + 1);
+    if (std::ranges::count(kUnknown, text) > 0) continue;
+    const std::optional<Reading> reading = reading_of(text, day_first);
+    if (reading && kind.empty()) {
+      kind = reading->kind;
+      example = texts[i];
+    }
+    if (!reading || reading->kind != kind) {
+      throw InputError(
+          Fault{"not_a_time", "time",
+                joined({"has", quoted(texts[i]).append(","), "which has no sure place",
+                        example.empty() ? "in" : "beside",
+                        (example.empty() ? std::string("time") : quoted(example)).append(".")},
+                       " "),
+                "Give numbers, dates such as 2024-03-01 14:05:00, or one number among the same "
+                "words, such as day 3."},
+          i);
+    }
+    times[i] = reading->value;
+  }
+  if (kind == "clock") refuse_midnight(times);
+  return times;
+}
+
+std::vector<std::size_t> order_of(std::vector<double> times) {
+  std::erase_if(times, [](double time) { return std::isnan(time); });
+  return sorted_order(times);
+}
+
 }  // namespace
 
 void check_stages(std::span<const std::string> in_order) {
@@ -150,37 +232,27 @@ void check_stages(std::span<const std::string> in_order) {
             "Put them in order, or give them as plain text."});
 }
 
+// Only the order counts, so dates that may be read both ways often need no choice.
 std::vector<double> read_times(std::span<const std::string> texts) {
-  constexpr std::array<std::string_view, 7> kUnknown = {"",    "NA",  "N/A", "NaN",
-                                                        "nan", "NaT", "null"};
-  std::vector<double> times(texts.size(), kNaN);
-  std::string kind;
-  std::string example;
-  for (std::size_t i = 0; i < texts.size(); ++i) {
-    std::string_view text = texts[i];
-    text.remove_prefix(std::min(text.find_first_not_of(' '), text.size()));
-    text = text.substr(0, text.find_last_not_of(' ') + 1);
-    if (std::ranges::count(kUnknown, text) > 0) continue;
-    const std::optional<Reading> reading = reading_of(text);
-    if (reading && kind.empty()) {
-      kind = reading->kind;
-      example = texts[i];
+  const auto readable = [&](bool day_first) {
+    try {
+      return read_as(texts, day_first);
+    } catch (const InputError&) {
+      return std::vector<double>{};
     }
-    if (!reading || reading->kind != kind) {
-      throw InputError(
-          Fault{"not_a_time", "time",
-                joined({"has", quoted(texts[i]).append(","), "which has no sure place",
-                        example.empty() ? "in" : "beside",
-                        (example.empty() ? std::string("time") : quoted(example)).append(".")},
-                       " "),
-                "Give numbers, dates such as 2024-03-01 14:05:00, or one number among the same "
-                "words, such as day 3."},
-          i);
-    }
-    times[i] = reading->value;
-  }
-  if (kind == "clock") refuse_midnight(times);
-  return times;
+  };
+  const auto first = std::ranges::find_if(
+      texts, [](const std::string& text) { return reading_of(text) || reading_of(text, false); });
+  const std::size_t digits = first == texts.end() ? 0 : first->find_first_not_of(" 0123456789");
+  if (digits == 0 || digits > 3) return read_as(texts, true);
+  std::vector<double> month_first = readable(false);
+  if (month_first.empty()) return read_as(texts, true);
+  const std::vector<double> day_first = readable(true);
+  if (day_first.empty() || order_of(day_first) == order_of(month_first)) return month_first;
+  throw InputError(
+      Fault{"not_a_time", "time",
+            "has dates whose order depends on whether the day or the month comes first.",
+            "Write them as 2024-03-01."});
 }
 
 }  // namespace midline

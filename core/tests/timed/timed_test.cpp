@@ -113,8 +113,12 @@ TEST(ReadTimes, PutsDatesClocksAndStagesInOrder) {
   EXPECT_EQ(read_times(Texts{" 1:02:03", "10:00"}), (std::vector<double>{3723, 36'000}));
   EXPECT_EQ(read_times(Texts{"E7.5", "E10"}), (std::vector<double>{7.5, 10}));
   EXPECT_EQ(read_times(Texts{"day -1", "day 2"}), (std::vector<double>{-1, 2}));
+  for (const char* text : {"13/5/2025 8:00", "5/13/25 8:00 AM", "13.05.2025 08:00",
+                           "13 May 2025 8:00", "May 13, 2025 8:00", "13-May-25 08:00"})
+    EXPECT_EQ(read_times(Texts{text}), read_times(Texts{"2025-05-13 08:00"})) << text;
   EXPECT_TRUE(std::isnan(read_times(Texts{"NA"})[0]));
-  for (const Texts& texts : {Texts{"01/02/2020"}, Texts{"2023-02-29"}, Texts{"12 h", "2 d"}})
+  for (const Texts& texts :
+       {Texts{"01/02/2020", "02/01/2020"}, Texts{"2023-02-29"}, Texts{"12 h", "2 d"}})
     EXPECT_THROW(read_times(texts), InputError);
 }
 

@@ -29,6 +29,12 @@ _CHECKS = {
     "no_curve": ("Better than a shapeless cloud", "curve"),
     "unequal_scales": ("No one column dominates", "columns"),
 }
+# With times the route is not searched for, and these are all the checks that are sure to be made.
+_IF_TIMED = {
+    "time_conflict": ("The rows follow their times", "curve"),
+    "start_sensitive": ("Resampling keeps the order", "uncertainty"),
+    **{kind: _CHECKS[kind] for kind in ("not_converged", "outliers", "gap")},
+}
 
 
 def curve_parts(
@@ -39,7 +45,9 @@ def curve_parts(
     shown = select(points, fit, explorer.drawn_rows(diagnosis.findings, view))
     pictures, panels = figures.draw(points, diagnosis, refits, level, names, columns)
     rivals = group_colors(diagnosis) | {0: _style.INK}
+    timed = fit.options.get("time") is not None
     values = {
+        "timed": timed,
         "pictures": pictures,
         "panels": panels,
         "starts": _table(diagnosis.starts, [rivals.get(r.group) for r in diagnosis.starts], False),
@@ -47,7 +55,10 @@ def curve_parts(
         "radius": float(np.median(refits.band(level).radius)),
     }
     interval = refits._of_rows(level, shown.rows)
-    return Parts("curve.html", values, _CHECKS, view, shown, interval)
+    checks = _IF_TIMED if timed else _CHECKS
+    if fit.curve.lonlat:
+        checks = {kind: check for kind, check in checks.items() if kind != "unequal_scales"}
+    return Parts("curve.html", values, checks, view, shown, interval)
 
 
 def _table(refits: Sequence[Refit], colors: Sequence[Any], sweep: bool) -> list[dict[str, Any]]:

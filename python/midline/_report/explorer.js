@@ -42,9 +42,11 @@ function layOut(across, up, width, height) {
   const sides = [width - MARGIN.left - MARGIN.right, height - MARGIN.top - MARGIN.bottom];
   let ranges = zoom ?? [across, up].map(wholeRange);
   if (across.unit && across.unit === up.unit) {
-    const perPixel = Math.max(...ranges.map(([low, high], i) => (high - low) / sides[i]));
+    // On a map, a degree of latitude is longer than one of longitude.
+    const room = [across, up].map((layer, i) => sides[i] / (layer.stretch ?? 1));
+    const perPixel = Math.max(...ranges.map(([low, high], i) => (high - low) / room[i]));
     ranges = ranges.map(([low, high], i) =>
-      [-1, 1].map((sign) => (low + high + sign * perPixel * sides[i]) / 2),
+      [-1, 1].map((sign) => (low + high + sign * perPixel * room[i]) / 2),
     );
   }
   const x = axis(ranges[0], MARGIN.left, width - MARGIN.right);

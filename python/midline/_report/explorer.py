@@ -69,16 +69,22 @@ def payload(
         _numbers("distance", fit.distance[rows], np.zeros_like(along)),
         _numbers("interval width", interval[:, 1] - interval[:, 0]),
     ]
-    if curve.dimensions > 2:
+    if curve.dimensions > 2 or view.plane.middle:
         axes = [len(layers), len(layers) + 1]
-        for name, values, path in zip(
-            view.plane.labels, view.plane(shown.points).T, view.plane(line).T, strict=True
+        for name, values, path, stretch in zip(
+            view.plane.labels,
+            view.plane(shown.points).T,
+            view.plane(line).T,
+            (1, view.plane.aspect),
+            strict=True,
         ):
-            layers.append(_numbers(name, values, path) | {"unit": "component"})
+            layers.append(_numbers(name, values, path) | {"unit": "plane", "stretch": stretch})
     else:
         axes = [3, 4] if curve.dimensions == 2 else [0, 3]
     for column in liveliest(curves):
         name = view.names[column] if view.names else f"column {column}"
+        if view.plane.middle and name in view.plane.labels:
+            continue
         layer = _numbers(name, shown.points[:, column], line[:, column])
         layers.append(layer | {"unit": str(curve.scale[column])})
     color, tips = 0, [""]

@@ -91,7 +91,9 @@ def lineages(
     inliers = points[~outlier]
     varied = len(inliers) > 2 and np.ptp(inliers, axis=0).any()
     names = space.names if columns is None else column_names(columns, len(space.scale))
-    plane = choose_plane(inliers if varied else np.vstack(space.lines), space.scale, names, show)
+    lonlat = result.curves[0].lonlat if embedding is None else None
+    typical = inliers if varied else np.vstack(space.lines)
+    plane = choose_plane(typical, space.scale, names, show, lonlat)
     xy, lines = plane(points), [plane(line) for line in space.lines]
 
     ax = ax or _style.new_axes()

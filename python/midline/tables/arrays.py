@@ -16,7 +16,11 @@ def table_of(engine: Engine, source: str, cells: Mapping[str, Sequence[Any] | An
     for index, (header, values) in enumerate(cells.items()):
         column = Column(index, header)
         kinds = {float} if isinstance(values, np.ndarray) else set(map(type, values)) - {type(None)}
-        if kinds and kinds <= {int, float} and all(abs(v or 0) < 2**53 for v in values if v == v):
+        if (
+            kinds
+            and kinds <= {int, float}
+            and (int not in kinds or all(abs(v or 0) < 2**53 for v in values))
+        ):
             column.values, column.numeric = np.array(values, float), True
             arrays[column.sql] = pa.array(values, from_pandas=True)
         else:
