@@ -109,6 +109,15 @@ def test_laps_close_the_loop_and_keep_to_their_strand(given):
     assert abs((np.diff(fit.position) / fit.curve.length + 0.5) % 1 - 0.5).max() < 0.06
 
 
+@pytest.mark.parametrize(("nuisance", "sound"), [(3, True), (50, False)])
+def test_three_phases_make_a_loop_or_else_a_doubt(nuisance, sound):
+    phase = np.arange(600) % 3
+    x = np.random.default_rng(4).normal(size=(600, 10)) * np.r_[1, 1, nuisance, np.ones(7)]
+    x[:, :2] += 4 * np.c_[np.cos(TURN * phase / 3), np.sin(TURN * phase / 3)]
+    fit = midline.fit(x, time=phase, closed=True)
+    assert (fit.start == "time", "time_conflict" not in doubts(fit)) == (sound, sound)
+
+
 def test_glitches_are_outliers_and_add_no_length():
     x = noisy(road(T))
     x[[0, 50, 51, 900]] += 5

@@ -88,7 +88,8 @@ Regression cross_validated(const Observations& given) {
   };
   const auto error = [&](const Regression& fitted) { return prediction_error(fitted, given.rows); };
 
-  double bandwidths = given.closed ? 8 : 1;
+  // Any stiffer, and a loop would shrink towards its middle.
+  double bandwidths = given.closed ? 16 : 1;
   Regressor regressor(given, given.weights, kFewestSpans);
   Regression best = tried(regressor, bandwidths);
   std::pair at_best(regressor, bandwidths);

@@ -18,6 +18,12 @@ namespace {
 /// nearer to the rows, and agrees with the times within this much as well.
 constexpr double kNearer = 1.4;
 constexpr double kAsConcordant = 0.05;
+/// Shuffled times give a concordance of less than the first, and a curve follows them from the
+/// second.
+constexpr double kUnrelated = 0.2;
+constexpr double kAgreed = 0.5;
+/// The rows of a thin curve lie within this share of its length.
+constexpr double kThin = 0.02;
 /// Fewer times than this, on a small share of the rows, can only say which way a curve runs.
 constexpr std::size_t kFewTimes = 30;
 /// An end grows over rows within this many median distances of the line, and of each other.
@@ -118,7 +124,7 @@ std::optional<Draft> through_the_times(const Problem& problem, const Rows& rows,
       2 * sum(times) > real(passes.rows()) || std::ranges::max(times) > 4 * line.df + kFewTimes;
   const bool complete = fine &&
                         sum(covered) > 0.9 * real(rows.size() - count_absent(rows.weights)) &&
-                        median_distance(excerpt.on(fit.curve, false)) < fit.curve.length() / 50;
+                        median_distance(excerpt.on(fit.curve, false)) < kThin * fit.curve.length();
   return Draft{std::move(fit), std::move(model), complete};
 }
 
@@ -165,10 +171,11 @@ std::optional<Fit> better_than(const Fit& timed, Fit plain, const Problem& probl
                                const Observer& observer, std::vector<Finding>& findings) {
   const Suitability own = suitability(timed.curve, excerpt);
   Suitability other = suitability(plain.curve, excerpt);
-  if (passes.rows() < std::min(kFewTimes, problem.drawn.size() / 5) && other.concordance > 0.5)
+  if (passes.rows() < std::min(kFewTimes, problem.drawn.size() / 5) && other.concordance >= kAgreed)
     return plain;
   if (kNearer * other.distance > own.distance) return std::nullopt;
-  if (other.concordance < 1 - kAsConcordant && own.concordance > 0.5) {
+  const bool unrelated = own.concordance < kUnrelated;
+  if (other.concordance < 1 - kAsConcordant && !unrelated) {
     Fit steered = from_the_rows(problem, excerpt, observer, &timed.curve);
     const Suitability third = suitability(steered.curve, excerpt);
     if (kNearer * third.distance <= own.distance && third.concordance > other.concordance) {
@@ -177,7 +184,9 @@ std::optional<Fit> better_than(const Fit& timed, Fit plain, const Problem& probl
       other = third;
     }
   }
-  if (other.concordance >= own.concordance - kAsConcordant || own.concordance <= 0.5) return plain;
+  if (other.concordance >= own.concordance - kAsConcordant || unrelated) return plain;
+  // In a thick cloud the rows may simply vary most in a way that has nothing to do with time.
+  if (other.distance > kThin * plain.curve.length()) return std::nullopt;
   findings.push_back(
       {.kind = "time_conflict",
        .message = "The rows lie much nearer to another curve, which the times contradict.",
@@ -216,6 +225,15 @@ TimedFit fit_in_time(const Problem& problem, const Rows& rows, const Observer& o
                                       : std::move(plain);
     if (better) {
       if (better->start == "time") of_the_rows.clear();
+      if (const double agreed = suitability(better->curve, excerpt).concordance; agreed < kAgreed) {
+        of_the_rows.push_back(
+            {.kind = "time_conflict",
+             .message =
+                 "The times trace no route through the rows, so the curve was found without them.",
+             .advice = "Check the times. If they are of separate trips, label those as passes.",
+             .evidence = {{"concordance", agreed}},
+             .doubt = true});
+      }
       TimedModel model = model_of(*better, excerpt, problem);
       draft = {std::move(*better), std::move(model)};
     }

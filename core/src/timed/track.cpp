@@ -135,8 +135,10 @@ Regression add_part(Track& track, const Ticks& ticks) {
   track.rows += ticks.rows;
   track.within += ticks.within;
   const double error = std::sqrt(variance * line.df / ticks.rows);
-  const double apart = std::max(error * (std::sqrt(2 * d) + kDiffer),
-                                path.length() / real(2 * std::max<std::size_t>(path.pieces(), 64)));
+  double apart = std::max(error * (std::sqrt(2 * d) + kDiffer),
+                          path.length() / real(2 * std::max<std::size_t>(path.pieces(), 64)));
+  // So few times are stages, and hold no pause. Each counts, unless none differs from the rest.
+  if (ticks.size() <= kBeside && path.length() > apart) apart = 0;
   std::size_t from = 0;
   for (std::size_t i = 1; i <= ticks.size(); ++i) {
     if (i < ticks.size() && squared_distance(smooth[i], smooth[from]) <= square(apart)) continue;
