@@ -63,14 +63,19 @@ double concordance(const Curve& curve, std::span<const double> positions, const 
   for (std::size_t lag = pass.size() / 3 + 1; lag > 0; lag = curve.closed() ? lag / 8 : 0) {
     double net = 0;
     double gross = 0;
+    double more_tied = 0;
     for (std::size_t k = pass.size(); k > lag; k -= std::min(k, pass.size() / kPairs + 1)) {
       const std::array pair = {pass[k - 1 - lag], pass[k - 1]};
       double move = positions[pair[1]] - positions[pair[0]];
-      if (std::isnan(move) || passes.tick(pair).size() == 2) continue;
+      const bool tied = passes.tick(pair).size() == 2;
+      more_tied += tied ? 1 : -1;
+      if (std::isnan(move) || tied) continue;
       if (curve.closed()) move = std::remainder(move, curve.length());
       net += move;
       gross += std::abs(move);
     }
+    // Within long ticks, the few pairs that straddle two would decide by chance.
+    if (more_tied > 0 && lag <= pass.size() / 3) break;
     const double here = gross > 0 ? net / gross : 0;
     if (std::abs(here) > (here * clearest < 0 ? 0.5 : std::abs(clearest))) clearest = here;
   }
