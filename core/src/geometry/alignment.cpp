@@ -1,7 +1,9 @@
 #include "geometry/alignment.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
+#include <cstdint>
 
 #include "support/numeric.hpp"
 
@@ -17,10 +19,13 @@ constexpr double kPerAdvance = 0.1;
 constexpr double kMostCells = 4e6;
 constexpr double kLeastBeam = 512;
 
-/// For one point: the nodes that were tried, and where their flags begin.
+/// Nodes are taken this many at a time, with a bit of one word for each.
+constexpr std::size_t kBlock = 64;
+
+/// For one point: the nodes that were tried, and where their words begin.
 struct Tried {
   std::size_t first_node;
-  std::size_t first_flag;
+  std::size_t first_word;
 };
 
 }  // namespace
@@ -61,29 +66,39 @@ std::vector<Anchor> Guide::follow(const Matrix& points, double tolerance) const 
       step * std::max(closed_ ? 2 * real(count) : kLeastBeam, kMostCells / real(points.rows()));
   std::vector<double> cost(count);
   std::vector<Tried> tried;
-  std::vector<bool> came_from_behind;
+  std::vector<std::uint64_t> came_from_behind;
   std::size_t low = 0;
   std::size_t high = count;
   std::size_t best = 0;
-  std::size_t flag = 0;
   for (std::size_t i = 0; i < points.rows(); ++i) {
     const double cap =
         tolerance + spacing_ + std::sqrt(squared_distance(points[i], points[i > 0 ? i - 1 : 0]));
     double running = kInfinity;
     for (std::size_t j = 0; closed_ && j < count; ++j) running = std::min(cost[j], running + step);
-    tried.push_back({low, flag});
-    came_from_behind.resize(std::max(came_from_behind.size(), flag + count));
+    tried.push_back({low, came_from_behind.size()});
     double least = kInfinity;
     std::size_t j = low;
-    for (; j < high || (j < count && running <= least + beam); ++j) {
-      running += step;
-      const bool stays = j < high && cost[j] <= running;
-      if (stays) running = cost[j];
-      came_from_behind[flag++] = !stays;
-      cost[j] = running + std::min(cap, std::sqrt(squared_distance(points[i], nodes_[j])));
-      if (cost[j] >= least) continue;
-      least = cost[j];
-      best = j;
+    while (j < high || (j < count && running <= least + beam)) {
+      const std::size_t size = std::min(kBlock, count - j);
+      std::array<double, kBlock> squared{};
+      for (std::size_t column = 0; column < points.cols(); ++column) {
+        const double own = points[i][column];
+        for (std::size_t k = 0; k < size; ++k) squared[k] += square(nodes_[j + k][column] - own);
+      }
+      std::uint64_t flags = 0;
+      for (std::size_t k = 0; k < size; ++k, ++j) {
+        running += step;
+        if (j < high && cost[j] <= running) {
+          running = cost[j];
+        } else {
+          flags |= std::uint64_t{1} << k;
+        }
+        cost[j] = running + (squared[k] < cap * cap ? std::sqrt(squared[k]) : cap);
+        if (cost[j] >= least) continue;
+        least = cost[j];
+        best = j;
+      }
+      came_from_behind.push_back(flags);
     }
     high = j;
     while (!closed_ && cost[low] > least + beam) ++low;
@@ -95,7 +110,10 @@ std::vector<Anchor> Guide::follow(const Matrix& points, double tolerance) const 
   for (std::size_t i = points.rows(); i-- > 0;) {
     anchors[i] = beside(best, points[i]);
     anchors[i].position += laps * spacing_ * real(count);
-    while (came_from_behind[tried[i].first_flag + best - tried[i].first_node]) {
+    const auto moved = [&](std::size_t k) {
+      return (came_from_behind[tried[i].first_word + k / kBlock] >> (k % kBlock) & 1U) != 0;
+    };
+    while (moved(best - tried[i].first_node)) {
       if (best == 0) --laps;
       best = (best + count - 1) % count;
     }

@@ -187,7 +187,7 @@ std::vector<Stretch> allowed_stretches(const Curve& curve, const InSpace& given,
   if (options.time.empty()) return {};
   const Passes passes(given.rows, options.time, options.passes, given.workers);
   const Path& path = curve.geometry().index.path();
-  const Guide guide(path, 2 * real(path.pieces()));
+  const Guide guide(path, real(path.pieces()));
   std::vector<Stretch> stretches(given.rows.size());
   given.workers.run(passes.size(), [&](std::size_t k) {
     Matcher(curve, guide, given.rows, passes, passes[k]).write(stretches);
