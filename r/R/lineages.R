@@ -88,7 +88,12 @@ lineages <- function(x, clusters = NULL, root = NULL, ends = NULL, root_rows = N
   given <- unless_null(clusters, encode_clusters, nrow(x))
   check_order(names(clusters), "clusters", rownames(x), "x")
   check_order(names(weights), "weights", rownames(x), "x")
-  options <- c(as_start(root, root_rows, given, x, timed = !is.null(time)), list(
+  start <- if (is.null(time) || !is.null(c(root, root_rows))) {
+    as_start(root, root_rows, given, x)
+  } else {
+    list(root_label = NULL, other_roots = character(), root_rows = NULL)
+  }
+  options <- c(start, list(
     time = as_timing(time, NULL, x)$time,
     lonlat = lonlat_in(column_names(x)),
     codes = if (!is.null(given)) replace(given$codes, is.na(given$codes), 0L) - 1L,
@@ -107,10 +112,7 @@ lineages <- function(x, clusters = NULL, root = NULL, ends = NULL, root_rows = N
   result
 }
 
-as_start <- function(root, root_rows, given, x, timed) {
-  if (timed && is.null(root) && is.null(root_rows)) {
-    return(list(root_label = NULL, other_roots = character(), root_rows = NULL))
-  }
+as_start <- function(root, root_rows, given, x) {
   if (!is.null(root) && !is.null(root_rows)) refuse("pass either root or root_rows, not both.")
   by_rows <- function(rows, name) {
     list(root_label = NULL, other_roots = character(), root_rows = as_rows(rows, name, x))

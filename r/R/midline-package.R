@@ -9,8 +9,8 @@
 #' @section Errors and warnings:
 #' Bad input signals an error of class `midline_input_error`, whose message names the place, as in
 #' `row 6, column "y"`. Its fields `row` and `column` count from 1, or are `NA`, and `cause` is the
-#' message without the place. `code` names the kind of fault, such as `"missing_value"`, and `option`
-#' the argument at fault, if the compiled core found it.
+#' message without the place. `code` names the kind of fault, such as `"missing_value"`, and
+#' `option` the argument at fault, if the compiled core found it.
 #' A fit's warnings have class `midline_fit_warning`.
 #'
 #' @useDynLib midline, .registration = TRUE

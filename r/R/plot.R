@@ -38,13 +38,10 @@ plot.midline_fit <- function(x, color = NULL, lines = is.null(embedding) && nrow
     feet <- curve_at(x, x$position[rows[joined]])
     whiskers(view$at[joined, , drop = FALSE], view$place(feet), col = "grey80")
   }
-  thin <- is.null(embedding) && stats::median(x$distance, na.rm = TRUE) <
-    0.01 * max(apply(view$paths[[1]], 2, function(axis) diff(range(axis))) / view$unit)
+  thin <- is.null(embedding) && is_thin(x, view)
   draw_rows(view, paint, x$outlier, small = thin)
   draw_paths(view$paths, thin)
-  if (thin || !is.null(x$options[["time"]]) || !is.null(x$curve$lonlat)) {
-    draw_arrows(view$paths[[1]])
-  }
+  if (thin || is_travelled(x)) draw_arrows(view$paths[[1]])
   draw_legend(paint, sum(x$outlier), sum(!view$near), view$extent)
   invisible(x)
 }
@@ -71,6 +68,14 @@ lines.midline_curve <- function(x, show = 1:2, ...) {
 #' @rdname plot.midline_fit
 #' @export
 lines.midline_fit <- lines.midline_curve
+
+# Whether the rows lie so near to the curve that a halo would hide them.
+is_thin <- function(fit, view) {
+  extent <- apply(view$paths[[1]], 2, function(axis) diff(range(axis))) / view$unit
+  stats::median(fit$distance, na.rm = TRUE) < 0.01 * max(extent)
+}
+
+is_travelled <- function(fit) !is.null(fit$options[["time"]]) || !is.null(fit$curve$lonlat)
 
 # A fit's plane, with its rows and its curve.
 scene <- function(fit, show) {

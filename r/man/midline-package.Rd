@@ -16,8 +16,8 @@ package. Begin with \code{vignette("midline")}.
 
 Bad input signals an error of class \code{midline_input_error}, whose message names the place, as in
 \verb{row 6, column "y"}. Its fields \code{row} and \code{column} count from 1, or are \code{NA}, and \code{cause} is the
-message without the place. \code{code} names the kind of fault, such as \code{"missing_value"}, and \code{option}
-the argument at fault, if the compiled core found it.
+message without the place. \code{code} names the kind of fault, such as \code{"missing_value"}, and
+\code{option} the argument at fault, if the compiled core found it.
 A fit's warnings have class \code{midline_fit_warning}.
 }
 
