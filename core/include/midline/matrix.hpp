@@ -11,7 +11,13 @@ namespace midline {
 class Matrix {
  public:
   Matrix() = default;
-  Matrix(std::size_t rows, std::size_t cols) : rows_(rows), cols_(cols), values_(rows * cols) {}
+  /// Of zeros.
+  Matrix(std::size_t rows, std::size_t cols);
+  Matrix(const Matrix& other);
+  Matrix(Matrix&&) noexcept = default;
+  Matrix& operator=(const Matrix&) = default;
+  Matrix& operator=(Matrix&&) noexcept = default;
+  ~Matrix() = default;
   /// Takes `values` row after row.
   Matrix(std::size_t cols, std::vector<double> values)
       : rows_(cols == 0 ? 0 : values.size() / cols), cols_(cols), values_(std::move(values)) {}

@@ -11,7 +11,9 @@
 namespace midline {
 namespace {
 
-constexpr std::size_t kBootstrapRows = 4000;
+/// Replicates are fitted to a sample of about so many values, weighted to vary as all the rows
+/// would.
+constexpr std::size_t kBootstrapValues = 500'000;
 /// Replicates are smoothed less than the fit. Under its own penalty they would share its bias at
 /// the bends, and the intervals would miss the truth there.
 constexpr double kLighter = 0.1;
@@ -126,7 +128,9 @@ Shape drawn_in(const Shape& shape, const Subject& subject, Random& random) {
 Bootstrap bootstrap_untimed(MatrixView points, const Fitted& fitted, const FitOptions& options,
                             std::size_t replicates, const std::function<void()>& poll) {
   check_replicates(replicates);
-  const Subject subject(points, fitted, options, poll, kBootstrapRows);
+  const std::size_t rows = std::clamp<std::size_t>(
+      kBootstrapValues / std::max<std::size_t>(points.cols(), 1), 1000, 4000);
+  const Subject subject(points, fitted, options, poll, rows);
   const Problem& problem = subject.problem;
   const Sample& sample = subject.sample;
   const bool whole = problem.survey.drew_every_row() && sample.size() == problem.drawn.size();

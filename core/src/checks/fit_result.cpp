@@ -14,8 +14,10 @@ namespace midline {
 namespace {
 
 std::vector<Candidate> list_candidates(const Outcome& outcome, const Problem& problem) {
-  const Sample sample = take_sample(problem.survey, kSearchRows, problem.frame);
-  LocalObjective shared(sample.rows(), nullptr, outcome.scale, problem.workers);
+  const bool all = problem.drawn.size() <= kSearchRows;
+  const Sample some = all ? Sample() : take_sample(problem.survey, kSearchRows, problem.frame);
+  LocalObjective shared((all ? problem.drawn : some).rows(), nullptr, outcome.scale,
+                        problem.workers);
   shared.sums(outcome.scale.reference);
   return problem.workers.map(outcome.finalists.size(), [&](std::size_t k) {
     const Finalist& each = outcome.finalists[k];

@@ -47,7 +47,8 @@ Matrix intervals(MatrixView points, double level, std::size_t replicates,
   Matrix bounds(points.rows(), 2);
   const Chunks chunks(points.rows(), points.cols() * replicates);
   Workers(options.threads, options.poll).run(chunks.count(), [&](std::size_t chunk) {
-    Blocks blocks(rows, nullptr, chunks.begin(chunk), chunks.end(chunk));
+    // Many rows meet each replicate while it is in the cache.
+    Blocks blocks(rows, nullptr, chunks.begin(chunk), chunks.end(chunk), 65'536);
     while (blocks.next()) {
       Moves moves = moves_of({blocks.values().data(), blocks.count(), points.cols(),
                               static_cast<std::ptrdiff_t>(points.cols()), 1},

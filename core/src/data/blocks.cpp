@@ -109,9 +109,10 @@ void check_finite(std::span<const double> values, const char* what) {
                    brief(limits::kMagnitude) + ".");
 }
 
-Blocks::Blocks(const Rows& rows, const Frame* frame, std::size_t begin, std::size_t end)
+Blocks::Blocks(const Rows& rows, const Frame* frame, std::size_t begin, std::size_t end,
+               std::size_t values)
     : rows_(rows),
-      capacity_(std::clamp<std::size_t>(2048 / rows.points.cols(), 8, 256)),
+      capacity_(std::clamp<std::size_t>(values / rows.points.cols() / 16 * 16, 16, 256)),
       first_(begin),
       end_(end),
       values_(std::min(capacity_, end - begin) * rows.points.cols()) {

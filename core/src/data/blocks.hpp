@@ -48,7 +48,8 @@ void check_finite(std::span<const double> values, const char* what);
 class Blocks {
  public:
   /// Rows are brought into `frame`, unless it is null.
-  Blocks(const Rows& rows, const Frame* frame, std::size_t begin, std::size_t end);
+  Blocks(const Rows& rows, const Frame* frame, std::size_t begin, std::size_t end,
+         std::size_t values = 2048);
 
   /// Reads the next block, or returns false at the end.
   bool next();

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "data/eigen.hpp"
+#include "geometry/simd/kernels.hpp"
 #include "support/numeric.hpp"
 #include "support/random.hpp"
 
@@ -72,6 +73,37 @@ std::vector<double> resistant_weights(const Sample& sample) {
   return weights;
 }
 
+/// The places of some rows' missing values.
+class Gaps {
+ public:
+  /// Puts in each the column's median, which is 0.
+  explicit Gaps(Matrix& points) : columns_(points.rows()) {
+    for (std::size_t i = 0; i < points.rows(); ++i) {
+      for (std::size_t j = 0; j < points.cols(); ++j) {
+        if (!std::isnan(points[i][j])) continue;
+        columns_[i].push_back(j);
+        points[i][j] = 0;
+      }
+    }
+  }
+
+  /// Each component is shrunk by the share of it that is noise, or the gaps would never move.
+  void fill(Matrix& points, const Components& space, double noise) const {
+    std::vector<double> centred(points.cols());
+    for (std::size_t i = 0; i < points.rows(); ++i) {
+      for (std::size_t j = 0; j < centred.size(); ++j) centred[j] = points[i][j] - space.origin[j];
+      for (const std::size_t j : columns_[i]) points[i][j] = space.origin[j];
+      for (std::size_t k = 0; k < space.variances.size(); ++k) {
+        const double score = (1 - noise / space.variances[k]) * dot(centred, space.axes[k]);
+        for (const std::size_t j : columns_[i]) points[i][j] += score * space.axes[k][j];
+      }
+    }
+  }
+
+ private:
+  std::vector<std::vector<std::size_t>> columns_;
+};
+
 }  // namespace
 
 void Components::keep(std::size_t count) {
@@ -81,9 +113,21 @@ void Components::keep(std::size_t count) {
 }
 
 Matrix Components::reduce(const Matrix& points) const {
-  Matrix centred = points;
-  for (std::size_t i = 0; i < centred.rows(); ++i) add_scaled(centred[i], -1, origin);
-  return product(centred, transposed(axes));
+  // A few rows at a time, so that no centred copy of them all is made.
+  constexpr std::size_t kRows = 32;
+  const Matrix columns = transposed(axes);
+  Matrix reduced(points.rows(), axes.rows());
+  Matrix centred(kRows, points.cols());
+  for (std::size_t first = 0; first < points.rows(); first += kRows) {
+    const std::size_t count = std::min(kRows, points.rows() - first);
+    for (std::size_t i = 0; i < count; ++i) {
+      for (std::size_t j = 0; j < points.cols(); ++j)
+        centred[i][j] = points[first + i][j] - origin[j];
+    }
+    kernels().multiply(centred.values().data(), points.cols(), 1, columns.values().data(), count,
+                       points.cols(), axes.rows(), reduced[first].data());
+  }
+  return reduced;
 }
 
 Matrix Components::lift(const Matrix& coordinates) const {
@@ -157,31 +201,27 @@ Sample completed(Sample sample) {
   if (whole.size() == sample.size()) return sample;
   if (whole.size() >= 20 && 3 * whole.size() >= sample.size()) return sample.subset(whole);
 
-  const auto values = sample.points.values();
-  std::vector<std::size_t> gaps;
-  for (std::size_t at = 0; at < values.size(); ++at) {
-    if (!std::isnan(values[at])) continue;
-    gaps.push_back(at);
-    values[at] = 0;  // the column's median
-  }
+  // The components are learnt from a part of the rows, and the rest only follow them.
+  constexpr std::size_t kEnoughRows = 1000;
+  constexpr int kRounds = 14;
+  std::vector<std::size_t> part;
+  for (std::size_t i = 0; i < sample.size(); i += 1 + sample.size() / (2 * kEnoughRows))
+    part.push_back(i);
+  Sample teachers = sample.subset(part);
+  const Gaps theirs(teachers.points);
+  const Gaps all(sample.points);
   // The first guesses are themselves noise, which would pass for components and then confirm
   // themselves. So components are let in gradually, from the widest down.
-  constexpr int kRounds = 14;
   for (int round = 0; round < kRounds; ++round) {
-    const std::vector<double> weights = resistant_weights(sample);
-    const Components space =
-        principal_components(sample.points, weights, weighted_mean(sample.points, weights), 1);
-    // Each component is shrunk by the share of it that is noise, or the gaps would never move.
+    const std::vector<double> weights = resistant_weights(teachers);
+    Components space =
+        principal_components(teachers.points, weights, weighted_mean(teachers.points, weights), 1);
     const double noise = std::max(space.variances[space.variances.size() / 2],
                                   0.25 * space.variances[0] * std::pow(0.6, round));
-    Matrix scores = space.reduce(sample.points);
-    for (std::size_t k = 0; k < scores.cols(); ++k) {
-      const double signal =
-          space.variances[k] > 2 * std::abs(noise) ? 1 - noise / space.variances[k] : 0;
-      for (std::size_t i = 0; i < scores.rows(); ++i) scores[i][k] *= signal;
-    }
-    const Matrix fitted = space.lift(scores);
-    for (const std::size_t at : gaps) values[at] = fitted.values()[at];
+    const auto clear = [&](double variance) { return variance > 2 * std::abs(noise); };
+    space.keep(static_cast<std::size_t>(std::ranges::count_if(space.variances, clear)));
+    theirs.fill(teachers.points, space, noise);
+    all.fill(sample.points, space, noise);
   }
   return sample;
 }

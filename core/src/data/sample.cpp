@@ -98,25 +98,23 @@ Frame choose_frame(const Survey& survey, bool standardize) {
 Sample take_sample(const Survey& survey, std::size_t count, const Frame& frame) {
   const double threshold = count < survey.draws.size() ? survey.draws[count].key : survey.threshold;
   count = std::min(count, survey.draws.size());
-  Sample sample{Matrix(count, survey.points.cols()), std::vector<double>(count),
-                std::vector<double>(count), std::vector<std::size_t>(count)};
-  assign(sample.points.values(), survey.points.values().first(sample.points.values().size()));
-  frame.enter(sample.points.values());
-
-  std::vector<double> mean(survey.columns.size());
-  for (std::size_t j = 0; j < mean.size(); ++j) mean[j] = survey.columns[j].mean;
-  frame.enter(mean);
+  const std::size_t d = survey.points.cols();
   std::vector<double> radius(count);
   for (std::size_t i = 0; i < count; ++i) {
-    const Draw& draw = survey.draws[i];
-    sample.weights[i] = survey.stands_for(i, threshold);
-    sample.copies[i] = draw.copies;
-    sample.source[i] = draw.row;
-    for (std::size_t j = 0; j < mean.size(); ++j) {
-      if (!std::isnan(sample.points[i][j])) radius[i] += square(sample.points[i][j] - mean[j]);
-    }
+    radius[i] = sum_of(d, [&](std::size_t j) {
+      const double offset = (survey.points[i][j] - survey.columns[j].mean) / frame.scale[j];
+      return std::isnan(offset) ? 0 : offset * offset;
+    });
   }
-  return sample.subset(sorted_order(radius));
+  const std::vector<std::size_t> order = sorted_order(radius);
+  Sample sample{select_rows(survey.points, order), {}, {}, {}};
+  frame.enter(sample.points.values());
+  for (const std::size_t i : order) {
+    sample.weights.push_back(survey.stands_for(i, threshold));
+    sample.copies.push_back(survey.draws[i].copies);
+    sample.source.push_back(survey.draws[i].row);
+  }
+  return sample;
 }
 
 std::vector<double> tempered(std::span<const double> weights) {

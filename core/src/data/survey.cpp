@@ -35,8 +35,37 @@ void tidy(Survey& survey, std::size_t most) {
   survey.draws.shrink_to_fit();
 }
 
+Spread spread_about(double origin, double weight, double first, double second) {
+  return {weight, origin + first / weight, std::max(0.0, second - first * (first / weight))};
+}
+
+/// The usual case, in which no value is missing and the columns can be summed side by side.
+void add_whole_rows(Blocks& blocks, std::span<const double> weights, std::vector<Spread>& columns) {
+  const std::size_t d = columns.size();
+  const double weight = sum(weights);
+  if (weight == 0) return;
+  const Point origin = blocks.row(index_of_max(weights));
+  std::vector<double> first(d);
+  std::vector<double> second(d);
+  for (std::size_t i = 0; i < weights.size(); ++i) {
+    const Point row = blocks.row(i);
+    const double own = weights[i];
+    for (std::size_t j = 0; j < d; ++j) {
+      const double offset = row[j] - origin[j];
+      first[j] += own * offset;
+      second[j] += own * offset * offset;
+    }
+  }
+  for (std::size_t j = 0; j < d; ++j)
+    columns[j].merge(spread_about(origin[j], weight, first[j], second[j]));
+}
+
 void add_spreads(Blocks& blocks, std::span<const double> weights, std::vector<Spread>& columns) {
   const std::size_t d = columns.size();
+  if (d >= 4 && !blocks.has_missing()) {
+    add_whole_rows(blocks, weights, columns);
+    return;
+  }
   const auto values = blocks.values();
   for (std::size_t j = 0; j < d; ++j) {
     // Sums are taken about one of the values, so an offset costs no digits.
@@ -54,9 +83,7 @@ void add_spreads(Blocks& blocks, std::span<const double> weights, std::vector<Sp
       first += weights[i] * offset;
       second += weights[i] * offset * offset;
     }
-    if (weight > 0)
-      columns[j].merge(
-          {weight, origin + first / weight, std::max(0.0, second - first * (first / weight))});
+    if (weight > 0) columns[j].merge(spread_about(origin, weight, first, second));
   }
 }
 

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <utility>
 
+#include "support/memory.hpp"
 #include "support/numeric.hpp"
 
 namespace midline {
@@ -53,14 +54,14 @@ Path::Path(std::vector<double> coefficients, std::size_t dimensions, bool closed
       quartic[3] += 12 * c[2] * c[3];
       quartic[4] += 9 * c[3] * c[3];
     }
+    plain_.push_back((quartic[2] != 0 || quartic[4] != 0) && !stops(quartic) ? 1 : 0);
     start_[piece + 1] = start_[piece] + length_within({piece, 1});
   }
 }
 
 Path Path::from_bezier(const Matrix& points, int degree, bool closed) {
   const auto step = static_cast<std::size_t>(degree);
-  std::vector<double> coefficients;
-  coefficients.reserve(points.values().size() * 4 / step);
+  std::vector<double> coefficients = with_room_for(points.values().size() * 4 / step);
   for (std::size_t first = 0; first + step < points.rows(); first += step) {
     double extent = 0;
     for (std::size_t k = 1; k <= step; ++k)
@@ -95,10 +96,10 @@ double Path::speed(Place place) const {
 
 double Path::length_within(Place place) const {
   const auto& quartic = squared_speed_[place.piece];
+  if (plain_[place.piece] != 0) return length_between(quartic, -1, place.tau);
   if (quartic[2] == 0 && quartic[4] == 0) return (place.tau + 1) * std::sqrt(quartic[0]);
   // The speed has a kink where a piece stops and turns back. One rule across that would not even
   // rise with tau. Elsewhere the one rule stays, since saved curves must give the same positions.
-  if (!stops(quartic)) return length_between(quartic, -1, place.tau);
   constexpr int kParts = 64;
   double total = 0;
   for (int part = 0; part < kParts; ++part) {
@@ -107,6 +108,11 @@ double Path::length_within(Place place) const {
       total += length_between(quartic, from, std::min(place.tau, from + 2.0 / kParts));
   }
   return total;
+}
+
+double Path::reach(std::size_t piece) const {
+  const auto& q = squared_speed_[piece];
+  return std::sqrt(q[0] + std::abs(q[1]) + std::abs(q[2]) + std::abs(q[3]) + q[4]);
 }
 
 double Path::position(Place place) const {
@@ -219,7 +225,7 @@ void Path::append_bezier(std::size_t piece, double from, double to, Matrix& poin
 }
 
 Matrix Path::bezier() const {
-  Matrix points;
+  Matrix points(dimensions_, with_room_for((3 * pieces() + 1) * dimensions_));
   for (std::size_t piece = 0; piece < pieces(); ++piece) append_bezier(piece, -1, 1, points);
   if (closed_) assign(points[points.rows() - 1], points[0]);
   return points;

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 #include <cstddef>
+#include <cstdint>
 #include <memory>
 #include <span>
 #include <vector>
@@ -58,6 +60,17 @@ class Path {
   [[nodiscard]] Place end() const { return {pieces() - 1, 1}; }
   /// Arc length from the start.
   [[nodiscard]] double position(Place place) const;
+  /// The same, given what Gauss's rule makes of the length from the start of its piece.
+  [[nodiscard]] double position(Place place, double by_rule) const {
+    if (plain_[place.piece] == 0 || place.tau == 1) return position(place);
+    return std::min(start_[place.piece] + by_rule, start_[place.piece + 1]);
+  }
+  /// As a polynomial in tau.
+  [[nodiscard]] const std::array<double, 5>& squared_speed(std::size_t piece) const {
+    return squared_speed_[piece];
+  }
+  /// No point of a piece is farther than this from its middle.
+  [[nodiscard]] double reach(std::size_t piece) const;
   /// The same, assuming an even speed within the piece.
   [[nodiscard]] double rough_position(Place place) const {
     return start_[place.piece] +
@@ -103,6 +116,7 @@ class Path {
   bool closed_;
   std::shared_ptr<const Skeleton> skeleton_;
   std::vector<std::array<double, 5>> squared_speed_;  // a quartic in tau for each piece
+  std::vector<std::uint8_t> plain_;                   // whether one rule gives a piece's lengths
   std::vector<double> start_;
 };
 

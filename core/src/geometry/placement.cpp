@@ -44,9 +44,9 @@ Placement place_rows(const Matrix& points, const SegmentIndex& index, const Work
     } else {
       Projector(index).project(rows, feet);
     }
+    for (std::size_t i = first; i < first + count; ++i)
+      placed.positions[i] = index.path().rough_position(placed.feet[i].place);
   });
-  for (std::size_t i = 0; i < n; ++i)
-    placed.positions[i] = index.path().rough_position(placed.feet[i].place);
   placed.order = sorted_order(placed.positions);
   return placed;
 }

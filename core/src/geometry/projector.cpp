@@ -10,7 +10,7 @@
 namespace midline {
 
 // The index's bounds do not hold within a subset of the columns or of the pieces, so this bounds
-// each piece by a ball about its middle. No point of a piece is farther from there than it is long.
+// each piece by a ball about its middle.
 Foot project_between(const Path& path, std::span<double> row, Place from, Place to) {
   std::vector<std::size_t> present;
   present.reserve(row.size());
@@ -24,23 +24,28 @@ Foot project_between(const Path& path, std::span<double> row, Place from, Place 
   const auto piece_of = [&](std::size_t k) {
     return from.piece + k - (from.piece + k < path.pieces() ? 0 : path.pieces());
   };
-  const auto length_of = [&](std::size_t piece) {
-    return path.rough_position({piece, 1}) - path.rough_position({piece, -1});
-  };
-  for (std::size_t k = 0; k < at_middle.size(); ++k) {
-    const auto c = path.coefficients(piece_of(k));
-    for (const std::size_t j : present) at_middle[k] += square(row[j] - c[4 * j]);
+  // Four pieces at once, so that no sum waits for another.
+  for (std::size_t first = 0; first < at_middle.size(); first += 4) {
+    std::array<const double*, 4> c{};
+    for (std::size_t k = 0; k < 4; ++k)
+      c[k] = path.coefficients(piece_of(std::min(first + k, at_middle.size() - 1))).data();
+    std::array<double, 4> totals{};
+    for (const std::size_t j : present) {
+      for (std::size_t k = 0; k < 4; ++k) totals[k] += square(row[j] - c[k][4 * j]);
+    }
+    std::copy_n(totals.begin(), std::min<std::size_t>(4, at_middle.size() - first),
+                &at_middle[first]);
   }
   // The middle of the first or last piece may be out of bounds.
   const std::size_t nearest = index_of_min(at_middle);
   const bool outermost = nearest == 0 || nearest + 1 == at_middle.size();
   const double within =
-      std::sqrt(at_middle[nearest]) + (outermost ? length_of(piece_of(nearest)) : 0);
+      std::sqrt(at_middle[nearest]) + (outermost ? path.reach(piece_of(nearest)) : 0);
 
   Foot best = {{}, kInfinity};
   for (std::size_t k = 0; k < at_middle.size(); ++k) {
     const std::size_t piece = piece_of(k);
-    if (at_middle[k] > square(within + length_of(piece)) * (1 + 1e-14)) continue;
+    if (at_middle[k] > square(within + path.reach(piece)) * (1 + 1e-14)) continue;
     std::array<double, 5> own{};
     std::array<double, 4> along{};
     for (const std::size_t j : present) {
@@ -50,6 +55,7 @@ Foot project_between(const Path& path, std::span<double> row, Place from, Place 
     }
     const Slope slope = {-along[1], own[0] - 2 * along[2], own[1] - 3 * along[3], own[2], own[3],
                          own[4]};
+    if (at_middle[k] * (1 - 1e-12) + least_rise(slope) > square(within)) continue;
     const double tau = std::clamp(global_minimum(slope), k == 0 ? from.tau : -1,
                                   k + 1 == at_middle.size() ? to.tau : 1);
     const Foot found = {{piece, tau}, at_middle[k] + rise(slope, tau)};
@@ -67,11 +73,12 @@ Projector::Projector(const SegmentIndex& index, const Kernels& variant)
       kernels_(variant),
       room_(std::max<std::size_t>(index.path().pieces() + 2 * SegmentIndex::kFan, 1024)),
       leads_(new Lead[2 * room_]),
-      bounds_(new double[room_ * SegmentIndex::kFan]) {}
+      bounds_(new double[bounds_room() + kMostScreened * index.path().dimensions()]) {}
 
 void Projector::project(std::span<double> rows, std::span<Foot> feet) {
-  kernels_.project(index_, rows.data(), feet.size(), feet.data(),
-                   {room_, leads_.get(), leads_.get() + room_, bounds_.get()});
+  kernels_.project(
+      index_, rows.data(), feet.size(), feet.data(),
+      {room_, leads_.get(), leads_.get() + room_, bounds_.get(), bounds_.get() + bounds_room()});
   const std::size_t d = index_.path().dimensions();
   for (std::size_t i = 0; i < feet.size(); ++i) {
     if (feet[i].squared_distance == kInfinity)

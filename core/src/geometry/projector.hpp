@@ -25,6 +25,10 @@ class Projector {
   [[nodiscard]] Foot nearest(std::span<const double> row);
 
  private:
+  [[nodiscard]] std::size_t bounds_room() const {
+    return index_.levels().empty() ? 0 : room_ * SegmentIndex::kFan;
+  }
+
   const SegmentIndex& index_;
   const Kernels& kernels_;
   std::size_t room_;

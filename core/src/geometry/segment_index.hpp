@@ -17,14 +17,29 @@ class SegmentIndex {
   /// Nodes have this many children, stored side by side so that SIMD lanes take one each.
   static constexpr std::size_t kFan = 8;
   /// Up to this many nodes, scanning all is quicker than another level.
-  static constexpr std::size_t kMostRoots = 32;
+  static constexpr std::size_t kMostRoots = 62;
+  /// From so many columns on, a copy of the coefficients lies power by power.
+  static constexpr std::size_t kWide = 16;
 
-  struct Level {
-    std::size_t nodes = 0;
-    /// For each group of kFan nodes, rows of kFan values: the chord's start and its direction in
-    /// each column; its squared length; the reciprocal of that; the sag. Then one more
-    /// value, the greatest sag. Padding starts at NaN.
-    std::vector<double> groups;
+  static constexpr std::size_t kCornerTile = 6;
+
+  struct Chord {
+    /// Of its start with itself and with its direction, and of that with itself.
+    double start_squares;
+    double start_along;
+    double squares;
+    double reciprocal;
+    double sag;
+  };
+
+  /// The top level. Its chords join corners, which are measured from the first of them.
+  struct Roots {
+    std::vector<double> origin;
+    /// For each tile of corners and each column, a value for each corner.
+    std::vector<double> corners;
+    std::vector<Chord> chords;
+    double most_squares = 0;
+    double most_sag = 0;
   };
 
   static constexpr std::size_t group_size(std::size_t columns) {
@@ -34,16 +49,26 @@ class SegmentIndex {
   explicit SegmentIndex(Path path);
 
   [[nodiscard]] const Path& path() const { return path_; }
-  /// From the roots down to the single pieces.
-  [[nodiscard]] const std::vector<Level>& levels() const { return levels_; }
+  [[nodiscard]] const Roots& roots() const { return roots_; }
+  /// Any levels below those, down to the single pieces. Each has, for each group of kFan nodes,
+  /// rows of kFan values: the chord's start and its direction in each column; its squared length;
+  /// the reciprocal of that; the sag. Then one more value, the greatest sag. Padding starts at NaN.
+  [[nodiscard]] const std::vector<std::vector<double>>& levels() const { return levels_; }
   /// The part of a piece's Slope that no row affects: the factors of tau to tau^5.
   [[nodiscard]] const std::array<double, 5>& own_slope(std::size_t piece) const {
     return own_slope_[piece];
   }
 
+  /// Of a wide path: a piece's constant terms for all columns, then its linear ones, and so on.
+  [[nodiscard]] const double* by_power(std::size_t piece) const {
+    return by_power_[4 * piece].data();
+  }
+
  private:
   Path path_;
-  std::vector<Level> levels_;
+  Roots roots_;
+  Matrix by_power_;
+  std::vector<std::vector<double>> levels_;
   std::vector<std::array<double, 5>> own_slope_;
 };
 

@@ -4,13 +4,14 @@
 #include <vector>
 
 #include "support/banded.hpp"
+#include "support/memory.hpp"
 #include "support/numeric.hpp"
 
 namespace midline {
 
 Path Spline::path() const {
   const std::size_t d = coefficients.cols();
-  std::vector<double> pieces(spans() * d * 4);
+  std::vector<double> pieces = filled(spans() * d * 4);
   double* out = pieces.data();
   for (std::size_t span = 0; span < spans(); ++span) {
     for (std::size_t j = 0; j < d; ++j, out += 4) {

@@ -9,6 +9,7 @@
 #include "midline/error.hpp"
 #include "midline/limits.hpp"
 #include "model/stretches.hpp"
+#include "support/memory.hpp"
 #include "support/text.hpp"
 #include "support/workers.hpp"
 
@@ -81,41 +82,54 @@ void check_columns(const Curve& curve, MatrixView points) {
                    ", but the points have " + std::to_string(points.cols()) + ".");
 }
 
-void make_room(Projection& out, std::size_t rows, bool sides) {
-  out.position.resize(rows);
-  out.distance.resize(rows);
-  out.offset.resize(sides ? rows : 0);
+void make_room(Projection& out, std::size_t rows, bool sides, const Workers& workers) {
+  if (out.position.size() == rows) return;
+  const std::array columns{&out.position, &out.distance, &out.offset};
+  // Clearing fresh memory is much of the cost of a large projection.
+  (rows > 100'000 ? workers : Workers()).run(sides ? 3 : 2, [&](std::size_t k) {
+    *columns.at(k) = filled(rows);
+  });
 }
 
 void record_feet(const Path& path, std::span<const Foot> feet, std::size_t first, Projection& out) {
+  kernels().arc_lengths(path, feet.data(), feet.size(), out.position.data() + first);
   for (std::size_t i = 0; i < feet.size(); ++i) {
     const double distance = std::sqrt(feet[i].squared_distance);
-    out.position[first + i] = std::isnan(distance) ? kNaN : path.position(feet[i].place);
+    if (std::isnan(distance)) out.position[first + i] = kNaN;
     out.distance[first + i] = distance;
   }
 }
 
 void record_sides(const Path& path, std::span<const Foot> feet, std::span<const double> residuals,
                   std::size_t first, Projection& out, Point origin) {
+  if (out.offset.empty()) return;
+  const auto sizes = std::span(out.distance).subspan(first);
+  const auto offsets = std::span(out.offset).subspan(first);
+  // Adding zero turns -0 into 0. A branch on the side could not be predicted.
+  const auto signed_by = [](double size, double side) { return std::copysign(size, side + 0.0); };
+  if (origin.empty()) {
+    for (std::size_t i = 0; i < feet.size(); ++i) {
+      const auto [piece, t] = feet[i].place;
+      const double* c = path.coefficients(piece).data();
+      const auto heading = [t = t](const double* own) {
+        return own[1] + t * (2 * own[2] + 3 * t * own[3]);
+      };
+      offsets[i] = signed_by(sizes[i],
+                             heading(c) * residuals[2 * i + 1] - heading(c + 4) * residuals[2 * i]);
+    }
+    return;
+  }
   const std::size_t d = path.dimensions();
   std::vector<double> heading(d);
   std::vector<double> foot(d);
-  for (std::size_t i = 0; i < feet.size() && !out.offset.empty(); ++i) {
+  for (std::size_t i = 0; i < feet.size(); ++i) {
     const Point residual = residuals.subspan(i * d, d);
-    double size = out.distance[first + i];
-    if (std::isnan(size)) {
-      out.offset[first + i] = kNaN;
-      continue;
-    }
     path.velocity(feet[i].place, heading);
-    double side = heading[0] * residual[1] - heading[1] * residual[0];
-    if (!origin.empty()) {
-      path.point(feet[i].place, foot);
-      add_scaled(foot, 1, origin);
-      side = dot(cross(heading, residual), foot);
-      if (d > 3) size = std::sqrt(dot(residual.first(3), residual));
-    }
-    out.offset[first + i] = side < 0 ? -size : size;
+    path.point(feet[i].place, foot);
+    add_scaled(foot, 1, origin);
+    const bool level = d == 3 || std::isnan(sizes[i]);
+    offsets[i] = signed_by(level ? sizes[i] : std::sqrt(dot(residual.first(3), residual)),
+                           dot(cross(heading, residual), foot));
   }
 }
 

@@ -30,7 +30,7 @@ inline Curve make_curve(Matrix bezier, bool closed, const Frame& frame) {
 /// Refuses points with another number of columns than the curve.
 void check_columns(const Curve& curve, MatrixView points);
 
-void make_room(Projection& out, std::size_t rows, bool sides);
+void make_room(Projection& out, std::size_t rows, bool sides, const Workers& workers);
 
 /// Writes the positions and distances of these feet, from row `first` on.
 void record_feet(const Path& path, std::span<const Foot> feet, std::size_t first, Projection& out);

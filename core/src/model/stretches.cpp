@@ -201,7 +201,7 @@ Projection project_within(const Curve& curve, const InSpace& given,
   const Path& path = geometry.index.path();
   const Rows& rows = given.rows;
   Projection result;
-  make_room(result, rows.size(), geometry.globe || path.dimensions() == 2);
+  make_room(result, rows.size(), geometry.globe || path.dimensions() == 2, given.workers);
   const Chunks chunks(rows.size(), path.dimensions());
   given.workers.run(chunks.count(), [&](std::size_t chunk) {
     Projector projector(geometry.index);

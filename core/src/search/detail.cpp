@@ -63,7 +63,7 @@ std::optional<std::size_t> rows_to_resolve(const SearchSample& sample, Problem& 
       const auto halvings =
           static_cast<std::size_t>(std::max(0.0, std::log2(real(drawn) / real(2 * sample.size()))));
       const std::vector<double> growth = growth_by_halves(
-          sample.space.reduce(completed(problem.drawn).points), halvings, problem.workers);
+          sample.space.reduce(problem.complete().points), halvings, problem.workers);
       for (std::size_t level = growth.size(); level-- > 0;) {
         if (growth[level] > kPlainlyInLine)
           return drawn >> (level - std::min<std::size_t>(level, 1));
@@ -90,7 +90,9 @@ bool leaves_structure(const Search& found, const Problem& problem) {
   const Route& route = found.route();
   const SearchSample& sample = found.sample;
   // Rows too sparse to show a bend to the route are dense enough among four times as many.
-  const Sample more = first_rows(problem, 4 * sample.size());
+  const bool all = 4 * sample.size() >= problem.drawn.size();
+  const Sample some = all ? Sample() : first_rows(problem, 4 * sample.size());
+  const Sample& more = all ? problem.complete() : some;
   const Matrix points = sample.space.reduce(more.points);
   const Estimate seen(route.estimate.shape, route.estimate.smoothness,
                       {points, more.weights, sample.loss, sample.pins, problem.workers});

@@ -1,6 +1,7 @@
 #include "search/ladder.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <optional>
 #include <utility>
 
@@ -79,8 +80,21 @@ Route climbed(const Route& route, const SearchSample& sample, double ratio, cons
   const bool swollen =
       route.closed() && route.estimate.smoothness.value < 0.9 * stiffest_loop(route, sample);
   Route start = swollen ? rung_at(stiffest_loop(route, sample), route, sample, workers) : route;
-  std::optional<Route> best = walk(start, sample, 1 / ratio, admits, workers);
-  if (!best) best = walk(start, sample, ratio, admits, workers);
+  // A sample too small to share out leaves a thread free to try the way up meanwhile.
+  const bool both = workers.several() && sample.size() <= kSearchRows;
+  std::atomic<bool> went_down = false;
+  const auto try_way = [&](std::size_t way) {
+    const auto goes_on = [&](const Route& rung) {
+      return (way == 0 || !went_down) && admits(rung);
+    };
+    if (way == 1 && went_down) return std::optional<Route>();
+    std::optional<Route> found =
+        walk(start, sample, way == 0 ? 1 / ratio : ratio, goes_on, both ? Workers() : workers);
+    if (way == 0) went_down = found.has_value();
+    return found;
+  };
+  std::vector<std::optional<Route>> ways = (both ? workers : Workers()).map(2, try_way);
+  std::optional<Route> best = std::move(ways[went_down ? 0 : 1]);
   Route result = std::move(best).value_or(std::move(start));
   result.tuned = true;
   return result;

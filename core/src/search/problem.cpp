@@ -4,6 +4,7 @@
 #include <cmath>
 #include <utility>
 
+#include "data/components.hpp"
 #include "geometry/projector.hpp"
 #include "midline/error.hpp"
 #include "midline/limits.hpp"
@@ -142,6 +143,12 @@ Survey draw_rows(const Source& source, std::size_t wanted, std::uint64_t seed) {
                 source.total_weight(), wanted, seed);
 }
 
+void fill_gaps(Problem& problem) {
+  const bool gaps = problem.options.missing == Missing::kPartial &&
+                    std::isnan(sum(problem.drawn.points.values()));
+  problem.without_gaps = gaps ? std::optional(completed(problem.drawn)) : std::nullopt;
+}
+
 /// Pins and a straight line are open. A start of the user's is a loop if it ends where it begins.
 std::optional<bool> implied_closed(const FitOptions& options) {
   if (options.closed) return options.closed;
@@ -160,6 +167,7 @@ std::optional<bool> implied_closed(const FitOptions& options) {
 void draw_more(Problem& problem, std::size_t factor) {
   problem.survey = draw_rows(problem.source, factor * problem.drawn.size(), problem.options.seed);
   problem.drawn = take_sample(problem.survey, problem.survey.draws.size(), problem.frame);
+  fill_gaps(problem);
 }
 
 Problem prepare(const Source& source, const FitOptions& options, const Observer& observer) {
@@ -181,6 +189,7 @@ Problem prepare(const Source& source, const FitOptions& options, const Observer&
                   {},
                   implied_closed(options),
                   static_cast<bool>(observer.step)};
+  fill_gaps(problem);
   problem.frame.enter(problem.pins.start);
   problem.frame.enter(problem.pins.end);
   adopt_starts(problem);

@@ -48,6 +48,10 @@ struct Problem {
   std::optional<bool> closed;
   /// Whether an observer wants to see each step.
   bool observed;
+  /// `drawn` as `completed` gives it, if it has gaps.
+  std::optional<Sample> without_gaps{};
+
+  [[nodiscard]] const Sample& complete() const { return without_gaps ? *without_gaps : drawn; }
 
   [[nodiscard]] bool tries(std::string_view family) const {
     return std::find(families.begin(), families.end(), family) != families.end();

@@ -185,11 +185,11 @@ std::optional<std::vector<Finalist>> follow_rare_rows(const Finalist& best, cons
                                                       const Problem& problem, Progress& progress) {
   if (found.sample.merged) return std::nullopt;
   const Finalist guide = guide_for(best, found);
-  std::optional<Rebalanced> balanced = rebalance(completed(problem.drawn), guide, problem);
+  std::optional<Rebalanced> balanced = rebalance(problem.complete(), guide, problem);
   if (balanced && balanced->rare_rows < kEnoughRare && !problem.survey.drew_every_row()) {
     Problem larger = problem;
     draw_more(larger, 4);
-    balanced = rebalance(completed(larger.drawn), guide, problem);
+    balanced = rebalance(larger.complete(), guide, problem);
   }
   if (!balanced) return std::nullopt;
   const bool closed = best.shape.spline.closed;

@@ -1,5 +1,6 @@
 #include "search/search.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <utility>
 
@@ -55,7 +56,14 @@ std::optional<Choice> choose_loop(const std::vector<Route>& open, bool only_if_s
 
 Choice choose(std::optional<bool> closed, std::vector<Route> known, const Context& context) {
   const Starts starts = propose_starts(context.problem, context.sample, closed.value_or(false));
-  std::vector<Route> routes = with_starts(std::move(known), starts.first, context);
+  // Four starts keep two or four threads busy, and on a plain curve they already agree.
+  const auto enough =
+      static_cast<std::ptrdiff_t>(std::min(context.problem.given.size() + 4, starts.first.size()));
+  std::vector<Route> routes =
+      with_starts(std::move(known), {starts.first.begin(), starts.first.begin() + enough}, context);
+  if (routes.empty() || !settled_route(routes, context.sample))
+    routes = with_starts(std::move(routes), {starts.first.begin() + enough, starts.first.end()},
+                         context);
   if (closed) return choose_route(std::move(routes), starts, context);
   if (std::optional<Choice> loop = choose_loop(routes, true, context)) return std::move(*loop);
   Choice open = choose_route(std::move(routes), starts, context);

@@ -60,8 +60,18 @@ Pins SearchSample::reduce(const Pins& given) const {
 }
 
 Sample first_rows(const Problem& problem, std::size_t count) {
-  return completed(count < problem.drawn.size() ? take_sample(problem.survey, count, problem.frame)
-                                                : problem.drawn);
+  const Sample& all = problem.complete();
+  if (count >= problem.drawn.size()) return all;
+  Sample first = take_sample(problem.survey, count, problem.frame);
+  if (!problem.without_gaps) return first;
+  if (all.size() < problem.drawn.size()) return completed(std::move(first));
+  // Both are in the order of distance from the middle, and the gaps need be filled only once.
+  std::size_t at = 0;
+  for (std::size_t i = 0; i < first.size(); ++i) {
+    while (all.source[at] != first.source[i]) ++at;
+    assign(first.points[i], all.points[at]);
+  }
+  return first;
 }
 
 SearchSample draw_sample(const Problem& problem) {

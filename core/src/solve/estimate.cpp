@@ -71,9 +71,18 @@ Estimate::Estimate(Shape curve, Smoothness amount, const Setting& setting)
   hold_groups(placed, setting.groups, cutoffs);
   const bool robust = setting.loss == Loss::kRobust;
   const std::vector<double> boundless(robust ? 0 : cutoffs.size(), kInfinity);
-  Matrix residuals = placed.residuals;
-  sums.add(path(), end_rule(path(), tube, setting.loss), placed.feet, residuals.values(),
-           setting.weights, robust ? cutoffs : boundless);
+  const EndRule rule = end_rule(path(), tube, setting.loss);
+  // Summing alters the residuals, so it is given a copy of a few at a time.
+  const std::size_t d = setting.points.cols();
+  const std::size_t step = std::clamp<std::size_t>(16'384 / d, 8, 256);
+  std::vector<double> residuals;
+  for (std::size_t first = 0; first < cutoffs.size(); first += step) {
+    const std::size_t count = std::min(step, cutoffs.size() - first);
+    residuals.assign(placed.residuals[first].data(), placed.residuals[first].data() + count * d);
+    sums.add(path(), rule, std::span(placed.feet).subspan(first, count), residuals,
+             setting.weights.subspan(first, count),
+             Point(robust ? cutoffs : boundless).subspan(first, count));
+  }
 }
 
 double Estimate::bandwidth(double penalty) const {

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "geometry/projector.hpp"
+#include "support/memory.hpp"
 
 namespace midline {
 
@@ -23,7 +24,7 @@ LocalObjective::LocalObjective(Rows rows, const Frame* frame, const LossScale& s
 
 Sums LocalObjective::sums(const SegmentIndex& index) {
   if (cutoffs_.size() != rows_.size()) {
-    cutoffs_.assign(rows_.size(), scale_.tube.cutoff[0]);
+    cutoffs_ = filled(rows_.size(), scale_.tube.cutoff[0]);
     if (scale_.tube.cutoff.size() > 1) {
       // A descent usually begins on the reference curve, and then one pass serves for both.
       Sums on_reference = pass(scale_.reference, true);
@@ -41,7 +42,7 @@ Sums LocalObjective::sums(const SegmentIndex& index) {
   if (finished.path().pieces() != index.path().pieces()) return pass(index, false);
   last_->coefficients.assign(finished.path().coefficients().begin(),
                              finished.path().coefficients().end());
-  make_room(last_->rows, rows_.size(), index.path().dimensions() == 2);
+  make_room(last_->rows, rows_.size(), index.path().dimensions() == 2, workers_);
   return pass(finished, false, &last_->rows);
 }
 
@@ -75,6 +76,10 @@ Sums LocalObjective::pass(const SegmentIndex& index, bool freezing, Projection* 
   // Chunks are summed in index order, so the result does not depend on the number of threads. Only
   // a wave of them is held at a time.
   constexpr std::size_t kWave = 64;
+  if (chunks.count() == 1) {
+    workers_.poll();
+    return sum_chunk(0);
+  }
   Sums total(path);
   for (std::size_t first = 0; first < chunks.count(); first += kWave) {
     std::vector<Sums> parts(std::min(kWave, chunks.count() - first));

@@ -14,6 +14,15 @@ Spline spline_over(const Path& path, std::size_t spans, double from, double to) 
   return resample(path, spans, from, to);
 }
 
+std::vector<double> largest_squares(const Matrix& points) {
+  std::vector<double> largest(points.cols());
+  for (std::size_t i = 0; i < points.rows(); ++i) {
+    for (std::size_t j = 0; j < largest.size(); ++j)
+      largest[j] = std::max(largest[j], square(points[i][j]));
+  }
+  return largest;
+}
+
 double reach(const Path& path) {
   std::vector<double> point(path.dimensions());
   double farthest = 0;
@@ -47,16 +56,16 @@ bool Shape::within(double radius, const Shape& before) const {
 
 double bounding_radius(const Matrix& points, const Pins& pins) {
   // A missing coordinate might be as large as any in its column.
-  std::vector<double> largest(points.cols());
-  for (std::size_t i = 0; i < points.rows(); ++i) {
-    for (std::size_t j = 0; j < largest.size(); ++j)
-      largest[j] = std::max(largest[j], square(points[i][j]));
-  }
+  std::vector<double> largest;
   double farthest = std::max(dot(pins.start, pins.start), dot(pins.end, pins.end));
   for (std::size_t i = 0; i < points.rows(); ++i) {
-    double squared = 0;
-    for (std::size_t j = 0; j < largest.size(); ++j)
-      squared += std::isnan(points[i][j]) ? largest[j] : square(points[i][j]);
+    double squared = dot(points[i], points[i]);
+    if (std::isnan(squared)) {
+      if (largest.empty()) largest = largest_squares(points);
+      squared = sum_of(largest.size(), [&](std::size_t j) {
+        return std::isnan(points[i][j]) ? largest[j] : square(points[i][j]);
+      });
+    }
     farthest = std::max(farthest, squared);
   }
   constexpr double kBeyondTheRows = 1.6;

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "support/memory.hpp"
+
 namespace midline {
 namespace {
 
@@ -25,6 +27,14 @@ void gather(const Value* from, std::ptrdiff_t rows, std::ptrdiff_t cols, std::pt
 }
 
 }  // namespace
+
+Matrix::Matrix(std::size_t rows, std::size_t cols)
+    : rows_(rows), cols_(cols), values_(filled(rows * cols)) {}
+
+Matrix::Matrix(const Matrix& other)
+    : rows_(other.rows_), cols_(other.cols_), values_(with_room_for(other.values_.size())) {
+  values_.assign(other.values_.begin(), other.values_.end());
+}
 
 void MatrixView::read(std::size_t first, std::span<double> out) const {
   if (out.empty()) return;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <cstddef>
 #include <limits>
@@ -31,14 +32,34 @@ inline double sum(std::span<const double> values) {
   return std::accumulate(values.begin(), values.end(), 0.0);
 }
 
+/// In eight parts, so that no addition waits for the last.
+template <typename Term>
+[[gnu::noinline]] double long_sum_of(std::size_t count, Term term) {
+  std::array<double, 8> parts{};
+  std::size_t j = 0;
+  for (; j + parts.size() <= count; j += parts.size()) {
+    for (std::size_t k = 0; k < parts.size(); ++k) parts[k] += term(j + k);
+  }
+  for (; j < count; ++j) parts[0] += term(j);
+  return sum(parts);
+}
+
+/// The sum of `term(j)` for j below `count`.
+template <typename Term>
+[[gnu::always_inline]] inline double sum_of(std::size_t count, Term term) {
+  if (count >= 32) return long_sum_of(count, term);
+  double total = 0;
+  for (std::size_t j = 0; j < count; ++j) total += term(j);
+  return total;
+}
+
 inline double dot(Point a, Point b) {
-  return std::inner_product(a.begin(), a.end(), b.begin(), 0.0);
+  return sum_of(a.size(), [a = a.data(), b = b.data()](std::size_t j) { return a[j] * b[j]; });
 }
 
 inline double squared_distance(Point a, Point b) {
-  double total = 0;
-  for (std::size_t j = 0; j < a.size(); ++j) total += square(a[j] - b[j]);
-  return total;
+  return sum_of(a.size(),
+                [a = a.data(), b = b.data()](std::size_t j) { return square(a[j] - b[j]); });
 }
 
 inline void assign(std::span<double> to, Point from) {

@@ -16,7 +16,13 @@
 
 namespace midline {
 
-Workers::Workers(int threads, std::function<void()> poll) : poll_(std::move(poll)) {
+Workers::Workers(int threads, std::function<void()> poll) {
+  // A task may use these workers too, and R must never be called from its thread.
+  if (poll) {
+    poll_ = [poll = std::move(poll), caller = std::this_thread::get_id()] {
+      if (std::this_thread::get_id() == caller) poll();
+    };
+  }
   require(threads >= 0 && threads <= limits::kThreads, "threads",
           "must be between 1 and " + std::to_string(limits::kThreads) + ".");
   threads_ = threads == 0 ? available_resources().cores : static_cast<std::size_t>(threads);

@@ -33,6 +33,8 @@ class Workers {
     return results;
   }
 
+  [[nodiscard]] bool several() const { return threads_ > 1; }
+
   void poll() const {
     if (poll_) poll_();
   }

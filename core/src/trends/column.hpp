@@ -4,12 +4,15 @@
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
+#include <limits>
 #include <span>
 #include <vector>
 
 namespace midline {
 
-/// A value of one feature. `row` counts the placed rows.
+inline constexpr std::uint32_t kLeftOut = std::numeric_limits<std::uint32_t>::max();
+
+/// A value of one feature.
 struct Entry {
   std::uint32_t row;
   double value;
@@ -18,35 +21,52 @@ struct Entry {
 /// A feature's values that are not zero, by rising row.
 using Column = std::span<Entry>;
 
+/// Spare memory that outlasts one column.
+using Room = std::vector<Entry>;
+
 /// How many entries ahead to ask for memory that will be needed.
 inline constexpr std::size_t kLookAhead = 16;
 
-/// Calls `use` with each entry's value and its row's record. A sparse column skips through the
-/// records too unevenly for the processor to fetch them in time by itself.
-template <typename Record, typename Use>
-void with_rows(Column column, const std::vector<Record>& records, const Use& use) {
-  for (std::size_t k = 0; k < column.size(); ++k) {
-    __builtin_prefetch(&records[column[std::min(k + 2 * kLookAhead, column.size() - 1)].row]);
-    use(column[k].value, records[column[k].row]);
-  }
-}
-
-/// given value = origin + unit * rescaled value. The unit is 0 for a constant feature.
-struct Rescaling {
+/// A feature in some of the rows, which its entries count. Its values lie within [-1, 1]:
+/// given value = origin + unit * value. The unit is 0 if it is constant there.
+struct Rescaled {
+  Column column;
   double origin = 0;
   double unit = 0;
 };
 
-/// Brings the values of a feature with this many rows into [-1, 1], leaving zeros at zero. Only a
-/// feature without zeros can have an offset that dwarfs its spread, so only that is shifted.
-inline Rescaling rescale(Column column, std::size_t rows) {
-  Rescaling result;
-  if (column.size() == rows) result.origin = column.front().value;
-  for (const Entry& entry : column)
-    result.unit = std::max(result.unit, std::abs(entry.value - result.origin));
-  if (result.unit == 0) return result;
-  for (Entry& entry : column) entry.value = (entry.value - result.origin) / result.unit;
-  return result;
-}
+/// Takes some rows out of columns.
+class RowPicker {
+ public:
+  /// `kept` rises, and counts among all `rows`.
+  RowPicker(std::span<const std::size_t> kept, std::size_t rows)
+      : count_(kept.size()), places_(rows, kLeftOut) {
+    for (std::uint32_t i = 0; i < kept.size(); ++i) places_[kept[i]] = i;
+  }
+
+  /// The result lies in `room`. Zeros stay zero: only a feature without any can have an offset that
+  /// dwarfs its spread, so only that is shifted.
+  Rescaled pick(Column column, Room& room) const {
+    if (room.size() < column.size()) room.resize(column.size());
+    std::size_t kept = 0;
+    for (const Entry& entry : column) {
+      const std::uint32_t row = places_[entry.row];
+      room[kept] = {row, entry.value};
+      kept += row != kLeftOut ? 1 : 0;
+    }
+    const Column own = Column(room).first(kept);
+    const double origin = kept == count_ ? own.front().value : 0;
+    double unit = 0;
+    for (const Entry& entry : own) unit = std::max(unit, std::abs(entry.value - origin));
+    if (unit < std::numeric_limits<double>::min()) return {own, origin, 0};
+    const double factor = 1 / unit;
+    for (Entry& entry : own) entry.value = (entry.value - origin) * factor;
+    return {own, origin, unit};
+  }
+
+ private:
+  std::size_t count_;
+  std::vector<std::uint32_t> places_;
+};
 
 }  // namespace midline

@@ -2,133 +2,117 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numbers>
 #include <utility>
 
 #include "data/eigen.hpp"
 #include "support/numeric.hpp"
+#include "trends/covariates.hpp"
 
 namespace midline {
 namespace {
 
-constexpr double kBins = 256;
-constexpr std::size_t kMostContrasts = 30;
-
-/// The sums of each bin's weights, and of their squares.
-struct Bins {
-  std::vector<double> weight;
-  std::vector<double> mass;
-};
-
-/// Bins of about equal mass. Tied rows stay together, and a large tie has a bin to itself.
-Bins assign_bins(const PlacedRows& rows, Contrasts& contrasts) {
-  // A shuffle moves a light row's value into a heavy row's place, so every tested row adds to the
-  // noise in full. Leaving out the lightest lets a weight near 0 act as 0 does.
-  const double lightest = rows.least_telling_weight();
-  const auto mass_of = [&](std::size_t first, std::size_t last) {
-    double mass = 0;
-    for (std::size_t at = first; at < last; ++at) {
-      if (const double weight = rows.weight[rows.order[at]]; weight >= lightest)
-        mass += square(weight);
-    }
-    return mass;
-  };
-  const double full = mass_of(0, rows.size()) / kBins;
-
-  Bins bins;
-  contrasts.rows.resize(rows.size());
-  for (std::size_t first = 0, last = 0; first < rows.size(); first = last) {
-    last = rows.end_of_tie(first);
-    const double mass = mass_of(first, last);
-    if (mass == 0) continue;
-    if (bins.mass.empty() || bins.mass.back() >= full || mass >= full) {
-      bins.weight.push_back(0);
-      bins.mass.push_back(0);
-    }
-    bins.mass.back() += mass;
-    for (std::size_t at = first; at < last; ++at) {
-      const double weight = rows.weight[rows.order[at]];
-      if (weight < lightest) continue;
-      bins.weight.back() += weight;
-      contrasts.rows[rows.order[at]] = {static_cast<std::uint32_t>(bins.mass.size() - 1), weight};
-      contrasts.tested.push_back(contrasts.rows[rows.order[at]]);
-    }
-  }
-  return bins;
+Shapes complete(ModelRows& model, const Hypothesis& hypothesis, const TrendOptions& options,
+                std::size_t count) {
+  const PlacedRows& rows = hypothesis.rows;
+  model.terms.append(covariate_terms(options, rows, rows.index));
+  if (hypothesis.compares())
+    model.terms.append(broken_line(rows.position, rows.position, hypothesis.shared_knots));
+  Shapes shapes = shapes_for(hypothesis, model.weights, count);
+  model.terms.append(indicators(shapes.cells));
+  return shapes;
 }
 
-/// The middle of each bin, from 0 to 1. No wave can vary within a tie, so it gets little room.
-std::vector<double> ranks_of(const Bins& bins, std::size_t count) {
-  const double widest = sum(bins.mass) / real(2 * count);
-  std::vector<double> ranks;
-  double passed = 0;
-  for (const double mass : bins.mass) {
-    ranks.push_back(passed + std::min(mass, widest) / 2);
-    passed += std::min(mass, widest);
-  }
-  scale_by(ranks, 1 / passed);
-  return ranks;
-}
-
-/// Cosines, or on a loop sines and cosines, made orthonormal by Gram and Schmidt's method.
-Matrix orthonormal_waves(const Bins& bins, std::size_t count, bool periodic) {
-  const auto inner = [&](Point a, Point b) {
-    double total = 0;
-    for (std::size_t bin = 0; bin < a.size(); ++bin) total += bins.mass[bin] * a[bin] * b[bin];
-    return total;
-  };
-  const std::vector<double> ranks = ranks_of(bins, count);
-  Matrix waves(0, ranks.size());
-  std::vector<double> wave(ranks.size());
-  // A wave that these bins cannot tell from the slower ones is passed over, hence the spares.
-  for (std::size_t k = 0; k < count + 2 && waves.rows() < count; ++k) {
-    const std::size_t half_turns = periodic ? 2 * (k / 2 + 1) : k + 1;
-    const double phase = periodic && k % 2 == 1 ? 0.5 : 0;
-    for (std::size_t bin = 0; bin < ranks.size(); ++bin)
-      wave[bin] = std::cos(std::numbers::pi * (real(half_turns) * ranks[bin] - phase));
-    const double mean = dot(wave, bins.weight) / sum(bins.weight);
-    for (double& value : wave) value -= mean;
-    for (std::size_t earlier = 0; earlier < waves.rows(); ++earlier)
-      add_scaled(wave, -inner(wave, waves[earlier]), waves[earlier]);
-    const double left = inner(wave, wave);
-    if (left < 1e-12 * sum(bins.mass)) continue;
-    scale_by(wave, 1 / std::sqrt(left));
-    waves.append(wave);
-  }
-  return transposed(waves);
-}
-
-std::vector<Contrasts::Group> groups_of(const std::vector<Contrasts::Row>& rows, std::size_t bins) {
-  constexpr std::size_t kClasses = 8;
-  std::vector<Contrasts::Group> groups(bins * kClasses);
-  for (const auto [bin, weight] : rows) {
-    Contrasts::Group& group = groups[bin * kClasses + cell(-1.5 * std::log2(weight), kClasses)];
-    group = {{bin, group.typical.weight + weight}, group.count + 1};
-  }
-  std::erase_if(groups, [](const Contrasts::Group& group) { return group.count == 0; });
-  for (Contrasts::Group& group : groups) group.typical.weight /= group.count;
-  return groups;
+/// Columns from rows, of which there may be none.
+Matrix as_columns(const Matrix& rows, std::size_t length) {
+  return rows.rows() == 0 ? Matrix(length, 0) : transposed(rows);
 }
 
 }  // namespace
 
-Contrasts contrasts_for(const PlacedRows& rows, double df) {
-  Contrasts contrasts;
-  const Bins bins = assign_bins(rows, contrasts);
+/// What the first columns leave of some shapes.
+struct Contrasts::Residuals {
+  /// A row for each shape.
+  Matrix mixtures;
+  /// Their weighted products, and each one's squares before anything was taken away.
+  Matrix gram;
+  std::vector<double> whole;
+};
 
-  auto count = static_cast<std::size_t>(std::lround(df - 1));
-  // In pairs, so that it does not matter where the loop begins.
-  if (rows.domain.periodic) count += count % 2;
-  count = std::min({count, kMostContrasts, bins.mass.size() - 1, contrasts.tested.size() / 2});
-  if (count == 0 || contrasts.tested.size() < 3) return contrasts;
+Contrasts::Contrasts(const Hypothesis& hypothesis, const TrendOptions& options, std::size_t shapes,
+                     ModelRows& model)
+    : Contrasts(complete(model, hypothesis, options, shapes), hypothesis.compares(), model) {}
 
-  contrasts.waves = orthonormal_waves(bins, count, rows.domain.periodic);
-  contrasts.groups = groups_of(contrasts.tested, bins.mass.size());
-  for (const auto [bin, weight] : contrasts.tested) {
-    const Point wave = contrasts.waves[bin];
-    contrasts.squared_leverage += square(square(weight) * dot(wave, wave));
+Contrasts::Contrasts(const Shapes& shapes, bool compares, ModelRows& model)
+    : design_(model.terms, model.weights, model.blocks) {
+  const std::size_t columns = design_.columns();
+  const std::size_t first = columns - shapes.cells.count;
+  allowed_ = GramFactor(design_.gram(0, first, 0, first));
+  // Where a side is alone, its shape and the shared trend differ by no more than their corners.
+  const double least_share = compares ? 0.03 : 1e-6;
+
+  Residuals slow = residuals(shapes.waves);
+  scale_by(slow.whole, least_share);
+  const GramFactor factor(slow.gram, slow.whole);
+  Matrix orthonormal = transposed(slow.mixtures);
+  for (std::size_t j = 0; j < columns; ++j) factor.forward(orthonormal[j]);
+  orthonormal = transposed(orthonormal);
+  Matrix waves;
+  Matrix emphasised;
+  for (std::size_t m = 0; m < orthonormal.rows(); ++m) {
+    if (!factor.keeps(m)) continue;
+    waves.append(orthonormal[m]);
+    scale_by(orthonormal[m], std::sqrt(shapes.emphasis[m]));
+    emphasised.append(orthonormal[m]);
   }
-  return contrasts;
+  waves_ = as_columns(waves, columns);
+  emphasised_ = as_columns(emphasised, columns);
+
+  const Residuals local = residuals(shapes.windows);
+  Matrix windows;
+  for (std::size_t m = 0; m < local.whole.size(); ++m) {
+    if (local.gram[m][m] > least_share * local.whole[m]) windows.append(local.mixtures[m]);
+  }
+  windows_ = as_columns(windows, columns);
+  if (!compares) return;
+
+  const Residuals sides = residuals(shapes.sides);
+  std::vector<double> least = sides.whole;
+  scale_by(least, 1e-7);
+  const GramFactor between(sides.gram, least);
+  // Their shapes could still be told apart, but not which is higher.
+  if (between.rank() == 0) waves_ = Matrix(columns, 0);
+  const auto present =
+      static_cast<double>(std::ranges::count_if(least, [](double x) { return x > 0; }));
+  levels_ = transposed(sides.mixtures);
+  for (std::size_t j = 0; j < columns; ++j) {
+    between.solve(levels_[j]);
+    const double mean = sum(levels_[j]) / present;
+    for (std::size_t k = 0; k < least.size(); ++k)
+      levels_[j][k] = least[k] > 0 ? levels_[j][k] - mean : kNaN;
+  }
+}
+
+Contrasts::Residuals Contrasts::residuals(const Matrix& shapes) const {
+  Residuals result{{}, Matrix(shapes.rows(), shapes.rows()), {}};
+  const std::size_t first = allowed_.lower().rows();
+  Matrix pulls;
+  for (std::size_t m = 0; m < shapes.rows(); ++m) {
+    std::vector<double> mixture(first);
+    mixture.insert(mixture.end(), shapes[m].begin(), shapes[m].end());
+    const std::vector<double> totals = design_.totals(design_.sums_of(mixture));
+    result.whole.push_back(dot(totals, mixture));
+    add_scaled(std::span(mixture).first(first), -1, null_fit(totals));
+    result.mixtures.append(mixture);
+    pulls.append(design_.totals(design_.sums_of(mixture)));
+  }
+  if (shapes.rows() > 0) result.gram = product(pulls, transposed(result.mixtures));
+  return result;
+}
+
+std::vector<double> Contrasts::null_fit(std::span<const double> totals) const {
+  std::vector<double> coefficients(totals.data(), totals.data() + allowed_.lower().rows());
+  allowed_.solve(coefficients);
+  return coefficients;
 }
 
 }  // namespace midline

@@ -1,43 +1,61 @@
 #pragma once
 
 #include <cstddef>
-#include <cstdint>
+#include <span>
 #include <vector>
 
 #include "midline/matrix.hpp"
-#include "trends/rows.hpp"
+#include "trends/design.hpp"
+#include "trends/hypothesis.hpp"
+#include "trends/shapes.hpp"
+#include "trends/terms.hpp"
 
 namespace midline {
 
-/// The shapes of trend that the test looks for: orthonormal vectors over the rows, each summing to
-/// zero. They are slow waves in the rank of the position, times the weight. Waves in the position
-/// itself would let a few rows in a sparse stretch decide the test.
-struct Contrasts {
-  /// A row's entries in the contrasts are `weight` times those of its bin.
-  struct Row {
-    std::uint32_t bin = 0;
-    /// 0 for a row too light to be tested.
-    double weight = 0;
-  };
-  /// Rows of one bin whose weights are nearly the same.
-  struct Group {
-    Row typical;
-    double count = 0;
-  };
-
-  /// A row for each bin of neighbouring positions, and a column for each contrast.
-  Matrix waves;
-  /// For each placed row.
-  std::vector<Row> rows;
-  /// The rows that are tested, by position, and the same in groups.
-  std::vector<Row> tested;
-  std::vector<Group> groups;
-  double squared_leverage = 0;
-
-  [[nodiscard]] std::size_t count() const { return waves.cols(); }
+/// The rows of a test's linear model. Its first columns are what features may follow without being
+/// called: the levels, the covariates, and any trend that sides share. The rest are the shapes'
+/// cells.
+struct ModelRows {
+  Regressors terms;
+  std::vector<double> weights;
+  Classes blocks;
 };
 
-/// About `df` - 1 contrasts, or as many as the rows allow, which may be none.
-Contrasts contrasts_for(const PlacedRows& rows, double df);
+/// The shapes of a question, less what the first columns of its model account for. Each is a
+/// combination of the model's columns, and so a column of one of these matrices.
+class Contrasts {
+ public:
+  /// `model` comes with the levels alone, and gains the other columns. Each side gets up to
+  /// `shapes`.
+  Contrasts(const Hypothesis& hypothesis, const TrendOptions& options, std::size_t shapes,
+            ModelRows& model);
+
+  [[nodiscard]] const Design& design() const { return design_; }
+  /// Orthonormal. There may be none.
+  [[nodiscard]] const Matrix& waves() const { return waves_; }
+  /// The same, each times the root of its emphasis.
+  [[nodiscard]] const Matrix& emphasised() const { return emphasised_; }
+  [[nodiscard]] const Matrix& windows() const { return windows_; }
+  /// These give each side's level.
+  [[nodiscard]] const Matrix& levels() const { return levels_; }
+
+  /// Of the first columns.
+  [[nodiscard]] const GramFactor& allowed() const { return allowed_; }
+  /// Their coefficients in the fit by them alone.
+  [[nodiscard]] std::vector<double> null_fit(std::span<const double> totals) const;
+
+ private:
+  struct Residuals;
+
+  Contrasts(const Shapes& shapes, bool compares, ModelRows& model);
+  [[nodiscard]] Residuals residuals(const Matrix& shapes) const;
+
+  Design design_;
+  GramFactor allowed_;
+  Matrix waves_;
+  Matrix emphasised_;
+  Matrix windows_;
+  Matrix levels_;
+};
 
 }  // namespace midline

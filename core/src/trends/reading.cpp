@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
-#include <limits>
 #include <mutex>
 #include <numeric>
 #include <string>
@@ -13,20 +12,20 @@
 
 #include "midline/error.hpp"
 #include "midline/limits.hpp"
+#include "trends/rows.hpp"
 
 namespace midline {
 namespace {
 
-constexpr std::uint32_t kLeftOut = std::numeric_limits<std::uint32_t>::max();
-
 /// What every layout shares: the features are read in batches of neighbouring columns.
 struct Reader {
-  const PlacedRows& rows;
+  std::span<const std::size_t> rows;
+  std::span<const std::size_t> columns;
   const Workers& workers;
   const ColumnVisitor& visit;
 
   /// Takes entries in any order, and with repeated rows.
-  void deliver(std::size_t feature, Column column) const {
+  void deliver(std::size_t place, Column column, Room& room) const {
     const auto by_row = [](const Entry& a, const Entry& b) { return a.row < b.row; };
     if (!std::is_sorted(column.begin(), column.end(), by_row))
       std::stable_sort(column.begin(), column.end(), by_row);
@@ -35,11 +34,11 @@ struct Reader {
       Entry entry = column[at++];
       while (at < column.size() && column[at].row == entry.row) entry.value += column[at++].value;
       if (!(std::abs(entry.value) <= limits::kMagnitude))
-        check_value(entry.value, rows.index[entry.row], feature);
+        check_value(entry.value, entry.row, columns[place]);
       column[kept] = entry;
       kept += entry.value != 0 ? 1 : 0;
     }
-    visit(feature, column.first(kept));
+    visit(place, column.first(kept), room);
   }
 };
 
@@ -51,16 +50,18 @@ void read_dense(MatrixView matrix, const Reader& reader) {
   // Several columns at once use the whole cache line of a row-major matrix.
   const std::size_t n = reader.rows.size();
   const std::size_t width = std::clamp<std::size_t>((1U << 21U) / n, 1, 16);
-  reader.workers.run((matrix.cols() + width - 1) / width, [&](std::size_t batch) {
+  reader.workers.run((reader.columns.size() + width - 1) / width, [&](std::size_t batch) {
     const std::size_t first = batch * width;
-    const std::size_t count = std::min(width, matrix.cols() - first);
+    const std::size_t count = std::min(width, reader.columns.size() - first);
     std::vector<Entry> entries(count * n);
-    for (std::uint32_t i = 0; i < n; ++i) {
+    Room room;
+    for (std::size_t i = 0; i < n; ++i) {
+      const auto row = static_cast<std::uint32_t>(reader.rows[i]);
       for (std::size_t j = 0; j < count; ++j)
-        entries[j * n + i] = {i, matrix(reader.rows.index[i], first + j)};
+        entries[j * n + i] = {row, matrix(row, reader.columns[first + j])};
     }
     for (std::size_t j = 0; j < count; ++j)
-      reader.deliver(first + j, Column(entries).subspan(j * n, n));
+      reader.deliver(first + j, Column(entries).subspan(j * n, n), room);
   });
 }
 
@@ -90,10 +91,13 @@ void read_by_column(const SparseView& matrix, std::span<const std::size_t> offse
                     const Reader& reader) {
   constexpr std::size_t kWidth = 32;
   std::vector<std::uint32_t> placed(matrix.rows, kLeftOut);
-  for (std::uint32_t i = 0; i < reader.rows.size(); ++i) placed[reader.rows.index[i]] = i;
-  reader.workers.run((matrix.cols + kWidth - 1) / kWidth, [&](std::size_t batch) {
+  for (const std::size_t row : reader.rows) placed[row] = static_cast<std::uint32_t>(row);
+  const std::size_t count = reader.columns.size();
+  reader.workers.run((count + kWidth - 1) / kWidth, [&](std::size_t batch) {
     std::vector<Entry> entries;
-    for (std::size_t j = batch * kWidth; j < std::min(matrix.cols, (batch + 1) * kWidth); ++j) {
+    Room room;
+    for (std::size_t k = batch * kWidth; k < std::min(count, (batch + 1) * kWidth); ++k) {
+      const std::size_t j = reader.columns[k];
       entries.resize(offsets[j + 1] - offsets[j]);
       std::size_t kept = 0;
       for (std::size_t at = offsets[j]; at < offsets[j + 1]; ++at) {
@@ -101,7 +105,7 @@ void read_by_column(const SparseView& matrix, std::span<const std::size_t> offse
         entries[kept] = {row, static_cast<double>(values[at])};
         kept += row != kLeftOut ? 1 : 0;
       }
-      reader.deliver(j, Column(entries).first(kept));
+      reader.deliver(k, Column(entries).first(kept), room);
     }
   });
 }
@@ -129,8 +133,8 @@ class Batches {
     const Chunks chunks(rows_.size(), per_row);
     reader.workers.run(chunks.count(), [&](std::size_t chunk) {
       for (std::size_t i = chunks.begin(chunk); i < chunks.end(chunk); ++i) {
-        const std::size_t start = offsets[reader.rows.index[i]];
-        const std::size_t size = offsets[reader.rows.index[i] + 1] - start;
+        const std::size_t start = offsets[reader.rows[i]];
+        const std::size_t size = offsets[reader.rows[i] + 1] - start;
         rows_[i] = {all.indices.subspan(start, size), all.values.subspan(start, size)};
         cut(i, cols);
       }
@@ -213,8 +217,15 @@ void read_by_row(const SparseView& matrix, std::span<const std::size_t> offsets,
   ColumnPool pool;
   reader.workers.run(batches.count(), [&](std::size_t batch) {
     const std::size_t first = batch * batches.width();
+    const auto place_of = [&](std::size_t column) {
+      return static_cast<std::size_t>(std::ranges::lower_bound(reader.columns, column) -
+                                      reader.columns.begin());
+    };
+    const std::size_t begin = place_of(first);
+    const std::size_t end = place_of(first + batches.width());
+    if (begin == end) return;
     ColumnPool::Columns columns = pool.take(batches.width());
-    for (std::uint32_t i = 0; i < n; ++i) {
+    for (std::size_t i = 0; i < n; ++i) {
       // Each row's share is a jump away from the last, which the processor cannot foresee.
       const auto ahead = batches.of(batch, std::min(i + kLookAhead, n - 1));
       for (const std::size_t at : {std::size_t{0}, ahead.indices.size()}) {
@@ -224,13 +235,32 @@ void read_by_row(const SparseView& matrix, std::span<const std::size_t> offsets,
       const auto row = batches.of(batch, i);
       for (std::size_t k = 0; k < row.indices.size(); ++k) {
         Entry& entry = columns[static_cast<std::size_t>(row.indices[k]) - first].emplace_back();
-        entry.row = i;
+        entry.row = static_cast<std::uint32_t>(reader.rows[i]);
         entry.value = static_cast<double>(row.values[k]);
+        __builtin_prefetch(&entry + 8, 1);  // nor can it follow so many columns being written
       }
     }
-    for (std::size_t j = first; j < std::min(first + batches.width(), matrix.cols); ++j)
-      reader.deliver(j, columns[j - first]);
+    Room room;
+    for (std::size_t k = begin; k < end; ++k)
+      reader.deliver(k, columns[reader.columns[k] - first], room);
     pool.give_back(std::move(columns));
+  });
+}
+
+template <typename Index, typename Value>
+void visit_rows(std::span<const std::size_t> offsets, std::span<const Index> indices,
+                std::span<const Value> values, bool by_row, std::span<RowTotal> totals,
+                const Workers& workers) {
+  // Columns share their rows, so they take their turns.
+  const std::size_t lines = offsets.size() - 1;
+  const Chunks chunks(lines, offsets.back() / offsets.size(), by_row ? 0 : lines);
+  workers.run(chunks.count(), [&](std::size_t chunk) {
+    for (std::size_t line = chunks.begin(chunk); line < chunks.end(chunk); ++line) {
+      for (std::size_t at = offsets[line]; at < offsets[line + 1]; ++at) {
+        totals[by_row ? line : checked_index(indices[at], totals.size())].add(
+            static_cast<double>(values[at]));
+      }
+    }
   });
 }
 
@@ -249,9 +279,37 @@ void read_sparse(const SparseView& matrix, const Reader& reader) {
 
 }  // namespace
 
-void for_each_column(const Features& features, const PlacedRows& rows, const Workers& workers,
+std::vector<RowTotal> row_totals(const Features& features, const Workers& workers) {
+  const Dimensions shape = shape_of(features);
+  std::vector<RowTotal> totals(shape.rows);
+  if (const auto* sparse = std::get_if<SparseView>(&features)) {
+    const std::vector<std::size_t> offsets = checked_offsets(*sparse);
+    std::visit(
+        [&](auto indices, auto values) {
+          visit_rows(offsets, indices, values, sparse->by_row, totals, workers);
+        },
+        sparse->indices, sparse->values);
+    return totals;
+  }
+  const auto& dense = std::get<MatrixView>(features);
+  const Chunks chunks(shape.rows, shape.cols);
+  workers.run(chunks.count(), [&](std::size_t chunk) {
+    for (std::size_t i = chunks.begin(chunk); i < chunks.end(chunk); ++i) {
+      for (std::size_t j = 0; j < shape.cols; ++j) totals[i].add(dense(i, j));
+    }
+  });
+  return totals;
+}
+
+Dimensions shape_of(const Features& features) {
+  if (const auto* dense = std::get_if<MatrixView>(&features)) return {dense->rows(), dense->cols()};
+  return {std::get<SparseView>(features).rows, std::get<SparseView>(features).cols};
+}
+
+void for_each_column(const Features& features, std::span<const std::size_t> rows,
+                     std::span<const std::size_t> columns, const Workers& workers,
                      const ColumnVisitor& visit) {
-  const Reader reader{rows, workers, visit};
+  const Reader reader{rows, columns, workers, visit};
   if (const auto* dense = std::get_if<MatrixView>(&features)) {
     read_dense(*dense, reader);
   } else {

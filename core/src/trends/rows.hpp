@@ -26,9 +26,18 @@ struct PlacedRows {
   [[nodiscard]] double effective_size() const;
   /// The rows that are lighter than this hold 2% of the weight at most.
   [[nodiscard]] double least_telling_weight() const;
+  /// The flexibility that was asked for, or the usual one, as far as the positions allow. Throws
+  /// InputError if there are too few for any trend.
+  [[nodiscard]] double flexibility(std::optional<double> df) const;
   /// The first place in `order` after `from` that has another position.
   [[nodiscard]] std::size_t end_of_tie(std::size_t from) const;
 };
+
+/// Throws InputError for counts or a period that cannot be used. There may be no weights.
+void check_positions(std::size_t rows, std::size_t weights, std::optional<double> period);
+
+/// Whether a row has a position and a weight. Throws InputError if either cannot be used.
+bool is_placed(double position, double weight, std::size_t row);
 
 /// Checks the arguments. The result may be empty.
 PlacedRows placed_rows(std::span<const double> position, std::span<const double> weights,

@@ -1,94 +1,57 @@
 #include "trends/shuffles.hpp"
 
 #include <algorithm>
-#include <array>
-#include <cmath>
+#include <numeric>
 #include <utility>
 
+#include "data/eigen.hpp"
 #include "support/numeric.hpp"
 #include "support/random.hpp"
 
 namespace midline {
-namespace {
 
-constexpr std::size_t kMostMoved = 32;
-/// Scores are summed this many at a time, so that they stay in registers.
-constexpr std::size_t kBlock = 12;
-
-/// A large p-value needs fewer digits than one near the usual thresholds.
-bool is_settled(Shuffles::Tally tally) {
-  return tally.as_large >= (5 * tally.as_large > tally.drawn ? 60 : 250);
+Shuffles::Shuffles(std::vector<Matrix> decks)
+    : decks_(std::move(decks)), normal_(kCount, decks_.front().cols()) {
+  for (Matrix& deck : decks_) {
+    const std::vector<double> mean = weighted_mean(deck, std::vector<double>(deck.rows(), 1));
+    for (std::size_t i = 0; i < deck.rows(); ++i) add_scaled(deck[i], -1, mean);
+  }
+  Random random(0, 1);
+  for (double& value : normal_.values()) value = random.normal();
 }
 
-/// The largest values, measured from the mean of the rest. The rest add up to normal noise.
-struct Split {
-  std::vector<double> moved;
-  double noise = 0;
-};
+double Shuffles::chance(double squares, std::span<const Moved> moved, const Matrix& noise) const {
+  const Matrix spread = transposed(noise);
+  const bool noisy = dot(noise.values(), noise.values()) > 0;
+  std::vector<std::vector<std::uint32_t>> order(decks_.size());
+  std::vector<std::size_t> turn;
+  for (const Moved& each : moved) {
+    const std::span<const Moved> earlier = moved.first(turn.size());
+    turn.push_back(
+        static_cast<std::size_t>(std::ranges::count(earlier, each.stratum, &Moved::stratum)));
+    order[each.stratum].resize(decks_[each.stratum].rows());
+    std::iota(order[each.stratum].begin(), order[each.stratum].end(), 0U);
+  }
 
-Split split(const Values& values) {
-  std::vector<double> moved = values.listed;
-  moved.insert(moved.end(), std::min(values.zeros, kMostMoved), values.zero);
-  const std::size_t count = std::min(kMostMoved, moved.size());
-  std::partial_sort(moved.data(), moved.data() + count, moved.data() + moved.size(),
-                    [](double a, double b) { return std::abs(a) > std::abs(b); });
-  moved.resize(count);
-
-  const double others = real(values.size() - count);
-  const double level = others > 0 ? -sum(moved) / others : values.zero;
-  const double squares = 1 - dot(moved, moved) - others * square(level);
-  for (double& value : moved) value -= level;
-  std::erase_if(moved, [](double value) { return std::abs(value) < 1e-13; });
-  return {std::move(moved), squares > 1e-12 ? std::sqrt(squares / real(values.size() - 1)) : 0};
-}
-
-}  // namespace
-
-void Shuffles::draw() const {
   Random random(0, 0);
-  std::vector<Contrasts::Row> deck = contrasts_.tested;
-  rows_.resize(kCount * kMostMoved);
-  for (std::size_t shuffle = 0; shuffle < kCount; ++shuffle) {
-    for (std::size_t j = 0; j < std::min(kMostMoved, deck.size()); ++j) {
-      std::swap(deck[j], deck[j + random.below(deck.size() - j)]);
-      rows_[shuffle * kMostMoved + j] = deck[j];
-    }
-  }
-  const std::size_t count = contrasts_.count();
-  const std::size_t padded = (count + kBlock - 1) / kBlock * kBlock;
-  waves_ = Matrix(contrasts_.waves.rows(), padded);
-  for (std::size_t bin = 0; bin < waves_.rows(); ++bin) assign(waves_[bin], contrasts_.waves[bin]);
-  noise_ = Matrix(kCount, padded);
-  for (std::size_t shuffle = 0; shuffle < kCount; ++shuffle) {
-    for (double& value : noise_[shuffle].first(count)) value = random.normal();
-  }
-}
-
-double Shuffles::share_in(std::size_t shuffle, std::span<const double> moved, double noise) const {
-  const Contrasts::Row* const rows = &rows_[shuffle * kMostMoved];
-  double share = 0;
-  for (std::size_t first = 0; first < waves_.cols(); first += kBlock) {
-    std::array<double, kBlock> scores{};
-    for (std::size_t j = 0; j < moved.size(); ++j) {
-      const double factor = rows[j].weight * moved[j];
-      const double* const wave = &waves_[rows[j].bin][first];
-      for (std::size_t k = 0; k < kBlock; ++k) scores[k] += factor * wave[k];
-    }
-    for (std::size_t k = 0; k < kBlock; ++k)
-      share += square(scores[k] + noise * noise_[shuffle][first + k]);
-  }
-  return share;
-}
-
-Shuffles::Tally Shuffles::tally(const Values& values, double share) const {
-  std::call_once(drawn_, [this] { draw(); });
-  const auto [moved, noise] = split(values);
   // Shuffles that tie with the feature count against it, whatever the rounding.
-  const double mark = share * (1 - 1e-9);
-  Tally tally;
-  while (tally.drawn < kCount && !is_settled(tally))
-    tally.as_large += share_in(tally.drawn++, moved, noise) >= mark ? 1 : 0;
-  return tally;
+  const double mark = squares * (1 - 1e-9);
+  std::vector<double> scores(normal_.cols());
+  std::size_t drawn = 0;
+  std::size_t as_large = 0;
+  // A large p-value needs fewer digits than one near the usual thresholds.
+  for (; drawn < kCount && as_large < (8 * as_large > drawn ? 50U : 150U); ++drawn) {
+    std::ranges::fill(scores, 0.0);
+    for (std::size_t k = 0; noisy && k < scores.size(); ++k)
+      add_scaled(scores, normal_[drawn][k], spread[k]);
+    for (std::size_t j = 0; j < moved.size(); ++j) {
+      std::vector<std::uint32_t>& deck = order[moved[j].stratum];
+      std::swap(deck[turn[j]], deck[turn[j] + random.below(deck.size() - turn[j])]);
+      add_scaled(scores, moved[j].value, decks_[moved[j].stratum][deck[turn[j]]]);
+    }
+    as_large += dot(scores, scores) >= mark ? 1 : 0;
+  }
+  return real(as_large) / real(drawn);
 }
 
 }  // namespace midline

@@ -2,10 +2,13 @@
 
 #include <algorithm>
 #include <cmath>
-#include <vector>
+#include <numbers>
 
+#include "midline/error.hpp"
+#include "midline/trends.hpp"
 #include "support/numeric.hpp"
 #include "support/special.hpp"
+#include "support/text.hpp"
 
 namespace midline {
 namespace {
@@ -30,94 +33,6 @@ double beta_fraction(double x, double a, double b) {
   return fraction;
 }
 
-struct Atom {
-  double value = 0;
-  double count = 0;
-};
-
-/// A histogram whose bars stand at the means of their contents.
-class Histogram {
- public:
-  Histogram(double low, double high) : low_(low), per_unit_(real(kBars) / (high - low)) {}
-
-  void add(double value, double count) {
-    Atom& bar = bars_[cell((value - low_) * per_unit_, kBars)];
-    bar = {bar.value + count * value, bar.count + count};
-  }
-
-  [[nodiscard]] std::vector<Atom> atoms() const {
-    std::vector<Atom> result;
-    for (const Atom& bar : bars_) {
-      if (bar.count > 0) result.push_back({bar.value / bar.count, bar.count});
-    }
-    return result;
-  }
-
- private:
-  static constexpr std::size_t kBars = 24;
-  double low_;
-  double per_unit_;
-  std::vector<Atom> bars_ = std::vector<Atom>(kBars);
-};
-
-std::vector<Atom> atoms_of(const Values& values) {
-  const auto [low, high] = std::minmax_element(values.listed.begin(), values.listed.end());
-  Histogram histogram(*low, *high);
-  for (const double value : values.listed) histogram.add(value, 1);
-  std::vector<Atom> atoms = histogram.atoms();
-  if (values.zeros > 0) atoms.push_back({values.zero, real(values.zeros)});
-  return atoms;
-}
-
-/// The rows' entries in the one contrast that the scores point along, scaled to variance 1.
-std::vector<Atom> atoms_along(const Contrasts& contrasts, Point scores) {
-  const double factor = std::sqrt(real(contrasts.tested.size()) / dot(scores, scores));
-  std::vector<double> wave(contrasts.waves.rows());
-  for (std::size_t bin = 0; bin < wave.size(); ++bin)
-    wave[bin] = factor * dot(contrasts.waves[bin], scores);
-  Histogram histogram(wave[index_of_min(wave)], wave[index_of_max(wave)]);
-  for (const auto& [row, count] : contrasts.groups)
-    histogram.add(row.weight * wave[row.bin], count);
-  return histogram.atoms();
-}
-
-double squares_of(const std::vector<Atom>& atoms) {
-  double total = 0;
-  for (const Atom& atom : atoms) total += atom.count * square(atom.value);
-  return total;
-}
-
-/// A cumulant generating function, and its first two derivatives.
-struct Cumulants {
-  double value;
-  double slope;
-  double bend;
-};
-
-/// Of the sum of each value times the entry of a random row. What the histograms lost is normal.
-Cumulants cumulants_at(double t, const std::vector<Atom>& values, const std::vector<Atom>& entries,
-                       double rows) {
-  const double lost = std::max(0.0, 1 - squares_of(values) * squares_of(entries) / rows);
-  Cumulants total{lost * t * t / 2, lost * t, lost};
-  for (const auto [value, count] : values) {
-    const double top = value * (value > 0 ? entries.back() : entries.front()).value;
-    double mass = 0;
-    double first = 0;
-    double second = 0;
-    for (const Atom& entry : entries) {
-      const double term = value * entry.value;
-      const double tilted = entry.count * std::exp(t * (term - top));
-      mass += tilted;
-      first += tilted * term;
-      second += tilted * term * term;
-    }
-    total.value += count * (t * top + std::log(mass / rows));
-    total.slope += count * first / mass;
-    total.bend += count * (second / mass - square(first / mass));
-  }
-  return total;
-}
-
 }  // namespace
 
 double log_beta_tail(double x, double a, double b) {
@@ -128,29 +43,44 @@ double log_beta_tail(double x, double a, double b) {
   return std::log1p(-std::exp(front) * beta_fraction(x, a, b) / a);
 }
 
-// The rate is the most that t * z - K(t) can be. Any t gives a lower bound, so stopping early errs
-// towards a larger p-value.
-double surprise_ratio(const Contrasts& contrasts, const Values& values,
-                      std::span<const double> scores) {
-  const double rows = real(values.size());
-  const double z = std::sqrt(rows * dot(scores, scores));
-  const double normal_rate = z * z / 2;
-  const std::vector<Atom> value_atoms = atoms_of(values);
-  const std::vector<Atom> entry_atoms = atoms_along(contrasts, scores);
+double log_beta_tail_for(double x, double mean, double variance) {
+  constexpr double kLargest = 1 - 1e-14;  // rounding cannot tell more from a perfect fit
+  const double size = std::max(mean * (1 - mean) / variance - 1, 0.01);
+  return log_beta_tail(std::min(x, kLargest), mean * size, (1 - mean) * size);
+}
 
-  double rate = 0;
+// A Poisson sum of jumps of size a has skewness a and excess kurtosis a^2.
+double Lumps::jump() const {
+  const double skewness = third / std::pow(second, 1.5);
+  const double kurtosis = fourth / square(second);
+  if (skewness < 0) return std::sqrt(std::max(kurtosis - square(skewness), 0.0));
+  return std::sqrt(std::max(kurtosis, square(skewness)));
+}
+
+double surprise_ratio(double z, double jump) {
+  const double x = z * jump;
+  return x < 1e-4 ? 1 : 2 * ((1 + x) * std::log1p(x) - x) / square(x);
+}
+
+// The leading term of the saddlepoint approximation, on the lattice of the jumps.
+double log_lumpy_tail(double z, double jump) {
+  return -z * z / 2 * surprise_ratio(z, jump) -
+         std::log(z * std::sqrt(2 * std::numbers::pi / (1 + z * jump)));
+}
+
+double band_factor(double level, double error_df) {
+  if (!(level > 0 && level < 1))
+    throw InputError(
+        Fault{"option", "level", "must be between 0 and 1, not " + brief(level) + "."});
+  if (!(error_df > 0)) throw InputError("these trends have no standard errors.");
+  // With t of Student's law, t^2 / (t^2 + df) has a Beta law.
   double low = 0;
-  double high = 8 * z;
-  double t = z;
-  for (int round = 0; round < 40 && rate < normal_rate; ++round) {
-    const Cumulants at = cumulants_at(t, value_atoms, entry_atoms, rows);
-    rate = std::max(rate, t * z - at.value);
-    const double step = (z - at.slope) / at.bend;
-    if (std::abs(step) < 1e-5 * t) break;
-    (at.slope < z ? low : high) = t;
-    t = t + step > low && t + step < high ? t + step : (low + high) / 2;
+  double high = 1;
+  for (int round = 0; round < 100; ++round) {
+    const double share = (low + high) / 2;
+    (log_beta_tail(share, 0.5, error_df / 2) > std::log1p(-level) ? low : high) = share;
   }
-  return std::min(1.0, rate / normal_rate);
+  return std::sqrt(error_df * low / (1 - low));
 }
 
 }  // namespace midline

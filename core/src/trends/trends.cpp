@@ -2,119 +2,111 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numbers>
 #include <string>
 #include <utility>
 
 #include "midline/error.hpp"
 #include "support/numeric.hpp"
-#include "support/text.hpp"
-#include "support/workers.hpp"
-#include "trends/flatness.hpp"
-#include "trends/reading.hpp"
+#include "trends/inquiry.hpp"
 #include "trends/rows.hpp"
-#include "trends/trend_smoother.hpp"
+#include "trends/trend_model.hpp"
 
 namespace midline {
 namespace {
 
-constexpr std::size_t kGridSteps = 100;
+/// The trends and tests of one lineage or group.
+class Side {
+ public:
+  Side(const Inquiry& inquiry, std::size_t side, const TrendOptions& options)
+      : Side(inquiry, options, [&](const Placing& placing) {
+          PlacedRows rows =
+              placed_rows(placing.position[side], placing.weights[side], options.period);
+          const double df = rows.flexibility(options.df);
+          return trend_hypothesis(std::move(rows), df);
+        }) {}
 
-std::size_t count_features(const Features& features, std::size_t positions) {
-  const auto* dense = std::get_if<MatrixView>(&features);
-  const auto* sparse = std::get_if<SparseView>(&features);
-  const std::size_t rows = dense != nullptr ? dense->rows() : sparse->rows;
-  const std::size_t cols = dense != nullptr ? dense->cols() : sparse->cols;
-  if (rows != positions) {
-    throw InputError("the features have " + counted(rows, "row") + " for " +
-                     counted(positions, "position") +
-                     (cols == positions ? ". Transpose them." : ". Give a row for each."));
-  }
-  if (cols == 0) throw InputError("there are no features. Give at least one column.");
-  if (cols > kMostFeatures)
-    throw InputError("there may be at most " + counted(kMostFeatures, "feature") + ".");
-  return cols;
-}
+  /// Features may be added on several threads at once.
+  void add(const Inquiry& inquiry, std::size_t j, Column column, Room& room) {
+    const Rescaled own = tests_.given.picker().pick(column, room);
+    for (std::size_t k = 0; k < model_.coefficients(); ++k) result_.coefficients[k][j] = own.origin;
+    if (own.unit == 0) return;
 
-double flexibility(const PlacedRows& rows, std::optional<double> df) {
-  if (rows.size() < 3) {
-    throw InputError(Fault{"too_few_rows", "",
-                           "a trend needs at least 3 rows with a position and a weight, not " +
-                               std::to_string(rows.size()) + "."});
+    const Trend trend = model_.smooth(own.column);
+    for (std::size_t k = 0; k < model_.coefficients(); ++k)
+      result_.coefficients[k][j] += own.unit * trend.coefficients[k];
+    for (std::size_t g = 0; g <= kGridSteps; ++g)
+      result_.standard_error[g][j] = own.unit * trend.errors[g];
+    result_.effect[j] = trend.explained;
+    result_.amplitude[j] = own.unit * trend.amplitude;
+    result_.peak[j] = std::lerp(result_.domain.from, result_.domain.to, trend.peak);
+    record(result_, j,
+           inquiry.is_crossed(j) ? inquiry.crossed_outcome(tests_, j, column, room)
+                                 : tests_.given.answer(own).outcome);
   }
-  std::size_t distinct = 0;
-  for (std::size_t at = 0; at < rows.size(); at = rows.end_of_tie(at)) ++distinct;
-  if (distinct < 2)
-    throw InputError(
-        Fault{"too_few_rows", "", "every row has the same position, so there is no trend."});
-  const double size = rows.effective_size();
-  const double usual = std::clamp(std::min(2.2 * std::pow(size, 0.2), size / 3), 2.0, 12.0);
-  return std::min(df.value_or(usual), real(distinct));
-}
 
-/// Trends that are all flat at 0.
-Trends flat_trends(const PlacedRows& rows, const TrendSmoother& smoother, std::size_t count) {
-  Trends result;
-  result.domain = rows.domain;
-  result.coefficients = Matrix(smoother.coefficients(), count);
-  for (std::size_t step = 0; step <= kGridSteps; ++step)
-    result.grid.push_back(std::lerp(rows.domain.from, rows.domain.to, real(step) / kGridSteps));
-  result.df = smoother.df();
-  result.rows_used = rows.size();
-  result.statistic = result.log10_p = result.effect = result.amplitude = std::vector<double>(count);
-  result.p_value = result.q_value = std::vector<double>(count, 1);
-  result.peak.assign(count, kNaN);
-  return result;
-}
+  Trends finish() && {
+    control_false_discoveries(result_, [&](std::size_t j) { return !std::isnan(result_.peak[j]); });
+    result_.fitted = trends_at(result_.domain, result_.coefficients, result_.grid);
+    return std::move(result_);
+  }
 
-/// A constant feature cannot be a discovery, so it does not count against the others.
-void control_false_discoveries(Trends& result) {
-  std::vector<std::size_t> tested;
-  for (std::size_t j = 0; j < result.peak.size(); ++j) {
-    if (!std::isnan(result.peak[j])) tested.push_back(j);
+ private:
+  using Ask = std::function<Hypothesis(const Placing&)>;
+
+  Side(const Inquiry& inquiry, const TrendOptions& options, const Ask& ask)
+      : Side(inquiry, options, ask, ask(inquiry.placing())) {}
+
+  // Every trend begins flat at 0.
+  Side(const Inquiry& inquiry, const TrendOptions& options, const Ask& ask,
+       const Hypothesis& hypothesis)
+      : tests_(inquiry.tests(hypothesis, ask)),
+        model_(hypothesis.rows, hypothesis.df, options, inquiry.rows()) {
+    const std::size_t count = inquiry.count();
+    static_cast<Evidence&>(result_) = inquiry.blank(hypothesis.rows.size());
+    result_.domain = hypothesis.rows.domain;
+    result_.coefficients = Matrix(model_.coefficients(), count);
+    for (std::size_t step = 0; step <= kGridSteps; ++step)
+      result_.grid.push_back(
+          std::lerp(result_.domain.from, result_.domain.to, real(step) / kGridSteps));
+    result_.standard_error = Matrix(kGridSteps + 1, count);
+    result_.error_df = model_.error_df();
+    result_.df = model_.df();
+    result_.effect = result_.amplitude = std::vector<double>(count);
+    result_.peak.assign(count, kNaN);
   }
-  const std::vector<std::size_t> order = sorted_order(select(result.p_value, tested));
-  double least = 1;
-  for (std::size_t rank = order.size(); rank > 0; --rank) {
-    const std::size_t j = tested[order[rank - 1]];
-    least = std::min(least, result.p_value[j] * (real(order.size()) / real(rank)));
-    result.q_value[j] = least;
-  }
-}
+
+  Inquiry::Tests tests_;
+  TrendModel model_;
+  Trends result_;
+};
 
 }  // namespace
 
+std::vector<Trends> trends(const Sides& sides, const Features& features,
+                           const TrendOptions& options, const std::function<void()>& poll) {
+  const Inquiry inquiry(sides, features, options, poll);
+  std::vector<Side> each = inquiry.workers().map(inquiry.placing().sides(), [&](std::size_t k) {
+    try {
+      return Side(inquiry, k, options);
+    } catch (const InputError& error) {
+      if (k >= sides.names.size()) throw;
+      Fault fault = error.fault();
+      fault.statement =
+          (sides.groups.empty() ? "on " : "in ") + sides.names[k] + ", " + fault.statement;
+      throw InputError(std::move(fault));
+    }
+  });
+  inquiry.for_each_feature(inquiry.rows(), [&](std::size_t j, Column column, Room& room) {
+    for (Side& side : each) side.add(inquiry, j, column, room);
+  });
+  return inquiry.workers().map(each.size(),
+                               [&](std::size_t k) { return std::move(each[k]).finish(); });
+}
+
 Trends trends(std::span<const double> position, const Features& features,
               const TrendOptions& options, const std::function<void()>& poll) {
-  const Workers workers(options.threads, poll);
-  check_trend_df(options.df);
-  const std::size_t count = count_features(features, position.size());
-  const PlacedRows rows = placed_rows(position, options.weights, options.period);
-  const double df = flexibility(rows, options.df);
-  const TrendSmoother smoother(rows, df);
-  const FlatnessTest flatness(rows, df);
-
-  Trends result = flat_trends(rows, smoother, count);
-  for_each_column(features, rows, workers, [&](std::size_t j, Column column) {
-    const auto [origin, unit] = rescale(column, rows.size());
-    for (std::size_t k = 0; k < smoother.coefficients(); ++k) result.coefficients[k][j] = origin;
-    if (unit == 0) return;
-
-    const Trend trend = smoother.smooth(column);
-    for (std::size_t k = 0; k < smoother.coefficients(); ++k)
-      result.coefficients[k][j] += unit * trend.coefficients[k];
-    result.effect[j] = trend.explained;
-    result.amplitude[j] = unit * trend.amplitude;
-    result.peak[j] = std::lerp(rows.domain.from, rows.domain.to, trend.peak);
-
-    const Verdict verdict = flatness.test(column);
-    result.statistic[j] = verdict.statistic;
-    result.p_value[j] = std::exp(verdict.log_p);
-    result.log10_p[j] = verdict.log_p / std::numbers::ln10;
-  });
-  control_false_discoveries(result);
-  result.fitted = trends_at(result.domain, result.coefficients, result.grid);
-  return result;
+  const Sides one{MatrixView(position.data(), position.size(), 1, 1, 1)};
+  return std::move(trends(one, features, options, poll).front());
 }
 
 Matrix trends_at(const TrendDomain& domain, MatrixView coefficients,

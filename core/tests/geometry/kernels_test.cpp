@@ -19,7 +19,7 @@ class Variant : public testing::TestWithParam<const Kernels*> {};
 TEST_P(Variant, ProjectsAsThePortableOneDoes) {
   Random random(6, 0);
   for (const std::size_t d : {2U, 3U, 5U, 33U}) {
-    for (const std::size_t count : {5U, 20U, 400U}) {
+    for (const std::size_t count : {5U, 20U, 65U, 400U}) {
       const SegmentIndex index(Spline{samples::random_walk(count, d, random)}.path());
       Matrix ours = samples::random_walk(203, d, random);
       Matrix portable = ours;
@@ -28,6 +28,22 @@ TEST_P(Variant, ProjectsAsThePortableOneDoes) {
       Projector(index, portable_kernels()).project(portable.values(), feet);
       expect_close(ours.values(), portable.values(), 1e-9);
     }
+  }
+}
+
+TEST_P(Variant, MeasuresArcsAsThePathDoes) {
+  Random random(10, 0);
+  const Matrix walk = samples::random_walk(30, 2, random);
+  for (const Path& path : {Spline{walk}.path(), Path::through(walk, false)}) {
+    std::vector<Foot> feet{{{0, -1}}, {path.end()}};
+    while (feet.size() < 101)
+      feet.push_back({{random.below(path.pieces()), 2 * random.uniform() - 1}});
+    std::vector<double> found(feet.size());
+    GetParam()->arc_lengths(path, feet.data(), feet.size(), found.data());
+    EXPECT_EQ(found[0], 0);
+    EXPECT_EQ(found[1], path.length());
+    for (std::size_t i = 0; i < feet.size(); ++i)
+      EXPECT_NEAR(found[i], path.position(feet[i].place), 1e-12);
   }
 }
 

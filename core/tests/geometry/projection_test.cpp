@@ -32,8 +32,8 @@ void expect_nearest(const Curve& curve, const Matrix& points) {
 
 TEST(Projection, MatchesBruteForceOnRandomCurves) {
   Random random(2, 0);
-  for (const std::size_t d : {1U, 2U, 3U, 7U}) {
-    for (const std::size_t count : {3U, 12U, 300U}) {
+  for (const std::size_t d : {1U, 2U, 3U, 7U, 21U}) {
+    for (const std::size_t count : {3U, 12U, 60U, 300U}) {
       const Matrix knots = samples::random_walk(count, d, random);
       Matrix points = samples::normal(40, d, random);
       for (std::size_t i = 0; i < points.rows(); ++i)

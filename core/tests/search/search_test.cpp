@@ -31,7 +31,7 @@ TEST(Search, StopsAfterTheFirstStartsOnAPlainCurve) {
   Searched rows(around(samples::parabola, 1000, 2, 0.03, 2).points);
   const Search found = searched(rows);
   EXPECT_TRUE(found.decisive);
-  EXPECT_EQ(found.candidates.size(), propose_starts(rows.problem, rows.sample, false).first.size());
+  EXPECT_EQ(found.candidates.size(), 4);
 }
 
 TEST(Search, TakesAStiffRouteThroughAThickCloud) {

@@ -40,6 +40,15 @@ TEST(Workers, RunEachTaskOnceAndPollOnlyOnTheCaller) {
   EXPECT_EQ(elsewhere, 0);
 }
 
+TEST(Workers, PollOnlyOnTheThreadThatMadeThem) {
+  int polls = 0;
+  const Workers workers(2, [&] { ++polls; });
+  std::thread([&] { workers.run(3, [](std::size_t) {}); }).join();
+  EXPECT_EQ(polls, 0);
+  workers.poll();
+  EXPECT_EQ(polls, 1);
+}
+
 TEST(Workers, RethrowTheFirstFailure) {
   try {
     Workers(4, {}).run(100, [](std::size_t k) {

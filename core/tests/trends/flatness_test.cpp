@@ -11,12 +11,8 @@ namespace midline {
 namespace {
 
 using simulated::flat_features;
+using simulated::share_below;
 using simulated::skewed_positions;
-
-double share_below(const std::vector<double>& values, double level) {
-  return static_cast<double>(std::ranges::count_if(values, [&](double p) { return p < level; })) /
-         real(values.size());
-}
 
 TEST(Flatness, BetaTailMatchesClosedFormsFarBelowTheSmallestDouble) {
   for (const double x : {1e-6, 0.01, 0.5, 0.999}) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 #include <cstddef>
 #include <vector>
@@ -27,6 +28,11 @@ inline Matrix flat_features(std::size_t rows, std::size_t cols, double density, 
     }
   }
   return features;
+}
+
+inline double share_below(const std::vector<double>& values, double level) {
+  return static_cast<double>(std::ranges::count_if(values, [&](double p) { return p < level; })) /
+         real(values.size());
 }
 
 }  // namespace midline::simulated

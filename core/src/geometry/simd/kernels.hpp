@@ -8,7 +8,7 @@
 #include "geometry/segment_index.hpp"
 
 #if defined(__x86_64__) && !defined(_WIN32)  // MinGW cannot align the stack for AVX
-#define MIDLINE_HAS_AVX2
+#define MIDLINE_HAS_AVX
 #endif
 
 namespace midline {
@@ -36,16 +36,19 @@ struct Lead {
 };
 
 /// Working memory for `room` leads, which must exceed the number of pieces by two groups: two lists
-/// of them, and a bound for each child of one list.
+/// of them, a bound for each child of one list, and the columns of `kMostScreened` rows.
 struct Frontier {
   std::size_t room;
   Lead* leads;
   Lead* children;
   double* bounds;
+  double* columns;
 };
 
+inline constexpr std::size_t kMostScreened = 16;
+
 /// Point sets for `squared_distances` are stored by column, padded to a multiple of this.
-inline constexpr std::size_t kPointBatch = 8;
+inline constexpr std::size_t kPointBatch = 16;
 
 /// The inner loops, compiled once for each instruction set. Matrices are row-major.
 struct Kernels {
@@ -55,6 +58,9 @@ struct Kernels {
   /// with a NaN is left as it is, and gets an infinite distance.
   void (*project)(const SegmentIndex& index, double* rows, std::size_t count, Foot* feet,
                   Frontier frontier);
+
+  /// What Path::position gives, to rounding, for each of `count` feet.
+  void (*arc_lengths)(const Path& path, const Foot* feet, std::size_t count, double* out);
 
   /// For each row, adds weight * tau^k to its piece's 8 `powers`, and weight * residual * tau^k to
   /// its piece's `moments`, 4 for each column.
@@ -78,8 +84,9 @@ std::vector<const Kernels*> supported_kernels();
 const Kernels& kernels();
 
 const Kernels& portable_kernels();
-#ifdef MIDLINE_HAS_AVX2
+#ifdef MIDLINE_HAS_AVX
 const Kernels& avx2_kernels();
+const Kernels& avx512_kernels();
 #endif
 
 }  // namespace midline

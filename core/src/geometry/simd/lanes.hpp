@@ -3,18 +3,43 @@
 
 inline constexpr std::size_t kLanes = sizeof(Lanes) / sizeof(double);
 
-inline Lanes load(const double* from) {
-  Lanes lanes;
+/// `Powers` holds up to four values, such as a column's coefficients on one piece.
+inline constexpr std::size_t kPowers = sizeof(Powers) / sizeof(double);
+
+template <typename Vector = Lanes>
+Vector load(const double* from) {
+  Vector lanes;
   std::memcpy(&lanes, from, sizeof lanes);
   return lanes;
 }
 
-inline void store(double* to, Lanes lanes) { std::memcpy(to, &lanes, sizeof lanes); }
+template <typename Vector>
+void store(double* to, Vector lanes) {
+  std::memcpy(to, &lanes, sizeof lanes);
+}
+
+template <typename Value, std::size_t... kEach>
+[[gnu::always_inline]] inline Lanes gathered(const Value& value, std::index_sequence<kEach...>) {
+  return Lanes{value(kEach)...};
+}
+
+/// Lane k gets `value(k)`.
+template <typename Value>
+[[gnu::always_inline]] inline Lanes gathered(const Value& value) {
+  return gathered(value, std::make_index_sequence<kLanes>());
+}
+
 inline Lanes splat(double x) { return x - Lanes{}; }
 
 inline Lanes magnitude(Lanes x) { return greater(x, -x); }
 inline Lanes clamped(Lanes x, double low, double high) {
   return lesser(greater(x, splat(low)), splat(high));
+}
+
+inline double total_of(Lanes x) {
+  double result = x[0];
+  for (std::size_t k = 1; k < kLanes; ++k) result += x[k];
+  return result;
 }
 
 inline double least(Lanes x) {

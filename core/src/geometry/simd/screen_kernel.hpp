@@ -9,14 +9,17 @@ class Screen {
   static constexpr std::size_t kBatch = 64;
 
   Screen(const SegmentIndex& index, Frontier frontier)
-      : levels_(index.levels()), columns_(index.path().dimensions()), frontier_(frontier) {}
+      : levels_(index.levels()),
+        columns_(index.path().dimensions()),
+        frontier_(frontier),
+        roots_(index, frontier.columns) {}
 
   /// In order, the pieces that may hold each row's nearest point. Empty if they do not fit in the
   /// frontier, which those of one row always do.
   std::optional<std::span<const Lead>> run(const double* rows, std::size_t count) {
     if (!open_roots(rows, count)) return std::nullopt;
-    for (std::size_t level = 1; level < levels_.size(); ++level) {
-      if (!descend(levels_[level].groups.data(), rows, count)) return std::nullopt;
+    for (const std::vector<double>& groups : levels_) {
+      if (!descend(groups.data(), rows, count)) return std::nullopt;
     }
     return std::span<const Lead>(frontier_.leads, open_);
   }
@@ -32,15 +35,28 @@ class Screen {
   /// Writes the squared distance to each chord of a group, and returns the least in each lane.
   [[gnu::always_inline]] Lanes measure(const double* x, const double* group,
                                        double* squared) const {
-    Lanes from_start[kVectors] = {};
-    Lanes along[kVectors] = {};
-    for (std::size_t j = 0; j < columns(); ++j, group += 2 * kFan) {
+    // With few vectors to a group, even and odd columns are summed apart, so that neither waits.
+    constexpr std::size_t kWays = kVectors <= 2 && kColumns == 0 ? 2 : 1;
+    Lanes from_start[kWays * kVectors] = {};
+    Lanes along[kWays * kVectors] = {};
+    const auto add = [&](double value, std::size_t way) {
 #pragma GCC unroll 4
       for (std::size_t v = 0; v < kVectors; ++v) {
-        const Lanes offset = x[j] - load(group + v * kLanes);
-        from_start[v] += offset * offset;
-        along[v] += offset * load(group + kFan + v * kLanes);
+        const Lanes offset = value - load(group + v * kLanes);
+        from_start[way * kVectors + v] += offset * offset;
+        along[way * kVectors + v] += offset * load(group + kFan + v * kLanes);
       }
+      group += 2 * kFan;
+    };
+    std::size_t j = 0;
+    for (; j + kWays <= columns(); j += kWays) {
+      add(x[j], 0);
+      if constexpr (kWays == 2) add(x[j + 1], 1);
+    }
+    if (j < columns()) add(x[j], 0);
+    for (std::size_t v = 0; v < (kWays - 1) * kVectors; ++v) {
+      from_start[v] += from_start[kVectors + v];
+      along[v] += along[kVectors + v];
     }
     Lanes nearest{};
 #pragma GCC unroll 4
@@ -77,7 +93,7 @@ class Screen {
     std::size_t count = 0;
     const auto take = [&](std::uint64_t left) {
       out[count] = {first.row, first.node + static_cast<std::uint32_t>(
-                                                __builtin_ctzll(left | (std::uint64_t{1} << 32U)))};
+                                                __builtin_ctzll(left | (std::uint64_t{1} << 63U)))};
       count += left != 0 ? 1 : 0;
       return left & (left - 1);
     };
@@ -89,33 +105,15 @@ class Screen {
 
   /// Every row meets every root, and for most curves the roots are the pieces themselves.
   bool open_roots(const double* rows, std::size_t count) {
-    static_assert(SegmentIndex::kMostRoots <= 32);
-    const double* const groups = levels_[0].groups.data();
-    const std::size_t roots = (levels_[0].nodes + kFan - 1) / kFan;
-    double sag = 0;
-    for (std::size_t g = 0; g < roots; ++g)
-      sag = std::max(sag, most_sag(groups + g * group_size()));
-
-    std::array<double, kBatch> within;
-    double* squared = frontier_.bounds;
-    for (std::size_t row = 0; row < count; ++row) {
-      Lanes nearest = splat(kInfinity);
-      for (std::size_t g = 0; g < roots; ++g, squared += kFan) {
-        nearest =
-            lesser(measure(rows + row * columns(), groups + g * group_size(), squared), nearest);
-      }
-      within[row] = upper_bound(nearest, sag);
-    }
-
+    constexpr std::size_t kRows = RootScreen<kColumns>::kRows;
+    static_assert(kBatch % kRows == 0);
+    std::array<std::uint64_t, kBatch> nodes;
+    for (std::size_t row = 0; row < count; row += kRows)
+      roots_.run(rows + row * columns(), std::min(kRows, count - row), &nodes[row]);
     std::size_t kept = 0;
-    squared = frontier_.bounds;
     for (std::uint32_t row = 0; row < count; ++row) {
       if (kept + SegmentIndex::kMostRoots >= frontier_.room) return false;
-      std::uint64_t nodes = 0;
-      for (std::size_t g = 0; g < roots; ++g, squared += kFan) {
-        nodes |= std::uint64_t{near(groups + g * group_size(), squared, within[row])} << (g * kFan);
-      }
-      kept += list(nodes, {row, 0}, frontier_.leads + kept);
+      kept += list(nodes[row], {row, 0}, frontier_.leads + kept);
     }
     open_ = kept;
     return true;
@@ -123,7 +121,7 @@ class Screen {
 
   /// Replaces each lead by those of its children, among `groups`, that may still be nearest.
   bool descend(const double* groups, const double* rows, std::size_t count) {
-    const auto [room, leads, children, bounds] = frontier_;
+    const auto [room, leads, children, bounds, turned] = frontier_;
     Lanes nearest[kBatch];
     std::array<double, kBatch> within{};
     for (std::size_t row = 0; row < count; ++row) nearest[row] = splat(kInfinity);
@@ -144,13 +142,14 @@ class Screen {
       const unsigned nodes = near(groups + node * group_size(), bounds + k * kFan, within[row]);
       kept += list(nodes, {row, static_cast<std::uint32_t>(node * kFan)}, children + kept);
     }
-    frontier_ = {room, children, leads, bounds};
+    frontier_ = {room, children, leads, bounds, turned};
     open_ = kept;
     return true;
   }
 
-  const std::vector<SegmentIndex::Level>& levels_;
+  const std::vector<std::vector<double>>& levels_;
   std::size_t columns_;
   Frontier frontier_;
+  RootScreen<kColumns> roots_;
   std::size_t open_ = 0;
 };
