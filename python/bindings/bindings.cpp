@@ -34,11 +34,15 @@ std::span<const double> span(const std::optional<Values>& values) {
   return values ? span(*values) : std::span<const double>{};
 }
 
+std::span<const std::int32_t> span(const std::optional<Codes>& codes) {
+  return codes ? std::span(codes->data(), codes->size()) : std::span<const std::int32_t>{};
+}
+
 void add_per_row(const PerRow& given, FitOptions& options) {
   const auto& [weights, time, passes] = given;
   options.weights = span(weights);
   options.time = span(time);
-  if (passes) options.passes = {passes->data(), passes->size()};
+  options.passes = span(passes);
 }
 
 ProjectOptions placing(const PerRow& given, Missing missing, int threads) {

@@ -35,6 +35,7 @@ using Array = nb::ndarray<nb::numpy, T>;
 MatrixView view(const Points& points);
 std::span<const double> span(const Values& values);
 std::span<const double> span(const std::optional<Values>& values);
+std::span<const std::int32_t> span(const std::optional<Codes>& codes);
 
 /// What may be given for each row beside its coordinates: weights, times and passes.
 using PerRow = std::tuple<std::optional<Values>, std::optional<Values>, std::optional<Codes>>;

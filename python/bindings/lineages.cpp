@@ -37,7 +37,7 @@ Lineages run_lineages(const Points& points, const std::optional<Codes>& clusters
   const MatrixView matrix = view(points);
   options.weights = span(weights);
   options.time = span(time);
-  if (clusters) options.clusters = {clusters->data(), clusters->size()};
+  options.clusters = span(clusters);
   const auto poll = signal_poll();
   return without_gil([&] { return lineages(matrix, options, poll); });
 }

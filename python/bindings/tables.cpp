@@ -12,9 +12,8 @@ void bind_tables(nb::module_& module) {
   module.def("order_labels", [](const Labels& labels) { return order_labels(labels); });
   module.def("find_label",
              [](const Labels& labels, const Label& wanted) { return find_label(labels, wanted); });
-  module.def("find_lineage", [](const std::vector<std::string>& leaves, const Label& wanted) {
-    return find_lineage(leaves, wanted, 0);
-  });
+  module.def("find_lineage", [](const std::vector<std::string>& leaves, const Label& wanted,
+                                std::size_t first) { return find_lineage(leaves, wanted, first); });
 
   module.def("may_name_rows", may_name_rows);
   module.def("names_rows", [](const std::string& name, const std::optional<Values>& values) {

@@ -14,6 +14,8 @@ if TYPE_CHECKING:
     from midline import pl as pl
     from midline import plot as plot
     from midline import tl as tl
+    from midline._along.compare import Comparison as Comparison
+    from midline._along.compare import compare as compare
     from midline._along.embed import embed as embed
     from midline._along.trends import Trends as Trends
     from midline._along.trends import trends as trends
@@ -58,6 +60,7 @@ _HOMES = {
     "Band": "_checks.bootstrap",
     "Bootstrap": "_checks.bootstrap",
     "Candidate": "_curves.result",
+    "Comparison": "_along.compare",
     "Criterion": "_curves.criterion",
     "Curve": "_curves.curve",
     "Diagnosis": "_checks.diagnose",
@@ -81,6 +84,7 @@ _HOMES = {
     "Verdict": "_remarks.verdict",
     "animate": "_animate",
     "bootstrap": "_checks.bootstrap",
+    "compare": "_along.compare",
     "criterion": "_curves.criterion",
     "diagnose": "_checks.diagnose",
     "embed": "_along.embed",

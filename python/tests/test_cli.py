@@ -254,10 +254,21 @@ def test_a_long_run_shows_a_bar_only_on_a_terminal(run, monkeypatch):
     assert "trying starts" in run("fit t.csv").err
 
 
-def test_help_loads_nothing_heavy():
-    arguments = [sys.executable, "-X", "importtime", "-m", "midline", "fit", "--help"]
+def loaded_by(line):
+    arguments = [sys.executable, "-X", "importtime", "-m", "midline", *line.split()]
     done = subprocess.run(arguments, capture_output=True, text=True, check=True)
-    loaded = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
+    return {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
+
+
+@pytest.mark.parametrize("suffix", ["csv", "parquet"])
+def test_a_plain_fit_loads_no_library_that_it_does_not_use(suffix):
+    FRAME.write_parquet("t.parquet")
+    loaded = loaded_by(f"fit t.{suffix} -o out.{suffix}")
+    assert not loaded & {"bs4", "pandas", "scipy", "matplotlib"}
+
+
+def test_help_loads_nothing_heavy():
+    loaded = loaded_by("fit --help")
     assert "typer" in loaded
     assert not loaded & {"numpy", "duckdb", "matplotlib", "rich", "midline._core"}
 

@@ -10,6 +10,7 @@ import zarr
 
 import midline
 from clusters import local_cluster
+from forks import forks
 from midline.cli import main
 from workloads import points
 
@@ -116,3 +117,28 @@ def test_what_cannot_be_read_in_chunks_is_refused_with_a_way_out(run, little_mem
     assert "memory available" in run("fit t.parquet --classic", 2)
     monkeypatch.setattr("midline.cli.large.find_spec", lambda name: None)
     assert "midline[dask]" in run("fit t.parquet", 2)
+
+
+def test_a_table_beyond_memory_is_placed_on_a_tree(run, request):
+    x, labels, _ = forks(400)
+    midline.lineages(x, labels, "stem", columns=["a", "b"], resamples=0).save("tree.json")
+    pl.DataFrame({"b": x[:, 1], "a": x[:, 0]}).write_parquet("f.parquet", row_group_size=250)
+    assert "on Dask" not in run("project tree.json f.parquet -o whole.parquet")
+    request.getfixturevalue("little_memory")
+    assert "on Dask" in run("project tree.json f.parquet -o chunked.parquet --plot p.png")
+    assert pl.read_parquet("chunked.parquet").equals(pl.read_parquet("whole.parquet"))
+
+
+@pytest.mark.parametrize("kinds", [(pl.Float64, pl.Int64), (pl.Datetime("ms"), pl.String)])
+def test_a_table_beyond_memory_takes_times_and_passes(run, request, kinds):
+    when = pl.Series((T * 1e8).astype(int)).cast(kinds[0])
+    trip = pl.Series(np.arange(len(T)) % 3).cast(kinds[1])
+    rides = FRAME.drop("w").with_columns(when=when, trip=trip)
+    rides.write_parquet("t.parquet", row_group_size=250)
+    timing = "--time when --passes trip"
+    assert "on Dask" not in run(f"fit t.parquet -o whole.parquet {timing}")
+    request.getfixturevalue("little_memory")
+    assert "on Dask" in run(f"fit t.parquet -o fitted.parquet --save c.json {timing}")
+    assert "on Dask" in run(f"project c.json t.parquet -o placed.parquet {timing}")
+    for name in ("fitted.parquet", "placed.parquet"):
+        assert pl.read_parquet(name).equals(pl.read_parquet("whole.parquet"))

@@ -84,8 +84,9 @@ def test_the_trends_page_finds_the_genes_that_rise():
     exec(blocks("trends.md", "python"), names)
     pyplot.close("all")
     changing = names["found"].q_value < 0.05
-    assert changing[:50].all()
-    assert changing[50:].sum() < 8
+    assert changing[:100].all()
+    assert changing[100:].sum() < 10
+    assert set(names["differences"].top(5)) == set(names["names"][:5])
 
 
 def test_the_bundled_example_recovers_its_spiral():

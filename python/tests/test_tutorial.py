@@ -50,18 +50,23 @@ def test_there_is_a_lineage_for_each_fate_in_the_order_of_time(tutorial, fates):
     assert (rows.weights[obs["time"] < 0.15] > 0.5).mean() > 0.95
 
 
-def test_held_out_genes_change_on_the_lineages_where_they_are_active(tutorial, fates):
-    adata = tutorial["saved"]
-    held = adata.var["held_out"]
-    assert not adata.varm["PCs"][held].any()
+def test_genes_change_on_the_lineages_where_they_are_active(tutorial, fates):
+    adata = tutorial["adata"]
     for number, fate in enumerate(fates):
         table = adata.varm[f"{KEY}_trends_{number}"]
-        assert table["p_value"].notna().equals(held)
-        active = adata.var["role"].isin(["shared", fate])[held]
-        assert (table["q_value"][held][active] < 0.05).mean() > 0.95
-        assert ((table["effect"][held] > 0.06) == active).mean() > 0.95
-        peaks = np.c_[table["peak"][held], tutorial["peak"][held]][active]
-        assert spearmanr(peaks).statistic > 0.9
+        active = adata.var["role"].isin(["shared", fate])
+        assert (table["q_value"][active] < 0.05).mean() > 0.95
+        assert ((table["effect"] > 0.06) == active).mean() > 0.95
+        assert spearmanr(np.c_[table["peak"], tutorial["peak"]][active]).statistic > 0.9
+
+
+def test_the_genes_of_each_fate_differ_and_are_higher_in_it(tutorial, fates):
+    found, role = tutorial["differences"], tutorial["role"]
+    own = np.isin(role, fates)
+    assert (found.q_value[own] < 0.05).mean() > 0.95
+    assert (found.q_value[~own] < 0.05).mean() < 0.08
+    fate_of = dict(zip(found.sides, fates, strict=True))
+    assert [fate_of[leaf] for leaf in found.higher[own]] == list(role[own])
 
 
 def test_new_cells_are_placed_where_the_fitted_ones_of_their_time_are(tutorial, fates):

@@ -8,7 +8,8 @@ from numpy.typing import NDArray
 
 from midline import _core
 from midline._errors import InputError
-from midline._input.arrays import Names, Points, is_dask, labels_of, quoted, table
+from midline._input.arrays import Floats, Names, Points, is_dask, labels_of, quoted, table
+from midline._input.options import thread_count
 
 # A feature's name or index, or several.
 Which: TypeAlias = str | int | Iterable[str | int]
@@ -36,6 +37,11 @@ class Features(NamedTuple):
             np.ascontiguousarray(matrix.indices),
             np.ascontiguousarray(matrix.data, kind),
         )
+
+    def depth(self, threads: int | None) -> Floats | None:
+        """Numbers that rise with each row's sequencing depth, if these look like counts."""
+        found = _core.depth_of(self.for_core(), thread_count(threads))
+        return found if found.size else None
 
     def take(self, rows: NDArray[np.intp], columns: list[int]) -> NDArray[np.float64]:
         """A small dense part."""

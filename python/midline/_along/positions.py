@@ -1,16 +1,17 @@
 """The forms in which `trends` and `embed` take positions."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from midline import _core
 from midline._curves.curve import Projection, require_computed
 from midline._curves.result import Fit
 from midline._errors import InputError
 from midline._input.arrays import Floats, floats, vector
+from midline._input.clusters import as_label, for_core
 from midline._input.options import number
 
 
@@ -36,23 +37,36 @@ class Positions(NamedTuple):
     period: float | None
     branched: bool
     leaves: tuple[str, ...] | None = None
+    numbers: tuple[int, ...] | None = None
 
     def leaf(self, index: int) -> str | None:
         return None if self.leaves is None else self.leaves[index]
 
-    def lineage(self, index: int) -> tuple[Floats, Floats | None]:
-        weights = None if self.weights is None else np.ascontiguousarray(self.weights[:, index])
-        return np.ascontiguousarray(self.position[:, index]), weights
+    @property
+    def lineages(self) -> Sequence[int]:
+        """The number of each column's lineage, among all that there were."""
+        return self.numbers or range(self.position.shape[1])
 
-    @contextmanager
-    def naming_lineage(self, index: int, first: int = 0) -> Iterator[None]:
-        """Says which lineage has too few rows, counting them from `first`."""
-        try:
-            yield
-        except InputError as error:
-            if self.branched and error.code == "too_few_rows":
-                error.cause = f"on {lineage_name(index + first, self.leaf(index))}, {error.cause}"
-            raise
+    def at(self, numbers: list[int]) -> "Positions":
+        return self._replace(
+            position=self.position[:, numbers],
+            weights=None if self.weights is None else self.weights[:, numbers],
+            leaves=None if self.leaves is None else tuple(self.leaves[k] for k in numbers),
+            numbers=tuple(numbers),
+        )
+
+    def only(self, lineage: Any, first: int = 0) -> "Positions":
+        """One lineage or several, each by its leaf's label or its number from `first`. Or all."""
+        if lineage is None:
+            return self
+        if not self.branched:
+            raise InputError("chooses among lineages, and there is one curve", option="lineage")
+        leaves = self.leaves or tuple(lineage_name(k + first, None) for k in self.lineages)
+        several = isinstance(lineage, Iterable) and not isinstance(lineage, str)
+        chosen = [for_core(as_label(each)) for each in (lineage if several else [lineage])]
+        if not chosen:
+            raise InputError("selects none", option="lineage")
+        return self.at(list(dict.fromkeys(_core.find_lineage(leaves, c, first) for c in chosen)))
 
 
 def lineage_name(number: int, leaf: str | None) -> str:
@@ -81,6 +95,7 @@ def positions_of(
         if period is None and source.curve.closed:
             period = source.curve.length
     elif hasattr(type(source), "paths"):
+        require_computed(given)
         leaves = tuple(str(path[-1]) for path in given.paths)
         given, own = given.position, lineage_weights(given)
     position = floats(given, "a position")

@@ -1,67 +1,64 @@
 """How features change along a curve."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any, overload
+from typing import Any, ClassVar, NamedTuple
 
-import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from midline import _core
-from midline._along.features import Features, Which, features_of, indices_of
-from midline._along.positions import Branched, Positions, positions_of
+from midline._along.evidence import Evidence
+from midline._along.features import Which
+from midline._along.positions import Branched
+from midline._along.study import Study, study_of
 from midline._curves.curve import Projection
-from midline._errors import naming
+from midline._errors import InputError, naming
 from midline._input import options as _options
 from midline._input.arrays import Floats, Names, floats
-from midline._input.indexes import require_same_order, require_same_rows
 from midline._words import plural
 
-DEFAULT_FDR = 0.05
-_FIELDS = ("statistic", "p_value", "q_value", "log10_p", "effect", "amplitude", "peak")
+
+class TrendBand(NamedTuple):
+    """The edges of the trends' bands: grid x features."""
+
+    lower: Floats
+    upper: Floats
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Trends:
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class Trends(Evidence):
     """A smooth trend for each feature, and its test against a flat one.
 
-    Call it with positions to get the trends there.
+    Call it with positions to get the trends there. They are at the mean of any covariates.
 
     Attributes:
-        names: The features' names, if they have any.
-        statistic: The test's F ratio: about 1 for noise, and 0 for a constant feature.
-        p_value: The chance of such a trend if the feature's values were shuffled among the rows.
-        q_value: Benjamini and Hochberg's false discovery rate, over the features that vary.
-        log10_p: The p-value's logarithm, which still ranks features where that underflows to 0.
-        effect: The share of the feature's variance that its trend explains, from 0 to 1.
+        effect: The share of the feature's variance that its trend explains, from 0 to 1. With
+            covariates, it is the share of what they leave.
         amplitude: The trend's highest value less its lowest, in the feature's units.
         peak: The position of the highest value. NaN for a constant feature.
         grid: Evenly spaced positions, from the least to the greatest or once round a loop.
         fitted: The trends there, grid x features.
+        standard_error: Their standard errors. With samples, these allow for how samples differ.
+        error_df: The degrees of freedom of those.
         df: The trends' degrees of freedom.
         period: The length of the loop, or None.
-        rows_used: How many rows have a position and a weight.
         leaf: The label of the lineage's leaf, as text. None if there is none, or it is unknown.
+        group: The label of the group, as text, or None.
     """
 
-    names: Names | None
-    statistic: Floats
-    p_value: Floats
-    q_value: Floats
-    log10_p: Floats
-    effect: Floats
+    COLUMNS: ClassVar[Names] = (*Evidence.COLUMNS, "amplitude", "peak")
+
     amplitude: Floats
     peak: Floats
     grid: Floats
     fitted: Floats
     df: float
     period: float | None
-    rows_used: int
     _coefficients: Floats
+    standard_error: Floats | None = None
+    error_df: float | None = None
     leaf: str | None = None
-
-    def __len__(self) -> int:
-        return len(self.p_value)
+    group: str | None = None
 
     def __call__(self, position: ArrayLike, which: Which | None = None) -> Floats:
         """The trends at any positions, with a last axis for the features: all, or `which`.
@@ -74,100 +71,61 @@ class Trends:
         values = _core.trends_at(self.grid[0], self.grid[-1], periodic, columns, at.ravel())
         return values.reshape(*at.shape, columns.shape[1])
 
-    def index(self, which: Which) -> list[int]:
-        """The indices of features given by name, by index or by a mask."""
-        return indices_of(which, self.names, len(self))
+    def band(self, level: float = 0.95, which: Which | None = None) -> TrendBand:
+        """A confidence interval for the trends at each point of `grid`: of all, or of `which`.
 
-    def top(self, count: int | None = 10, *, fdr: float = 1) -> list[Any]:
-        """The names, or else the indices, of the clearest trends with a q-value up to `fdr`."""
-        best = ranked([self], count, fdr)
-        return best if self.names is None else [self.names[index] for index in best]
-
-    def table(self, *, sort: bool = False) -> dict[str, NDArray[Any]]:
-        """Columns with a row for each feature, as pandas' or polars' DataFrame takes them.
-
-        With `sort`, the clearest trends come first.
+        It takes the positions as known, and does not allow for what smoothing takes off a peak.
         """
-        feature = np.arange(len(self)) if self.names is None else np.array(self.names)
-        columns = {"feature": feature, **{name: getattr(self, name) for name in _FIELDS}}
-        order = ranked([self], None) if sort else slice(None)
-        return {name: values[order] for name, values in columns.items()}
+        if self.standard_error is None or self.error_df is None:
+            raise InputError("midline 0.1 stored no standard errors. Compute the trends again")
+        chosen = slice(None) if which is None else self.index(which)
+        factor = _core.band_factor(_options.number(level, "level"), self.error_df)
+        fitted, half = self.fitted[:, chosen], factor * self.standard_error[:, chosen]
+        return TrendBand(fitted - half, fitted + half)
 
     def __repr__(self) -> str:
         shape = "Periodic trends" if self.period is not None else "Trends"
         where = "" if self.leaf is None else f" on the lineage to {self.leaf}"
-        found = int((self.q_value <= DEFAULT_FDR).sum())
-        lines = [
+        where += "" if self.group is None else f" in group {self.group}"
+        subject = (
             f"{shape} of {plural(len(self), 'feature')} over {plural(self.rows_used, 'row')}"
-            f"{where}, df {self.df:.3g}: {found:,} change at a false discovery rate of "
-            f"{DEFAULT_FDR:.0%}"
-        ]
-        rows: list[tuple[str, ...]] = [("feature", "effect", "amplitude", "peak", "q_value")]
-        for j in ranked([self], 5):
-            numbers = (self.effect[j], self.amplitude[j], self.peak[j], self.q_value[j])
-            rows.append((label_of(self, j), *(f"{value:.3g}" for value in numbers)))
-        width = max(len(row[0]) for row in rows)
-        for name, *cells in rows:
-            lines.append(f"  {name:<{width}}" + "".join(f"{cell:>11}" for cell in cells))
-        return "\n".join(lines)
+            f"{where}, df {self.df:.3g}"
+        )
+        return self._described(subject, "change", ("effect", "amplitude", "peak", "q_value"))
 
 
-def label_of(found: Trends, index: int) -> str:
-    return f"feature {index}" if found.names is None else found.names[index]
-
-
-def ranked(lineages: Sequence[Trends], count: int | None, fdr: float = 1) -> list[int]:
-    """The features' indices, by their clearest trend on any of the lineages."""
-    log_p = np.min([each.log10_p for each in lineages], axis=0)
-    effect = np.max([each.effect for each in lineages], axis=0)
-    passed = np.min([each.q_value for each in lineages], axis=0) <= _options.number(fdr, "fdr")
-    order = np.lexsort((-effect, log_p))
-    most = None if count is None else _options.count(count, "count")
-    return [int(index) for index in order[passed[order]][:most]]
-
-
-@overload
-def trends(
-    position: Branched,
-    features: Any,
-    *,
-    weights: ArrayLike | None = None,
-    df: float | None = None,
-    period: float | None = None,
-    names: Iterable[str] | None = None,
-    threads: int | None = None,
-) -> list[Trends]: ...
-@overload
-def trends(
-    position: ArrayLike | Projection,
-    features: Any,
-    *,
-    weights: ArrayLike | None = None,
-    df: float | None = None,
-    period: float | None = None,
-    names: Iterable[str] | None = None,
-    threads: int | None = None,
-) -> Any: ...
 def trends(
     position: ArrayLike | Projection | Branched,
     features: Any,
+    covariates: Any = None,
+    samples: Any = None,
     *,
+    groups: Any = None,
+    depth: ArrayLike | bool | None = None,
+    fitted_to: Which | bool | None = None,
     weights: ArrayLike | None = None,
     df: float | None = None,
     period: float | None = None,
     names: Iterable[str] | None = None,
     threads: int | None = None,
-) -> Trends | list[Trends]:
+) -> Any:
     """Smooth every feature against position, and test it against a flat trend.
-
-    The p-values of features that helped to fit the curve are too small: hold those features out.
 
     Args:
         position: A value for each row, where NaN leaves the row out. Or a `Fit` or a `Projection`,
-            which is periodic if its curve is closed. Lineages, or an array with a column for each
-            lineage, give a list of `Trends`.
+            which is periodic if its curve is closed. Or lineages, or an array with a column for
+            each lineage.
         features: A row for each position: an array, a data frame or a SciPy sparse matrix. CSR and
             CSC are read in place.
+        covariates: What else the features may follow, such as batch: one column, or several in a
+            data frame or a dict. Labels have a level each, and numbers a slope.
+        samples: The donor or replicate of each row. These are then the units of evidence.
+        groups: A label for each row on one curve, such as its genotype. Each gets its own trends.
+        depth: Each row's total count or size factor, which features may follow in any smooth way.
+            True reads it from the features.
+        fitted_to: The features from which the positions were computed, as through a PCA: names,
+            indices, a mask, True for all or False for none. Each fold of them is tested along the
+            positions that the others give, so that no feature's noise vouches for it.
         weights: How much each row belongs. Only their ratios matter, and 0 leaves a row out. They
             multiply the weights of a fit or of lineages.
         df: Flexibility, from 2 (a straight line) to 100. By default it grows with the rows, to 12.
@@ -175,30 +133,42 @@ def trends(
         names: The features' names. By default a data frame's.
         threads: Every core by default. The result does not depend on it.
 
+    Returns:
+        `Trends`, or a list with one for each lineage or group.
+
     Raises:
-        InputError: A feature is missing in a row that is used, or there are too few rows.
+        InputError: A value is missing in a row that is used, or there are too few rows or samples.
     """
-    require_same_rows(features, position=position, weights=weights)
-    require_same_order(position, features, "features")
-    rows = positions_of(position, weights, period)
-    found = trends_of(rows, features_of(features, names), df, threads)
-    return found if rows.branched else found[0]
+    study = study_of(
+        position,
+        features,
+        weights=weights,
+        period=period,
+        names=names,
+        covariates=covariates,
+        depth=depth,
+        fitted_to=fitted_to,
+        groups=groups,
+        samples=samples,
+        df=df,
+        threads=threads,
+    )
+    found = trends_of(study)
+    return found if study.rows.branched or groups is not None else found[0]
 
 
-def trends_of(
-    rows: Positions, features: Features, df: float | None, threads: int | None, first: int = 0
-) -> list[Trends]:
-    """One for each lineage. Messages count those from `first`."""
-    matrix = features.for_core()
-    flexibility = None if df is None else _options.number(df, "df")
-    found = []
-    for index in range(rows.position.shape[1]):
-        along, belonging = rows.lineage(index)
-        with naming(features.names), rows.naming_lineage(index, first):
-            fields = _core.trends(
-                along, matrix, belonging, flexibility, rows.period, _options.thread_count(threads)
-            )
-        found.append(
-            Trends(names=features.names, period=rows.period, leaf=rows.leaf(index), **fields)
+def trends_of(study: Study) -> list[Trends]:
+    """One for each lineage or group."""
+    rows, groups, facts = study.rows, study.group_labels, study.facts
+    with naming(study.features.names):
+        sides = _core.trends(study.for_core(groups))
+    return [
+        Trends(
+            period=rows.period,
+            leaf=rows.leaf(k if groups is None else 0),
+            group=None if groups is None else groups.names[k],
+            **facts,
+            **fields,
         )
-    return found
+        for k, fields in enumerate(sides)
+    ]

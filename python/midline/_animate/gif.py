@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-from matplotlib.backends.backend_agg import FigureCanvasAgg
 from PIL import Image, ImageColor
 
 from midline._animate.stage import Stage
@@ -42,13 +41,8 @@ class Film:
 
     def write(self, story: Story, path: Path) -> None:
         stage = Stage(story, self.view, self.show)
-        canvas = FigureCanvasAgg(stage.figure)
         frames: list[Contest | Frame] = [*story.contests, *story.frames]
-        pictures = []
-        for frame in frames:
-            stage.draw(frame)
-            pixels, size = canvas.print_to_buffer()  # type: ignore[no-untyped-call]
-            pictures.append(Image.frombytes("RGBA", size, pixels).convert("RGB"))
+        pictures = [Image.fromarray(pixels) for pixels in stage.pictures(frames)]
         by_phase = {frame.phase: picture for frame, picture in zip(frames, pictures, strict=True)}
         palette = _palette(list(by_phase.values()))
         first, *rest = (

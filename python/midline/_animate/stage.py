@@ -1,15 +1,18 @@
 """A figure whose axes stay fixed while the frames of a story are drawn on it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 from matplotlib.legend import Legend
 from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
+from numpy.typing import NDArray
 
 from midline._animate.story import Contest, Frame, Story
 from midline._input.arrays import Floats
@@ -54,6 +57,25 @@ class Stage:
             self._add_plane(right=0.55 if view == "both" else 0.97)
         if view != "plane":
             self._add_columns(_columns(story, show), 0.65 if view == "both" else 0.13)
+
+    def pictures(self, frames: Iterable[Frame | Contest]) -> Iterator[NDArray[np.uint8]]:
+        """Each frame in RGB. The ticks and labels are most of the work, and are drawn once."""
+        canvas: Any = FigureCanvasAgg(self.figure)
+        moving: list[Artist] = []
+        for ax in self.figure.axes:
+            marks = [*ax.collections, *ax.lines, *ax.spines.values()]
+            moving += sorted(marks, key=Artist.get_zorder)
+        moving += [self._title, self._note, *self.figure.legends]
+        for artist in moving:
+            artist.set_animated(True)
+        canvas.draw()
+        backdrop = canvas.copy_from_bbox(self.figure.bbox)
+        for frame in frames:
+            self.draw(frame)
+            canvas.restore_region(backdrop)
+            for artist in moving:
+                self.figure.draw_artist(artist)
+            yield np.asarray(canvas.buffer_rgba())[..., :3].copy()
 
     def draw(self, frame: Frame | Contest) -> None:
         self._note.set_text(frame.note)

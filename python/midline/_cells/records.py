@@ -19,8 +19,8 @@ from midline._input.arrays import quoted
 from midline._trees.tree import Tree
 
 CURVE, TREE = "midline-curve", "midline-tree"
-TRENDS, DIAGNOSIS = "midline-trends", "midline-diagnosis"
-KINDS = (CURVE, TREE, TRENDS, DIAGNOSIS)
+TRENDS, COMPARISON, DIAGNOSIS = "midline-trends", "midline-comparison", "midline-diagnosis"
+KINDS = (CURVE, TREE, TRENDS, COMPARISON, DIAGNOSIS)
 DEFAULT_KEYS = {CURVE: "midline", TREE: "midline_lineages"}
 SLOTS = ("obs", "obsm", "var", "varm")
 
@@ -117,6 +117,7 @@ def find(uns: Mapping[str, Any], key: str | None, *kinds: str) -> tuple[str, Any
             f"no {what} stored under {quoted([str(key)])}. Choose from {quoted(list(stored))}"
         )
     tools = {CURVE: "pseudotime", TREE: "lineages", TRENDS: "trends", DIAGNOSIS: "diagnose"}
+    tools[COMPARISON] = "compare"
     run = " or ".join(f"midline.tl.{tools[kind]}" for kind in kinds)
     raise InputError(f"no {what} stored in uns. Run {run} first")
 

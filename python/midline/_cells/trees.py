@@ -30,10 +30,13 @@ def tree_record(
         "distance": rows.distance,
         "outlier": rows.outlier,
     }
+    names = _position_names(tree.leaves)
+    obs |= {name: rows.position[:, number].copy() for number, name in enumerate(names)}
     summary = {
         "leaf": texts(tree.leaves),
         "path": texts(" > ".join(map(str, path)) for path in tree.paths),
         "length": np.array([curve.length for curve in tree.curves]),
+        "column": texts(f"{key}_{name}" for name in names),
     }
     facts: dict[str, Any] = {"params": place.params, "tree": tree.to_json()}
     if isinstance(rows, Lineages):
@@ -91,6 +94,23 @@ def stored_lineages(data: Any, key: str) -> Assignment:
         verdict=stored_verdict(entry),
         **(_for_refits(entry, labels) if "plausible" in entry else {}),
     )
+
+
+def _position_names(leaves: Sequence[str]) -> list[str]:
+    """A distinct name for each leaf that HDF5 and Zarr can take. One that they can is kept."""
+    cleaned = [
+        "".join(letter if letter.isprintable() and letter not in "/\\" else "_" for letter in leaf)
+        for leaf in leaves
+    ]
+    names: dict[int, str] = {}
+    # By leaf, so that the names do not depend on the order of the lineages.
+    for number in sorted(range(len(leaves)), key=lambda k: (cleaned[k] != leaves[k], leaves[k])):
+        name, copy = cleaned[number], 1
+        while name in names.values() or (copy > 1 and name in cleaned):
+            copy += 1
+            name = f"{cleaned[number]}_{copy}"
+        names[number] = name
+    return [f"position_{names[number]}" for number in range(len(leaves))]
 
 
 def _plausible(trees: Sequence[PlausibleTree]) -> Any:

@@ -5,21 +5,28 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
 from os import PathLike
-from typing import Any, Self, cast
+from typing import Any, Protocol, Self, cast
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from midline import _core
 from midline._errors import InputError, naming
-from midline._input.arrays import Data, Floats, Names, Points, floats, is_dask, table
+from midline._input.arrays import Data, Floats, Names, Points, floats, is_dask, labels_of, table
 from midline._input.columns import column_or_values
 from midline._input.indexes import index_of, require_same_rows
 from midline._input.matrices import matrix_of
 from midline._input.options import DEFAULT_MISSING, Missing, choice, flag, thread_count
-from midline._input.times import Timing, refuse_on_dask
+from midline._input.times import Timing
 from midline._storage import saved as _saved
 from midline._words import describe_columns, plural
+
+
+class Placed(Protocol):
+    """Rows on a curve or on lineages."""
+
+    @property
+    def position(self) -> Floats: ...
 
 
 class Curve:
@@ -129,17 +136,23 @@ class Curve:
 
         If both the curve and `y` have named columns, they are matched by name, and any others in
         `y` are ignored. `missing` and `threads` are as in `midline.fit`. A Dask array or data frame
-        gives lazy Dask arrays, and a bad row is reported when they are computed.
+        gives lazy Dask arrays, and a bad row is reported when they are computed. With `time`,
+        this call reads the rows once, for an excerpt of the passes.
         """
         policy = choice(missing, "missing", _core.Missing)
         if is_dask(y):
             from midline import _dask
 
-            refuse_on_dask(time, passes)
-            *lazy, offset = _dask.project(self, *matched(y, "y", self, lazy=True), missing)
+            points, columns = matched(y, "y", self, lazy=True, besides=(time, passes))
+            if time is not None:
+                points = _dask.sized(points)
+            if timed := _dask.timing(*_timing_columns(y, time, passes), points):
+                *lazy, offset = _dask.project_in_time(self, points, columns, missing, timed)
+            else:
+                *lazy, offset = _dask.project(self, points, columns, missing)
             sided = self.dimensions == 2 or self.lonlat is not None
             return Projection(self, *lazy, offset=offset if sided else None)
-        points, columns = matched(y, "y", self)
+        points, columns = matched(y, "y", self, besides=(time, passes))
         timing = timing_in(y, time, passes, len(points))
         with naming(columns):
             rows = self._core.project(points, (None, *timing), policy, thread_count(threads))
@@ -228,9 +241,17 @@ class Projection:
         return f"<Projection: {describe_rows(self)}>"
 
 
-def matched(x: Data, what: str, curve: Curve, lazy: bool = False) -> tuple[Points, Names | None]:
-    """The rows of `x` with the curve's columns in the curve's order, and the columns' names."""
-    points, columns = matrix_of(x, what, curve.columns, lazy)
+def matched(
+    x: Data, what: str, curve: Curve, lazy: bool = False, besides: tuple[Any, ...] = ()
+) -> tuple[Points, Names | None]:
+    """The rows of `x` with the curve's columns in the curve's order, and the columns' names.
+
+    Columns that are named in `besides` have another role.
+    """
+    wanted, others = curve.columns, {name for name in besides if isinstance(name, str)}
+    if wanted is None and others and (labels := labels_of(x)):
+        wanted = tuple(label for label in labels if label not in others)
+    points, columns = matrix_of(x, what, wanted, lazy)
     if points.shape[1] != curve.dimensions:
         raise InputError(
             f"the table has {describe_columns(points.shape[1], columns)}, "
@@ -240,16 +261,20 @@ def matched(x: Data, what: str, curve: Curve, lazy: bool = False) -> tuple[Point
 
 
 def timing_in(y: Data, time: Any, passes: Any, rows: int) -> Timing:
+    return Timing.of(*_timing_columns(y, time, passes), rows)
+
+
+def _timing_columns(y: Data, time: Any, passes: Any) -> tuple[Any, Any]:
     time, passes = column_or_values(y, time, "time"), column_or_values(y, passes, "passes")
     require_same_rows(y, time=time, passes=passes)
-    return Timing.of(time, passes, rows)
+    return time, passes
 
 
 def offsets_of(rows: _core.Projection) -> Floats | None:
     return rows.offset if len(rows.offset) == len(rows.position) else None
 
 
-def require_computed(rows: Projection) -> None:
+def require_computed(rows: Placed) -> None:
     if is_dask(rows.position):
         raise InputError(
             "this fit's rows are Dask arrays, but here they must be in memory. Pass x.compute() "
@@ -257,10 +282,14 @@ def require_computed(rows: Projection) -> None:
         )
 
 
+def describe_lazy(values: Any) -> str:
+    count = values.shape[0]
+    return f"{'rows' if math.isnan(count) else plural(count, 'row')} on Dask, not yet computed"
+
+
 def describe_rows(rows: Projection) -> str:
     if is_dask(rows.position):
-        count = rows.position.shape[0]
-        return f"{'rows' if math.isnan(count) else plural(count, 'row')} on Dask, not yet computed"
+        return describe_lazy(rows.position)
     return _core.describe_rows(
         len(rows.position), int(rows.outlier.sum()), 0, int(np.isnan(rows.position).sum())
     )

@@ -18,7 +18,7 @@ from midline._input.arrays import Data, Names, Points, is_dask, table, vector
 from midline._input.columns import OnGlobe, column_or_values, named_points
 from midline._input.indexes import Pin, in_column_order, index_of, require_same_rows
 from midline._input.options import DEFAULT_LOSS, DEFAULT_MISSING, DEFAULTS, Loss, Missing
-from midline._input.times import Timing, refuse_on_dask
+from midline._input.times import Timing
 
 Start: TypeAlias = str | Curve | Data
 Starts: TypeAlias = Sequence[Start] | str | Curve | None
@@ -98,11 +98,11 @@ def fit(
     if lazy := is_dask(points):
         from midline import _dask
 
-        refuse_on_dask(time, passes)
         points = _dask.sized(points)
     rows, dimensions = points.shape
 
-    timing = Timing.of(time, passes, rows)
+    timed = _dask.timing(time, passes, points) if lazy else None
+    timing = Timing() if lazy else Timing.of(time, passes, rows)
     options = _core.FitOptions()
     options.lonlat = globe.among(names)
     options.loss = _options.choice(loss, "loss", _core.Loss)
@@ -130,7 +130,11 @@ def fit(
     given_starts = _starts(starts, names)
 
     with naming(names), observer(progress, names) as on_step:
-        if lazy:
+        if timed:
+            found, source = _dask.fit_in_time(
+                points, row_weights, timed, given_starts, options, on_step
+            )
+        elif lazy:
             found = _dask.fit(points, row_weights, given_starts, options, on_step)
         else:
             found = _core.fit(points, (row_weights, *timing), given_starts, options, on_step)
@@ -139,13 +143,20 @@ def fit(
         found,
         None if row_weights is None else row_weights.copy(),
         _options.remember(options)
-        | timing._asdict()
+        | (timed or timing)._asdict()
         | {"starts": kept_starts or None, "columns": names},
         index_of(x),
     )
+    if timed:
+        findings = (replace(each, rows=source[each.rows]) for each in result.findings)
+        result = replace(result, findings=tuple(findings))
     if lazy:
         # The fit has already refused the rows that it must.
-        each = result.curve.project(points, missing="partial" if missing == "partial" else "drop")
+        each = result.curve.project(
+            points,
+            missing="partial" if missing == "partial" else "drop",
+            **(timed._asdict() if timed else {}),
+        )
         result = replace(
             result,
             position=each.position,

@@ -9,11 +9,9 @@ import numpy as np
 
 import midline
 from midline import _core
-from midline._dask.rows import BlockInfo, Lazy, among_all_rows, first_row
+from midline._dask.rows import BlockInfo, Lazy, among_all_rows, first_row, joined
 from midline._errors import InputError
 from midline._input.arrays import Floats, Points, table
-
-_FAN_IN = 8
 
 
 def fit(
@@ -41,12 +39,7 @@ def _ask(arrays: list[Lazy], question: Floats) -> list[Floats]:
         chunks=((np.nan,) * arrays[0].numblocks[0], (1,)),
         meta=np.empty((0, 0)),
     )
-    level = list(answers.to_delayed().ravel())
-    # The tree's shape depends on the number of chunks alone, so no scheduler changes a bit.
-    while len(level) > 1:
-        runs = (level[start : start + _FAN_IN] for start in range(0, len(level), _FAN_IN))
-        level = [dask.delayed(_combine)(shared, *run) for run in runs]
-    return [level[0].compute().ravel()]
+    return [joined(list(answers.to_delayed().ravel()), _combine, shared).compute().ravel()]
 
 
 def _answer(

@@ -1,10 +1,11 @@
 """Users' Dask arrays and data frames, as matrices whose chunks hold whole rows."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any, TypeAlias
 
+import dask
 import dask.array as da
 import numpy as np
 from numpy.typing import NDArray
@@ -26,6 +27,7 @@ Lazy: TypeAlias = Any  # a dask.array.Array
 BlockInfo: TypeAlias = Any
 
 _LARGEST_JOINED = 2**28  # bytes
+_FAN_IN = 8
 
 
 def chunked(x: Any, what: str, wanted: Names | None = None) -> tuple[Lazy, Names | None]:
@@ -57,15 +59,44 @@ def row_weights(weights: Any, x: Lazy) -> Lazy | None:
     if weights is None:
         return None
     if not is_dask(weights):
-        values = vector(weights, "weights", len(x), "rows").copy()
-        # Persisted, so that they are sent to a cluster once, and not in every pass.
-        return da.from_array(values, chunks=x.chunks[:1]).persist()
-    weights = sized(weights if isinstance(weights, da.Array) else weights.to_dask_array())
-    if weights.shape != (len(x),):
+        return spread(vector(weights, "weights", len(x), "rows").copy(), x)
+    return alongside(weights, x, "weights").map_blocks(floats, "weights", meta=np.empty(0))
+
+
+def spread(values: Any, x: Lazy) -> Lazy:
+    """A NumPy array with a value for each row, in the chunks of the rows."""
+    # Persisted, so that they are sent to a cluster once, and not in every pass.
+    return da.from_array(values, chunks=x.chunks[:1]).persist()
+
+
+def alongside(values: Any, x: Lazy, what: str) -> Lazy:
+    """A Dask array or series with a value for each row, in the chunks of the rows."""
+    values = sized(values if isinstance(values, da.Array) else values.to_dask_array())
+    if values.shape != (len(x),):
         raise InputError(
-            f"weights must have one value for each of the {len(x)} rows, not shape {weights.shape}"
+            f"must have one value for each of the {len(x)} rows, not shape {values.shape}",
+            option=what,
         )
-    return weights.rechunk(x.chunks[:1]).map_blocks(floats, "weights", meta=np.empty(0))
+    return values.rechunk(x.chunks[:1])
+
+
+def blocks_of(leading: Lazy, *others: Lazy | None) -> Iterator[tuple[Any, ...]]:
+    """For each chunk, its first row and then its delayed part of each array, or None."""
+    firsts = np.cumsum((0, *leading.chunks[0][:-1])).tolist()
+    parts = (
+        [None] * len(firsts) if each is None else each.to_delayed().ravel()
+        for each in (leading, *others)
+    )
+    return zip(firsts, *parts, strict=True)
+
+
+def joined(level: list[Any], join: Callable[..., Any], *leading: Any) -> Any:
+    """Delayed values, joined in a tree."""
+    # The tree's shape depends on the number of chunks alone, so no scheduler changes a bit.
+    while len(level) > 1:
+        runs = (level[start : start + _FAN_IN] for start in range(0, len(level), _FAN_IN))
+        level = [dask.delayed(join)(*leading, *run) for run in runs]
+    return level[0]
 
 
 def take(x: Lazy, rows: NDArray[np.intp]) -> Points:

@@ -136,9 +136,17 @@ def _coordinates(
         for name in labels
         if not (_core.may_name_rows(name) and names_rows(name, x[name]))
         and not any(_holds(np.asarray(x[name]), values) for values in given)
+        and not any(_is_lazy_column(x, name, each) for each in besides)
     )
     kept = (globe and globe.pair(kept)) or kept
     return kept if 0 < len(kept) < len(labels) else None
+
+
+def _is_lazy_column(x: Any, name: str, values: Any) -> bool:
+    """Whether the values are that very column of a Dask frame, found without reading either."""
+    if not (is_dask(x) and is_dask(values)):
+        return False
+    return bool(x[name].__dask_tokenize__() == values.__dask_tokenize__())
 
 
 def _holds(column: Any, values: Any) -> bool:

@@ -23,8 +23,8 @@ class Timing(NamedTuple):
     @classmethod
     def of(cls, time: Any, passes: Any, rows: int) -> "Timing":
         return cls(
-            None if time is None else _times(_per_row(_ranked(time), "time", rows)),
-            None if passes is None else _passes(_per_row(passes, "passes", rows)),
+            None if time is None else _times(per_row(ranked(time), "time", rows)),
+            None if passes is None else _passes(per_row(passes, "passes", rows)),
         )
 
     @classmethod
@@ -36,12 +36,7 @@ class Timing(NamedTuple):
         return {name: each[rows] for name, each in self._asdict().items() if each is not None}
 
 
-def refuse_on_dask(time: Any, passes: Any) -> None:
-    if time is not None or passes is not None:
-        raise InputError("needs the rows in memory. Pass x.compute() if that fits", option="time")
-
-
-def _ranked(time: Any) -> Any:
+def ranked(time: Any) -> Any:
     """Ordered categories as their ranks, and dates in a zone as plain ones."""
     kind = getattr(time, "dtype", None)
     if getattr(kind, "ordered", False):
@@ -53,9 +48,9 @@ def _ranked(time: Any) -> Any:
     return getattr(time, "dt", time).tz_convert(None) if getattr(kind, "tz", None) else time
 
 
-def _per_row(values: Any, what: str, rows: int) -> NDArray[Any]:
+def per_row(values: Any, what: str, rows: int) -> NDArray[Any]:
     if is_dask(values):
-        refuse_on_dask(values, None)
+        raise InputError("needs the rows in memory. Pass its compute() if that fits", option=what)
     # NumPy would turn a list's numbers and NaN into text if it held any.
     array = np.array(values, object) if isinstance(values, list | tuple) else np.asanyarray(values)
     if array.shape != (rows,):

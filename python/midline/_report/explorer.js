@@ -118,11 +118,11 @@ function drawRows(colors, large) {
   byId("beyond").textContent = beyond ? `Rows out of view: ${beyond.toLocaleString("en")}.` : "";
 }
 
-function nameTip(text, [x, y]) {
+function nameTip({ name: text, color }, [x, y]) {
   const [left, top, width] = view.box;
   const side = x + pen.measureText(text).width + 8 > left + width ? -1 : 1;
   const place = [x + 8 * side, Math.max(y - 8, top + 8)];
-  Object.assign(pen, { textAlign: side > 0 ? "left" : "right", fillStyle: INK });
+  Object.assign(pen, { textAlign: side > 0 ? "left" : "right", fillStyle: color });
   Object.assign(pen, { strokeStyle: "white", lineWidth: 4 });
   pen.strokeText(text, ...place);
   pen.fillText(text, ...place);
@@ -143,14 +143,16 @@ function draw() {
   pen.clip();
   const colors = colouring(color, color.cyclic ? data.cyclicRamp : data.ramp, inliers);
   const points = Array.from(across.curve, (x, i) => [view.x.pixel(x), view.y.pixel(up.curve[i])]);
-  const count = points.length / data.tips.length;
-  const lines = data.tips.map((_, k) => points.slice(k * count, (k + 1) * count));
+  const count = points.length / data.lines.length;
+  const lines = data.lines.map((_, k) => points.slice(k * count, (k + 1) * count));
   const tight = hugged(lines[0]);
   drawRows(colors, tight);
   if (!tight) for (const line of lines) stroke(line, "white", 4.5);
-  for (const line of lines) stroke(line, INK, tight ? 1.2 : 2.2);
-  for (const line of lines) disc(line[0], 4.5, "white", INK);
-  lines.forEach((line, k) => nameTip(data.tips[k], line.at(-1)));
+  const eachLine = (paint) => lines.forEach((line, k) => paint(line, data.lines[k]));
+  eachLine((line, look) => stroke(line, look.color, tight ? 1.2 : 2.2));
+  eachLine((line, look) => stroke(line.slice(0, look.trunk), INK, tight ? 1.4 : 2.4));
+  eachLine((line, look) => look.root && disc(line[0], 4.5, "white", INK));
+  eachLine((line, look) => nameTip(look, line.at(-1)));
   byId("legend").replaceChildren(...colors.legend);
 }
 

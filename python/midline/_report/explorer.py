@@ -19,7 +19,9 @@ from midline._input.arrays import Floats
 from midline._remarks.finding import Finding
 from midline._report.source import Source
 from midline._trees.lineages import Lineages
+from midline._trees.tree import Tree
 from midline.plot import _style
+from midline.plot._forks import first_of_each_tree, trunk_sizes
 from midline.plot._scene import Scene, Shown, sample
 from midline.plot._tree import cluster_colors
 
@@ -56,14 +58,15 @@ def payload(
     """Layers with a `curve` can serve as an axis.
 
     The script relies on the order of the first three layers, and on `centre` being the median.
-    A layer's `curve` runs through the lines in turn: one for each of `tips`, with as many points.
+    A layer's `curve` runs through the lines in turn: one for each of `lines`, with as many points.
     """
     fit, rows = diagnosis.fit, shown.rows
     curves = curves_of(fit)
     curve, count = curves[0], max(_CURVE_POINTS // len(curves), _FEWEST_POINTS)
     steps = [np.linspace(0, each.length, count) for each in curves]
     along = np.concatenate(steps)
-    line = np.vstack([each(own) for each, own in zip(curves, steps, strict=True)])
+    lines = [each(own) for each, own in zip(curves, steps, strict=True)]
+    line = np.vstack(lines)
     layers = [
         _numbers("position", shown.position, along) | {"cyclic": curve.closed},
         _numbers("distance", fit.distance[rows], np.zeros_like(along)),
@@ -87,9 +90,9 @@ def payload(
             continue
         layer = _numbers(name, shown.points[:, column], line[:, column])
         layers.append(layer | {"unit": str(curve.scale[column])})
-    color, tips = 0, [""]
+    color, strokes = 0, [{"name": "", "color": _style.INK, "trunk": 0, "root": True}]
     if isinstance(fit, Lineages):
-        color, tips = len(layers), [_short(f"to {leaf}") for leaf in fit.tree.leaves]
+        color, strokes = len(layers), _strokes(fit.tree, lines)
         names = [*map(str, fit.labels), "(no cluster)"]
         palette = dict(zip(names, [*cluster_colors(len(fit.labels)), _style.FAINT], strict=True))
         layers.append(_groups("cluster", [names[code] for code in fit.codes[rows]], palette))
@@ -98,7 +101,7 @@ def payload(
     layers += [_layer(name, values[rows]) for name, values in source.colors.items()]
     return {
         "layers": layers,
-        "tips": tips,
+        "lines": strokes,
         "axes": axes,
         "color": color,
         "sampled": len(view.shown.rows),
@@ -108,6 +111,20 @@ def payload(
         "ramp": [to_hex(c) for c in colormaps["viridis"](np.linspace(0, 1, 64))],
         "cyclicRamp": [to_hex(c) for c in _style.CYCLIC(np.linspace(0, 1, 64))],
     }
+
+
+def _strokes(tree: Tree, lines: list[Floats]) -> list[dict[str, object]]:
+    """How to draw each lineage. One of each tree marks the root."""
+    first = first_of_each_tree(tree)
+    return [
+        {
+            "name": _short(f"to {leaf}"),
+            "color": _style.lineage_color(number),
+            "trunk": trunk,
+            "root": number in first,
+        }
+        for number, (leaf, trunk) in enumerate(zip(tree.leaves, trunk_sizes(lines), strict=True))
+    ]
 
 
 def _layer(name: str, values: NDArray[Any]) -> Layer:

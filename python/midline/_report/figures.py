@@ -9,7 +9,9 @@ import numpy as np
 from markupsafe import Markup
 from matplotlib import style
 from matplotlib.axes import Axes
+from matplotlib.backends.backend_svg import FigureCanvasSVG
 from matplotlib.figure import Figure
+from matplotlib.layout_engine import ConstrainedLayoutEngine
 
 from midline import plot
 from midline._checks.bootstrap import Bootstrap
@@ -23,6 +25,7 @@ from midline.plot._scene import Scene
 _HALF, _WHOLE, _PANEL = (5.0, 4.3), (10.0, 5.6), (3.33, 2.3)
 _STRIP = (10.0, 3.4)
 _MOST_RIVALS = 3
+_POINTS_IN_AN_INCH = 72
 _MOST_SHAPES = 300  # more are smaller as pixels
 # Text stays text, so the browser finds a font for any script. The salt fixes the SVG's ids.
 _LOOK = {"svg.fonttype": "none", "svg.hashsalt": "midline", "font.size": 9.5}
@@ -67,7 +70,7 @@ def draw_tree(
         ax.set(xlabel="position", ylabel="distance from the nearest lineage")
 
     def intervals(ax: Axes) -> None:
-        ax.vlines(shown.position, *(interval - shown.position[:, None]).T, linewidth=0.6, alpha=0.5)
+        _style.bars(ax, shown.position, interval, linewidth=0.6, alpha=0.5)
         ax.axhline(0, color=_style.INK, linewidth=0.8)
         ax.set(xlabel="position", ylabel=f"{100 * level:g}% interval, less the position")
 
@@ -91,8 +94,16 @@ def draw_tree(
     return pictures, rivals
 
 
+def _lay_out(figure: Figure) -> None:
+    """Left to `savefig`, the layout would cost a second drawing of the whole figure."""
+    figure.set_dpi(_POINTS_IN_AN_INCH)
+    ConstrainedLayoutEngine().execute(figure)
+    figure.set_layout_engine(None)
+
+
 def _svg(picture: Callable[..., object], size: tuple[float, float]) -> Markup:
     figure = Figure(figsize=size, layout="constrained")
+    FigureCanvasSVG(figure)  # so that the layout measures text as the SVG will have it
     ax = figure.add_subplot()
     picture(ax=ax)
     for marks in ax.collections:
@@ -101,6 +112,7 @@ def _svg(picture: Callable[..., object], size: tuple[float, float]) -> Markup:
     text = io.StringIO()
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
+        _lay_out(figure)
         blank = dict.fromkeys(("Creator", "Date", "Format", "Type"))
         figure.savefig(text, format="svg", dpi=130, metadata=blank)
     svg = text.getvalue()

@@ -4,20 +4,22 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from os import PathLike
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from midline import _core
-from midline._curves.curve import Curve, matched
+from midline._curves.curve import Curve, describe_lazy, matched, require_computed
 from midline._errors import InputError, naming
-from midline._input.arrays import Data, Floats, Names
+from midline._input.arrays import Data, Floats, Names, is_dask
 from midline._input.clusters import Label, for_core
 from midline._input.indexes import index_of
-from midline._input.options import DEFAULT_MISSING, Missing, choice, count, thread_count
+from midline._input.options import DEFAULT_MISSING, Missing, choice, count, flag, thread_count
 from midline._storage import saved as _saved
 from midline._words import plural
+
+ASSIGNED = ("position", "weights", "mean_position", "distance", "outlier")
 
 
 class Edge(NamedTuple):
@@ -35,6 +37,20 @@ class Edge(NamedTuple):
     def __str__(self) -> str:
         share = "" if math.isnan(self.support) else f" {self.support:.0%}"
         return f"{self.source} > {self.target}{share}"
+
+
+class TradeSeqInput(NamedTuple):
+    """Lineages as tradeSeq's `fitGAM` takes them. The columns are in the order of `Tree.leaves`.
+
+    Attributes:
+        pseudotime: The positions, cells x lineages, with 0 where the weight is 0.
+        cell_weights: The weights, in the same shape. No row is all 0.
+        kept: For each row of the result, whether the matrices have it. Subset the counts by it.
+    """
+
+    pseudotime: Floats
+    cell_weights: Floats
+    kept: NDArray[np.bool_]
 
 
 class Tree:
@@ -107,9 +123,14 @@ class Tree:
         """Place each row by its coordinates alone, on the scale of the fit.
 
         Columns are matched as in `Curve.project`. `missing` and `threads` are as in `midline.fit`.
+        A Dask array or data frame gives lazy Dask arrays.
         """
         policy = choice(missing, "missing", _core.Missing)
-        points, columns = matched(y, "y", self.curves[0])
+        points, columns = matched(y, "y", self.curves[0], lazy=True)
+        if is_dask(points):
+            from midline import _dask
+
+            return Assignment(self, **_dask.assign(self, points, columns, missing))
         with naming(columns):
             rows = self._core.project(points, policy, thread_count(threads))
         return Assignment(self, **arrays_of(rows), index=index_of(y))
@@ -189,13 +210,40 @@ class Assignment:
         """Each step of the paths, once, with its support."""
         return self.tree.edges
 
+    def compute(self) -> Self:
+        """The same with NumPy arrays in place of any Dask arrays, from one read of the rows."""
+        if is_dask(self.position):
+            from midline import _dask
+
+            return _dask.compute(self)
+        return self
+
+    def for_tradeseq(self, *, drop: bool = False) -> TradeSeqInput:
+        """The `pseudotime` and `cellWeights` of tradeSeq's `fitGAM`, with no NaN.
+
+        Args:
+            drop: Leave out the rows that are on no lineage or were dropped, which tradeSeq refuses.
+                By default they are an error, because the counts must then lose the same rows.
+        """
+        require_computed(self)
+        kept = np.asarray(self.weights.any(axis=1))
+        if not kept.any():
+            raise InputError("no row is on a lineage, so tradeSeq has nothing to fit")
+        if not flag(drop, "drop") and not kept.all():
+            raise InputError(
+                f"tradeSeq refuses cells that are on no lineage, as are {(~kept).sum():,} of these "
+                f"{len(kept):,}. Pass drop=True to leave them out, and give it only the counts of "
+                "the cells that are kept, as in counts[matrices.kept]"
+            )
+        weights = self.weights[kept]
+        return TradeSeqInput(np.where(weights > 0, self.position[kept], 0.0), weights, kept)
+
     def __repr__(self) -> str:
         return f"<Assignment to {plural(len(self.paths), 'lineage')}: {describe_rows(self)}>"
 
 
 def arrays_of(rows: _core.Assignment) -> dict[str, Any]:
-    names = ("position", "weights", "mean_position", "distance", "outlier")
-    return {name: getattr(rows, name) for name in names}
+    return {name: getattr(rows, name) for name in ASSIGNED}
 
 
 def labelled(edges: Sequence[_core.Edge], labels: Sequence[Label]) -> list[Edge]:
@@ -214,6 +262,8 @@ def on_no_lineage(rows: Assignment) -> NDArray[np.bool_]:
 
 
 def describe_rows(rows: Assignment) -> str:
+    if is_dask(rows.distance):
+        return describe_lazy(rows.distance)
     counts = (rows.outlier, on_no_lineage(rows), np.isnan(rows.distance))
     return _core.describe_rows(len(rows.distance), *(int(each.sum()) for each in counts))
 
@@ -232,4 +282,4 @@ def _unpickled(text: str, labels: tuple[Label, ...]) -> Tree:
 
 def lineage_number(tree: Tree, lineage: object) -> int:
     """An integer is a lineage's number, from 0. Text is its leaf's label."""
-    return _core.find_lineage(tree.leaves, for_core(lineage))
+    return _core.find_lineage(tree.leaves, for_core(lineage), 0)

@@ -20,7 +20,7 @@ from midline.cli.groups import with_groups
 from midline.cli.lineages import lineages
 from midline.cli.project import project
 from midline.cli.report import report
-from midline.cli.trends import trends
+from midline.cli.trends import compare, trends
 
 app = typer.Typer(
     no_args_is_help=True,
@@ -29,7 +29,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
-for command in (fit, project, lineages, trends, diagnose, report, animate):
+for command in (fit, project, lineages, trends, compare, diagnose, report, animate):
     app.command(cls=PlainCommand, no_args_is_help=True)(with_groups(command))
 
 

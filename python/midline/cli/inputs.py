@@ -25,6 +25,7 @@ ADVICE = {
     "--no-lonlat.",
     "bad_position": "Empty the cell to leave the row out.",
     "bad_feature": "Correct it, or leave out its column with --ignore.",
+    "one_side": "Run it on the result of midline lineages, or name a column with --groups.",
     "other_space": "Give them the fit's own PCA, with its mean and its loadings. If they have it, "
     "pass --same-space.",
 }

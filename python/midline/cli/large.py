@@ -1,5 +1,6 @@
 """Runs a command on Dask: on a cluster, or on this machine when the table outgrows its memory."""
 
+import math
 import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -14,6 +15,7 @@ from midline._curves.curve import Projection
 from midline._errors import InputError
 from midline._input.arrays import is_dask
 from midline._storage.files import is_stream
+from midline._trees.tree import ASSIGNED, Assignment
 from midline.cli.inputs import in_file_terms, open_table
 from midline.cli.options import Reading, Running
 from midline.tables import ReadOptions, Selection, Table
@@ -22,7 +24,7 @@ from midline.tables.reading import refuse_h5ad_options
 from midline.tables.roles import RESULTS
 from midline.tables.typed import is_npy, is_parquet
 
-_Rows = TypeVar("_Rows", bound=Projection)
+_Rows = TypeVar("_Rows", bound=Projection | Assignment)
 
 _EXTRA = ("dask", "distributed", "zarr")
 _BATCH_ROWS = 2**24
@@ -53,12 +55,13 @@ def gathered(selection: Selection, rows: _Rows) -> _Rows:
         return rows
     import dask
 
-    lazy: list[Any] = [getattr(rows, name) for name in RESULTS]
+    names = ASSIGNED if isinstance(rows, Assignment) else RESULTS
+    lazy: list[Any] = [getattr(rows, name) for name in names]
     stored = {
-        name: _scratch_array(selection.table, name, values.dtype)
-        for name, values in zip(RESULTS, lazy, strict=True)
+        name: _scratch_array(selection.table, name, values)
+        for name, values in zip(names, lazy, strict=True)
     }
-    step, start = max(_BATCH_ROWS // max(lazy[0].chunks[0]), 1), 0
+    step, start = max(_BATCH_ROWS // math.prod(lazy[0].chunksize), 1), 0
     for first in range(0, lazy[0].npartitions, step):
         with in_file_terms(selection):
             batch = dask.compute(*(values.blocks[first : first + step] for values in lazy))
@@ -68,13 +71,13 @@ def gathered(selection: Selection, rows: _Rows) -> _Rows:
     return replace(rows, **stored)
 
 
-def _scratch_array(table: Table, name: str, dtype: np.dtype[Any]) -> Any:
+def _scratch_array(table: Table, name: str, like: Any) -> Any:
     path = table.engine.scratch / name
     # Written out first, because a full disk under a sparse map would kill the process.
     with path.open("wb") as file:
-        for start in range(0, table.rows, _BATCH_ROWS):
-            file.write(bytes(min(_BATCH_ROWS, table.rows - start) * dtype.itemsize))
-    return np.asarray(np.memmap(path, dtype, "r+"))
+        for start in range(0, like.size, _BATCH_ROWS):
+            file.write(bytes(min(_BATCH_ROWS, like.size - start) * like.itemsize))
+    return np.asarray(np.memmap(path, like.dtype, "r+", shape=like.shape))
 
 
 @contextmanager

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 import midline
 from midline._errors import InputError
-from midline._input.arrays import Names, Points
+from midline._input.arrays import Names, Points, is_dask
 from midline.tables import Column, Selection, Table
 from midline.tables.table import quote
 
@@ -53,7 +53,15 @@ def draw(
     ax, points = figure.add_subplot(), selection.points
     other, names = embedding or (None, selection.names)
     values = None if color is None else color_values(table, table.find(color))
-    if isinstance(rows, midline.Assignment):
+    if isinstance(rows, midline.Assignment) and is_dask(points):
+        from midline import _dask
+        from midline.plot._curve import MOST_DOTS
+        from midline.plot._scene import sample
+
+        some = sample(len(points), MOST_DOTS)
+        points, values = _dask.take(points, some), None if values is None else values[some]
+        midline.plot.lineages(points, rows.tree, color=values, columns=names, ax=ax)
+    elif isinstance(rows, midline.Assignment):
         midline.plot.lineages(points, rows, color=values, embedding=other, columns=names, ax=ax)
     else:
         midline.plot.curve(points, rows, color=values, embedding=other, columns=names, ax=ax)

@@ -45,9 +45,9 @@ def project(
     other names, list them in the saved order with --columns.
     """
     from midline._reference import check_space, doubt_of_distance
-    from midline._trees.tree import Assignment, Tree
+    from midline._trees.tree import Tree
     from midline.cli import summary
-    from midline.cli.inputs import in_file_terms, load_reference, loadings_of, open_table
+    from midline.cli.inputs import in_file_terms, load_reference, loadings_of
     from midline.cli.large import gathered, open_any_size
     from midline.cli.outputs import Destinations
     from midline.cli.timing import TimeColumns
@@ -55,16 +55,10 @@ def project(
 
     saved = load_reference(curve)
     branched = isinstance(saved, Tree)
-    if branched and (scheduler is not None or table.is_dir()):
-        raise InputError("a tree needs the rows in memory, so it takes no Zarr or --scheduler.")
     if branched and (time or passes):
         raise InputError("rows are placed on a tree by their coordinates alone. Leave out --time.")
     destinations = Destinations(output, table, [curve])
-    with (
-        open_table(table, reading, running)
-        if branched
-        else open_any_size(table, reading, running, scheduler)
-    ) as rows:
+    with open_any_size(table, reading, running, scheduler) as rows:
         destinations.prepare(rows, "midline-tree" if branched else "midline-curve")
         timing = TimeColumns.of(rows, time, passes, coordinates.ignore)
         selection = select_for_curve(
@@ -84,8 +78,7 @@ def project(
                 threads=running.threads,
                 **({} if branched else timing.arguments()),
             )
-        if not isinstance(result, Assignment):
-            result = gathered(selection, result)
+        result = gathered(selection, result)
         if doubt := doubt_of_distance(result, "rows"):
             rows.warnings.insert(0, doubt)
         summary.show(selection, result, destinations.write(selection, result), running.quiet)

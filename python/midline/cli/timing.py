@@ -1,15 +1,14 @@
 """Finds the columns that --time and --passes name, or that a track file has."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple, cast
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from midline.tables import Column, Table, spelling
-from midline.tables.roles import numbers_of, split_names
-
-if TYPE_CHECKING:
-    from midline.tables.h5ad import AnnotatedTable
+from midline._input.arrays import is_dask
+from midline.cli.labels import values_of
+from midline.tables import Column, Table
+from midline.tables.roles import split_names
 
 
 class TimeColumns(NamedTuple):
@@ -35,16 +34,16 @@ class TimeColumns(NamedTuple):
 
     def arguments(self) -> dict[str, Any]:
         named = {"time": self.time, "passes": self.passes}
-        return {name: self._values(each, name) for name, each in named.items() if each is not None}
+        return {
+            name: self._values(each, measured=name == "time")
+            for name, each in named.items()
+            if each is not None
+        }
 
-    def _values(self, column: Column, role: str) -> Any:
-        table = self.table
-        if table.annotated and column.header in (obs := cast("AnnotatedTable", table).data.obs):
-            return obs[column.header]  # with the order of its categories
-        if column.numeric and role == "time":
-            return numbers_of(table, column)
-        cells = table.text(column)
-        found = {cell: cell.strip() for cell in set(cells.tolist())}
-        blank = spelling.MISSING if role == "time" or column.numeric else spelling.NO_LABEL
-        labels = {cell: text for cell, text in found.items() if text.lower() not in blank}
-        return np.fromiter(map(labels.get, cells), object, len(cells))
+    def _values(self, column: Column, *, measured: bool) -> Any:
+        """Numbers stay on disk if the table does, except labels too long for a float to tell."""
+        if column.numeric and column.values is not None:
+            values = self.table.matrix([column])
+            if is_dask(values) and (measured or not (np.abs(column.values) >= 2**53).any()):
+                return values[:, 0]
+        return values_of(self.table, column, measured=measured)

@@ -1,4 +1,4 @@
-"""Finds the positions and the features for `midline trends`."""
+"""Finds the positions and the features for `midline trends` and `midline compare`."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -30,11 +30,18 @@ class Placed(NamedTuple):
 
 
 class Chosen(NamedTuple):
-    """`genes` are the features' indices in an .h5ad file's X, if they come from there."""
+    """If the features are `among` the Genes of an .h5ad file, `genes` indexes those to test."""
 
     table: Table
     features: Features
     genes: list[int] | None = None
+    among: Any = None
+
+    def tested(self) -> Features:
+        matrix, names = self.features
+        if self.genes is None or names is None or len(self.genes) == len(names):
+            return self.features
+        return Features(matrix[:, self.genes], tuple(names[j] for j in self.genes))
 
 
 def find_positions(table: Table, along: Along) -> Placed:
@@ -90,6 +97,8 @@ def choose_features(table: Table, placed: Placed, tested: Tested) -> Chosen:
         _require_same_rows(table, placed.table)
     if table.annotated and (genes := _genes(cast("AnnotatedTable", table), tested)):
         return genes
+    if tested.use_raw or tested.gene_symbols:
+        raise InputError("--use-raw and --gene-symbols are for the genes of an .h5ad file.")
     names = tested.columns
     if not names:
         taken = {*placed.used, *earlier_results(table)}
@@ -113,7 +122,7 @@ def choose_features(table: Table, placed: Placed, tested: Tested) -> Chosen:
 def feature_indices(features: Features, given: Sequence[str]) -> list[int]:
     """Each of `given` is a name, or several with commas between them."""
     names = features.names or ()
-    return indices_of(_split(given, names), names, len(names))
+    return indices_of(split_among(given, names), names, len(names))
 
 
 @contextmanager
@@ -162,8 +171,13 @@ def _matrix(table: Table, columns: Sequence[Column]) -> Any:
 
 def _genes(table: "AnnotatedTable", tested: Tested) -> Chosen | None:
     """None if --columns names anything that is not a gene, such as a column of obs."""
-    genes = tuple(map(str, table.data.var_names))
-    named = set(_split(tested.columns or tested.ignore or (), genes))
+    from midline._cells.genes import Genes
+    from midline.tables.h5ad import in_flags
+
+    among = Genes(table.data, table.choice.layer, tested.use_raw, tested.gene_symbols)
+    with in_flags(table.source):
+        genes = among.names
+    named = set(split_among(tested.columns or tested.ignore or (), genes))
     if unknown := named - set(genes):
         if tested.columns:
             return None
@@ -171,12 +185,11 @@ def _genes(table: "AnnotatedTable", tested: Tested) -> Chosen | None:
     kept = [j for j, gene in enumerate(genes) if (gene in named) == bool(tested.columns)]
     if not kept:
         raise InputError(f"--ignore leaves {table.source} with no gene.")
-    matrix, _ = table.features()
-    part = matrix if len(kept) == len(genes) else matrix[:, kept]
-    return Chosen(table, features_of(part, [genes[j] for j in kept]), kept)
+    with in_flags(table.source):
+        return Chosen(table, among.features(), kept, among)
 
 
-def _split(given: Sequence[str], names: Sequence[str]) -> list[str]:
+def split_among(given: Sequence[str], names: Sequence[str]) -> list[str]:
     known = set(names)
     parts = [part for text in given for part in ([text] if text in known else text.split(","))]
     return [part if part in known else part.strip() for part in parts if part.strip()]
@@ -187,6 +200,8 @@ def _require_same_rows(features: Table, positions: Table) -> None:
         raise InputError(
             f"{features.source} has {features.rows:,} rows, but {positions.source} has "
             f"{positions.rows:,}. --features needs the same rows, in the same order."
+            + " Transpose it."
+            * (len(features.columns) - positions.rows in (0, 1))
         )
     ours, theirs = (next(filter(is_label, table.columns), None) for table in (features, positions))
     if ours is None or theirs is None:

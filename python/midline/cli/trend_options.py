@@ -1,4 +1,4 @@
-"""The options of `midline trends`."""
+"""The options of `midline trends` and `midline compare`."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -35,6 +35,18 @@ class Along:
             help="The saved curve or tree. A loop gives the period, and a tree the leaves' labels.",
         ),
     ] = None
+    lineage: Annotated[
+        list[str] | None,
+        Option(
+            metavar="A,B", help="Only these lineages, by number from 1, or by leaf given --curve."
+        ),
+    ] = None
+    groups: Annotated[
+        str | None,
+        Option(
+            metavar="COLUMN", help="Tell apart these groups along one curve, such as genotypes."
+        ),
+    ] = None
     df: Annotated[
         float | None,
         Option(metavar="X", help="Flexibility; 2 is a straight line. Default: from the rows."),
@@ -59,10 +71,48 @@ class Tested:
     ignore: Annotated[
         list[str] | None, Option(metavar="A,B", help="Do not test these columns or genes.")
     ] = None
+    use_raw: Annotated[
+        bool, Option("--use-raw", help="Read the raw of an .h5ad, in place of X.")
+    ] = False
+    gene_symbols: Annotated[
+        str | None, Option(metavar="COLUMN", help="Name the genes by this column of var.")
+    ] = None
 
     def __post_init__(self) -> None:
         if self.columns and self.ignore:
             raise InputError("pass either --columns or --ignore, not both.")
+
+
+@dataclass(frozen=True)
+class Adjusting:
+    """What features may follow without being called."""
+
+    covariates: Annotated[
+        list[str] | None,
+        Option(metavar="A,B", help="Adjust for these columns of numbers or labels, such as batch."),
+    ] = None
+    samples: Annotated[
+        str | None,
+        Option(
+            metavar="COLUMN", help="The donor or replicate, which is then the unit of evidence."
+        ),
+    ] = None
+    depth: Annotated[
+        str | None,
+        Option(
+            metavar="COLUMN",
+            help="Adjust for the total counts in this column, or for none. Default: what an .h5ad "
+            "records or shows, and none for a table.",
+        ),
+    ] = None
+    fitted_to: Annotated[
+        list[str] | None,
+        Option(
+            metavar="A,B",
+            help="The features that the positions were computed from, or all or none. They are "
+            "cross-fitted. Default: in an .h5ad, the genes of the fit's PCA.",
+        ),
+    ] = None
 
 
 @dataclass(frozen=True)
@@ -82,11 +132,11 @@ class Results:
     ] = None
     plot: Annotated[
         Path | None,
-        Option(metavar="FILE", help="Draw a heat map of the clearest trends: .png, .svg or .pdf."),
+        Option(metavar="FILE", help="Draw the clearest features: .png, .svg or .pdf."),
     ] = None
     show: Annotated[
         list[str] | None,
-        Option(metavar="A,B", help="Draw a panel for each of these, in place of the heat map."),
+        Option(metavar="A,B", help="Draw a panel for each of these features instead."),
     ] = None
     key_added: KeyAdded = None
 

@@ -12,17 +12,19 @@ from matplotlib.colors import is_color_like
 from midline import plot
 from midline._cells.columns import require_order
 from midline._cells.curves import stored_rows
+from midline._cells.genes import require_outside_raw
 from midline._cells.records import CURVE, TREE
 from midline._cells.representation import Representation, column_names, obsm_key
 from midline._cells.trees import stored_lineages
 from midline._curves.curve import Projection
 from midline._errors import InputError
 from midline._input.arrays import Points, quoted
+from midline._input.options import flag
 from midline._trees.tree import Assignment, on_no_lineage
 from midline.pl._showing import Save, entitle, finish, restyle
+from midline.plot._overlay import curve_over, lineages_over
 from midline.plot._scene import sample
 from midline.plot._tree import cluster_colors
-from midline.tl._adata import require_outside_raw
 from midline.tl._stored import find, fitted_space, get_lineages, lineage_numbers
 
 _CELLS_CHECKED = 200
@@ -33,6 +35,7 @@ def pseudotime(
     basis: str | None = None,
     *,
     key: str | None = None,
+    cells: bool = True,
     color: Any = None,
     layer: str | None = None,
     dimensions: Sequence[int] = (0, 1),
@@ -50,6 +53,8 @@ def pseudotime(
         basis: A key of obsm, with or without its "X_". By default "umap" if it is there, and
             otherwise the fit's own coordinates. In any other the curve is carried by `embed`.
         key: The `key_added` of the fit, if there are several.
+        cells: False draws the curve alone over the picture in `ax`, such as one of scanpy's, and
+            leaves its limits, labels and legend alone. Give that picture's `basis`.
         color: A column of obs, a gene, a value for each cell, or one colour. Position by default.
             Categories take the colours that scanpy gave them.
         layer: Where a gene's values are, in place of X.
@@ -60,9 +65,13 @@ def pseudotime(
     """
     key, entry = find(adata, key, CURVE)
     rows = stored_rows(adata, key)
-    x, space = _space(adata, entry, rows, basis, dimensions)
-    drawn = plot.curve(x, rows, **space, **_colors(adata, color, layer), ax=ax)
-    restyle(drawn, size, cmap)
+    drawn = _host(cells, ax, color=color, layer=layer, size=size, cmap=cmap)
+    x, space = _space(adata, entry, rows, basis, dimensions, cells)
+    if drawn is None:
+        drawn = plot.curve(x, rows, **space, **_colors(adata, color, layer), ax=ax)
+        restyle(drawn, size, cmap)
+    else:
+        curve_over(drawn, x, rows, **space)
     entitle(drawn, title)
     return finish(drawn, "pseudotime", save, show, ax)
 
@@ -72,8 +81,9 @@ def lineages(
     basis: str | None = None,
     *,
     key: str | None = None,
+    cells: bool = True,
     color: Any = None,
-    lineage: int | str | None = None,
+    lineage: int | str | Sequence[int | str] | None = None,
     layer: str | None = None,
     dimensions: Sequence[int] = (0, 1),
     size: float | None = None,
@@ -86,19 +96,24 @@ def lineages(
     """Draw the cells and their stored lineages, coloured by cluster where that is known.
 
     `lineage`, a number from 0 or a leaf's label, colours the cells by their position on that one
-    instead, and the others grey. The other arguments are as in `pseudotime`.
+    instead, and the others grey. With `cells=False` it chooses the curves to draw, and may be a
+    list. The other arguments are as in `pseudotime`.
     """
     key, entry = find(adata, key, TREE)
     rows = stored_lineages(adata, key)
-    if lineage is not None:
-        numbers = lineage_numbers(rows.tree, lineage)
+    drawn = _host(cells, ax, color=color, layer=layer, size=size, cmap=cmap)
+    numbers = None if lineage is None else lineage_numbers(rows.tree, lineage)
+    if cells and numbers is not None:
         if color is not None or len(numbers) > 1:
             raise InputError("lineage colours the cells, so pass one, and no color")
         name = f"position on the lineage to {rows.tree.leaves[numbers[0]]}"
         color = pd.Series(rows.position[:, numbers[0]], adata.obs_names, name=name)
-    x, space = _space(adata, entry, rows, basis, dimensions)
-    drawn = plot.lineages(x, rows, **space, **_colors(adata, color, layer), ax=ax)
-    restyle(drawn, size, cmap)
+    x, space = _space(adata, entry, rows, basis, dimensions, cells)
+    if drawn is None:
+        drawn = plot.lineages(x, rows, **space, **_colors(adata, color, layer), ax=ax)
+        restyle(drawn, size, cmap)
+    else:
+        lineages_over(drawn, x, rows, numbers, **space)
     entitle(drawn, title)
     return finish(drawn, "lineages", save, show, ax)
 
@@ -119,12 +134,27 @@ def tree(
     return finish(drawn, "tree", save, show, ax)
 
 
+def _host(cells: bool, ax: Axes | None, **of_cells: Any) -> Axes | None:
+    """The picture to draw over, if the cells are to be left out."""
+    if flag(cells, "cells"):
+        return None
+    if not isinstance(ax, Axes):
+        raise InputError(
+            "cells=False draws over another picture, so pass its Axes, as in "
+            "ax=sc.pl.umap(adata, show=False). Of several panels, pass one at a time"
+        )
+    if given := [name for name, value in of_cells.items() if value is not None]:
+        raise InputError(f"cells=False draws no cells, so leave out {' and '.join(given)}")
+    return ax
+
+
 def _space(
     adata: AnnData,
     entry: Any,
     rows: Projection | Assignment,
     basis: str | None,
     dimensions: Sequence[int],
+    cells: bool,
 ) -> tuple[Any, dict[str, Any]]:
     """The `x` of `midline.plot`, and its arguments that say where to draw."""
     fit = rows.curve if isinstance(rows, Projection) else rows.tree
@@ -137,7 +167,8 @@ def _space(
         own = fitted_space(adata, entry, fit).read(adata)
         _require_unchanged(own, rows)
         # Two genes say little of the rest, so those are drawn on their leading components.
-        shown = None if use_rep == "X" and tuple(dimensions) == (0, 1) else dimensions
+        # Another's picture cannot be on those.
+        shown = None if cells and use_rep == "X" and tuple(dimensions) == (0, 1) else dimensions
         return own, {"show": shown}
     if len(dimensions) != 2 or not all(each in range(len(names)) for each in dimensions):
         raise InputError(
@@ -171,6 +202,16 @@ def _require_unchanged(points: Points, rows: Projection | Assignment) -> None:
         )
 
 
+def palette_of(adata: AnnData, name: Any) -> dict[str, Any] | None:
+    """The colours of the categories in this column of obs: scanpy's, if it has chosen any."""
+    if not isinstance(name, str) or name not in adata.obs or adata.obs[name].dtype != "category":
+        return None
+    labels = adata.obs[name].cat.categories.astype(str)
+    theirs = adata.uns.get(f"{name}_colors", ())
+    colors = theirs if len(theirs) >= len(labels) else cluster_colors(len(labels))
+    return dict(zip(labels, colors, strict=False))
+
+
 def _colors(adata: AnnData, color: Any, layer: str | None) -> dict[str, Any]:
     if isinstance(color, list | tuple) and len(color) != adata.n_obs:
         if len(color) == 1:
@@ -187,15 +228,14 @@ def _colors(adata: AnnData, color: Any, layer: str | None) -> dict[str, Any]:
         values = adata.obs[color]
         if values.dtype == "category":
             labels = values.cat.categories.astype(str)
-            theirs = adata.uns.get(f"{color}_colors", ())
-            colors = theirs if len(theirs) >= len(labels) else cluster_colors(len(labels))
-            palette = dict(zip(labels, colors, strict=False))
+            palette = palette_of(adata, color)
             return {"color": np.append(labels, "")[values.cat.codes], "palette": palette}
         return {"color": values.astype(float) if values.dtype.kind in "iuf" else values.astype(str)}
     if (genes := np.flatnonzero(adata.var_names == color)).size:
         values = Representation("X", layer, genes[:1].tolist(), (color,)).read(adata)
         return {"color": pd.Series(values[:, 0], name=color)}
-    require_outside_raw(adata, [color])
+    way_out = ", and pictures read X or a layer. Pass adata.raw.to_adata(), which keeps the fit"
+    require_outside_raw(adata, [color], way_out)
     if not is_color_like(color):
         raise InputError(
             f"color {quoted([color])} is neither a gene, a colour nor a column of obs, which has "

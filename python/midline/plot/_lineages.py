@@ -6,11 +6,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import is_color_like
+from matplotlib.lines import Line2D
 from numpy.typing import ArrayLike, NDArray
 
 import midline
 from midline._along.positions import lineage_weights
-from midline._curves.curve import matched
+from midline._curves.curve import matched, require_computed
 from midline._errors import InputError
 from midline._input.arrays import Data, Floats, Names, Points, column_names, floats, table
 from midline._input.indexes import require_same_rows
@@ -19,10 +20,11 @@ from midline._trees.tree import Assignment, Tree, on_no_lineage
 from midline._words import plural
 from midline.plot import _style
 from midline.plot._curve import MOST_DOTS, check_color, draw_by_color, draw_outliers, frame_plane
+from midline.plot._forks import join_at_roots, trunk_sizes
 from midline.plot._plane import choose_plane
 from midline.plot._scene import in_reach, reaches_start, sample
 from midline.plot._style import Palette
-from midline.plot._tips import name_tips
+from midline.plot._tips import Tip, name_tips
 from midline.plot._tree import cluster_colors
 
 _MOST_IN_LEGEND = 20
@@ -57,8 +59,9 @@ def lineages(
 ) -> Axes:
     """Draw rows and their lineages, on the leading components if there are over two columns.
 
-    Each curve's end has its leaf's label. Rows are sampled, and outliers drawn, as in
-    `curve`. Rows on no lineage are ringed. A row with a missing coordinate is left out.
+    Curves are black where they run together. Each then has its own colour, and its leaf's label at
+    its end. Rows are sampled, and outliers drawn, as in `curve`. Rows on no lineage are ringed.
+    A row with a missing coordinate is left out.
 
     Args:
         x: The rows. It may be None if `embedding` is given and `result` has the rows' positions.
@@ -79,7 +82,8 @@ def lineages(
     if isinstance(result, Tree):
         assert x is not None
         result = result.project(x, missing="partial")
-    space = _own(x, result) if embedding is None else _embedded(embedding, result)
+    require_computed(result)
+    space = lineage_space(x, result, embedding)
     total = len(space.points)
     color = _chosen(color, result)
     if x is not None:
@@ -101,7 +105,7 @@ def lineages(
     in_view = off & _beside(xy, bulk)
     dotted, crossed = ~outlier | in_view, outlier & ~off
     entries = _draw_rows(ax, xy[dotted], rows[dotted], result, color, palette)
-    entries += _draw_curves(ax, lines, space.rooted, result.tree.leaves)
+    entries += draw_curves(ax, lines, space.rooted, result.tree)
     if crossed.any():
         entries.append(draw_outliers(ax, xy[crossed], in_reach(xy[crossed], bulk)))
     if off.any():
@@ -122,6 +126,10 @@ def _ring(ax: Axes, xy: Floats, count: int, drawn: int) -> tuple[str, Any]:
     rings.set_linewidth(1)
     far = count - len(xy)
     return f"{plural(count, 'row')} on no lineage" + f" ({far:,} out of view)" * (far > 0), rings
+
+
+def lineage_space(x: Data | None, result: Assignment, embedding: Data | None) -> _Space:
+    return _own(x, result) if embedding is None else _embedded(embedding, result)
 
 
 def _own(x: Any, result: Assignment) -> _Space:
@@ -206,21 +214,23 @@ def _draw_clusters(
     return entries
 
 
-def _draw_curves(
-    ax: Axes, lines: list[Floats], rooted: list[bool], leaves: list[str]
+def draw_curves(
+    ax: Axes, lines: list[Floats], rooted: list[bool], tree: Tree, framed: bool = False
 ) -> list[tuple[str, Any]]:
+    """Each in its own colour from where it leaves the others. `framed` is as in `name_tips`."""
+    lines, roots = join_at_roots(tree, lines, rooted)
+    colors = [_style.lineage_color(number) for number in range(len(lines))]
     # Every halo goes under every curve, or one would cut the others where they part.
-    for line in lines:
-        ax.plot(*line.T, color="white", linewidth=3.2, zorder=2.9)
-    strokes = [ax.plot(*line.T, color=_style.INK, linewidth=1.8, zorder=3)[0] for line in lines]
-    drawn = [index for index, line in enumerate(lines) if len(line)]
-    for index in drawn:
-        ax.plot(*lines[index][-1], "o", color=_style.INK, ms=4, zorder=4)
-    name_tips(ax, [lines[index] for index in drawn], [f"to {leaves[index]}" for index in drawn])
-    entries: list[tuple[str, Any]] = [("lineage, to its leaf", strokes[0])]
-    if starts := [lines[index][0] for index in drawn if rooted[index]]:
-        (root,) = ax.plot(
-            *np.transpose(starts), "o", color=_style.INK, mfc="white", mew=1.8, ms=8, zorder=4
-        )
-        entries.append(("root", root))
+    for line, color, trunk in zip(lines, colors, trunk_sizes(lines), strict=True):
+        ax.plot(*line.T, color="white", linewidth=3.8, zorder=2.9)
+        ax.plot(*line.T, color=color, linewidth=2, zorder=3)
+        ax.plot(*line[:trunk].T, color=_style.INK, linewidth=2.2, zorder=3.1)
+    leaves = tree.leaves
+    tips = [Tip(line, f"to {leaves[k]}", colors[k]) for k, line in enumerate(lines) if len(line)]
+    for tip in tips:
+        ax.plot(*tip.line[-1], "o", color=tip.color, mec="white", mew=0.8, ms=6, zorder=4)
+    name_tips(ax, tips, framed)
+    entries = [("lineage, to its leaf", Line2D([], [], color=_style.INK, linewidth=2))]
+    if roots:
+        entries.append(("root", _style.mark_roots(ax, np.array(roots))))
     return entries

@@ -109,10 +109,9 @@ def intervals(
         bounds = bootstrap._of_rows(level, rows)
     else:
         bounds = bootstrap.interval(level, bootstrap._points[rows])
-    lower, upper = bounds.T - position[rows]
     ax = ax or _style.new_axes()
     alpha = float(np.clip(15 / np.sqrt(len(rows)), 0.3, 0.9))
-    bars = ax.vlines(position[rows], lower, upper, color=_style.ACCENT, linewidth=0.8, alpha=alpha)
+    bars = _style.bars(ax, position[rows], bounds, color=_style.ACCENT, linewidth=0.8, alpha=alpha)
     ax.axhline(0, color=_style.INK, linewidth=0.7)
     label = f"{100 * level:g}% intervals of {plural(len(rows), 'row')}"
     _style.legend(ax, [(label, bars)])

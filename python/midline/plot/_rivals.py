@@ -103,7 +103,8 @@ def band(
     outlines = _capsules(view.plane(tube.points) / stretch, tube.radius) * stretch
     look: dict[str, Any] = {"facecolor": _style.ACCENT, "alpha": 0.45, "linewidth": 0}
     # As one path, so that its parts are no darker where they overlap.
-    ax.add_patch(PathPatch(Path.make_compound_path_from_polys(outlines), zorder=1.5, **look))
+    ax.add_artist(PathPatch(Path.make_compound_path_from_polys(outlines), zorder=1.5, **look))
+    ax.update_datalim(outlines.reshape(-1, 2))  # add_patch would find this a segment at a time
     (stroke,) = ax.plot(*view.line.T, color=_style.INK, linewidth=0.7)
     return frame(ax, view, [("curve", stroke), (f"{100 * level:g}% band", Patch(**look))])
 

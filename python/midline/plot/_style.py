@@ -6,9 +6,10 @@ from typing import Any, TypeAlias
 import numpy as np
 from matplotlib import colormaps
 from matplotlib.axes import Axes
-from matplotlib.collections import PathCollection
+from matplotlib.collections import LineCollection, PathCollection
 from matplotlib.colors import ListedColormap, to_rgba_array
 from matplotlib.layout_engine import ConstrainedLayoutEngine, TightLayoutEngine
+from matplotlib.lines import Line2D
 from matplotlib.patheffects import withStroke
 from numpy.typing import NDArray
 
@@ -25,6 +26,17 @@ RIVALS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#d55e00", "#56b4e9")
 _RAMP = np.linspace(0, 0.97, 128)
 CYCLIC = ListedColormap(np.vstack([colormaps["viridis"](_RAMP), colormaps["plasma"](_RAMP[::-1])]))
 _MOST_GROUPS = 20
+# Each is over 24 in CIELAB from the others, from INK, and from every colour that clusters get
+# here or in scanpy's palettes of 10, 20 and 28. All are dark enough to write in.
+_LINEAGES = (
+    *("#0000ff", "#ff00cc", "#006655", "#994400", "#660099"),
+    *("#aa8800", "#aa1177", "#aa77ff", "#443300", "#ff0066"),
+)
+
+
+def lineage_color(number: int) -> str:
+    """The colour of a lineage, counted from 0, the same in every picture."""
+    return _LINEAGES[number % len(_LINEAGES)]
 
 
 def new_axes() -> Axes:
@@ -84,6 +96,21 @@ def dots_by_palette(ax: Axes, xy: Floats, labels: NDArray[Any], palette: Palette
     return {name: dots(ax, xy[:0], len(xy), color=colors[name]) for name in present}
 
 
+def bars(ax: Axes, position: Floats, bounds: Floats, **style: Any) -> LineCollection:
+    """How far each row's bounds lie from its position. `Axes.vlines` is slow on thousands."""
+    ends = np.stack(np.broadcast_arrays(position[:, None], bounds - position[:, None]), axis=-1)
+    drawn = LineCollection(list(ends), **style)
+    ax.add_collection(drawn, autolim=False)
+    ax.update_datalim(ends.reshape(-1, 2))
+    ax.autoscale_view()
+    return drawn
+
+
+def mark_roots(ax: Axes, xy: Floats, **style: Any) -> Line2D:
+    style = {"mfc": "white", "mew": 1.8, "ms": 8, **style}
+    return ax.plot(*xy.T, "o", color=INK, zorder=4, **style)[0]
+
+
 def write(ax: Axes, text: str, point: Floats, offset: Any = (0, 0), **style: Any) -> None:
     """Text at `offset` points from a place in the data, with a halo that lifts it off the dots."""
     style = {"ha": "center", "va": "center", **style}
@@ -104,14 +131,16 @@ def sampled(drawn: int, total: int) -> str:
     return f"{drawn:,} of {total:,} rows drawn" if drawn < total else ""
 
 
-def legend(ax: Axes, entries: list[tuple[str, Any]], title: str = "") -> None:
+def legend(
+    ax: Axes, entries: list[tuple[str, Any]], title: str = "", most_columns: int = 4
+) -> None:
     """A legend below the axes, where it hides no data, or inside if nothing would make room."""
     place: dict[str, Any]
     if isinstance(
         ax.figure.figure.get_layout_engine(), ConstrainedLayoutEngine | TightLayoutEngine
     ):
         place = {"loc": "upper center", "bbox_to_anchor": (0.5, 0), "borderaxespad": 4.5}
-        place |= {"ncols": min(len(entries), 4), "fontsize": "small", "frameon": False}
+        place |= {"ncols": min(len(entries), most_columns), "fontsize": "small", "frameon": False}
     else:
         place = {"loc": "best", "ncols": 1 + len(entries) // 9, "framealpha": 0.6}
         place |= {"fontsize": "x-small", "title_fontsize": "x-small", "labelspacing": 0.2}

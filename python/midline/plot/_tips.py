@@ -1,6 +1,7 @@
 """Names at the ends of curves, kept clear of each other."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -15,23 +16,46 @@ _TURNS = np.radians([0, 45, -45, 90, -90, 135, -135, 180])
 _RINGS = 6
 
 
-def name_tips(ax: Axes, lines: Sequence[Floats], names: Sequence[str]) -> None:
-    """Each name goes just beyond its line's end, or else at the nearest free place around that."""
-    ax.margins(0.09)  # or a name beyond the outermost tip would lie on the frame
+class Tip(NamedTuple):
+    line: Floats
+    name: str
+    color: str
+
+
+def name_tips(ax: Axes, tips: Sequence[Tip], framed: bool) -> None:
+    """Each name goes just beyond its line's end, or else at the nearest free place around that.
+
+    If the picture is `framed` its limits are final, and the names keep within them.
+    """
     room = np.array(ax.bbox.size) * 72 / ax.figure.dpi
-    points_per_unit = _SHRINKAGE / (max(ax.dataLim.size / room) or 1)
-    tips = [line[-1] * points_per_unit for line in lines]
-    taken = [(tip, np.full(2, 2.0)) for tip in tips]
-    for line, tip, name in zip(lines, tips, names, strict=True):
-        heading = line[-1] - line[-1 - max(len(line) // 10, 1)]
+    if framed:
+        points_per_unit = room / ax.viewLim.size
+        middle = ax.viewLim.get_points().mean(axis=0) * points_per_unit
+    else:
+        ax.margins(0.09)  # or a name beyond the outermost tip would lie on the frame
+        points_per_unit = _SHRINKAGE / (max(ax.dataLim.size / room) or 1)
+    ends = [tip.line[-1] * points_per_unit for tip in tips]
+    taken = [(end, np.full(2, 2.0)) for end in ends]
+    taken += [
+        (np.multiply(text.get_position(), points_per_unit), _half_size(text.get_text()))
+        for text in ax.texts
+        if text.get_transform() is ax.transData
+    ]
+    for (line, name, color), end in zip(tips, ends, strict=True):
+        heading = (line[-1] - line[-1 - max(len(line) // 10, 1)]) * points_per_unit
         angles = np.arctan2(heading[1], heading[0]) + _TURNS
         ways = np.c_[np.cos(angles), np.sin(angles)]
-        half = np.array([_LETTER * len(name), _HEIGHT]) / 2
+        half = _half_size(name)
         offsets = np.vstack([ways * (half + _GAP + ring * _HEIGHT) for ring in range(_RINGS)])
-        clashes = sum((np.abs(tip + offsets - at) < half + size).all(axis=1) for at, size in taken)
+        clashes = sum((np.abs(end + offsets - at) < half + size).all(axis=1) for at, size in taken)
+        if framed:
+            clashes += (np.abs(end + offsets - middle) + half > room / 2).any(axis=1)
         best = int(np.argmin(clashes))
-        taken.append((tip + offsets[best], half))
+        taken.append((end + offsets[best], half))
         leader = {"arrowstyle": "-", "lw": 0.5} if best >= len(ways) else None
-        _style.write(
-            ax, name, line[-1], offsets[best], fontsize="small", weight="bold", arrowprops=leader
-        )
+        look = {"color": color, "fontsize": "small", "weight": "bold", "arrowprops": leader}
+        _style.write(ax, name, line[-1], offsets[best], **look)
+
+
+def _half_size(text: str) -> Floats:
+    return np.array([_LETTER * len(text) / 2, _HEIGHT / 2])

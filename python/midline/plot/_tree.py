@@ -23,7 +23,7 @@ _LEAST_ACROSS = 4
 
 
 def tree(result: Assignment | Tree, *, min_support: float = 0.05, ax: Axes | None = None) -> Axes:
-    """Draw the clusters as trees, roots on the left, with each edge's support as its width.
+    """Draw the clusters as trees from ringed roots, with each edge's support as its width.
 
     Clusters that no lineage passes through lie below, as squares.
     Support is also written on the edges; among over 25 clusters, only where it is not 100%.
@@ -58,6 +58,8 @@ def tree(result: Assignment | Tree, *, min_support: float = 0.05, ax: Axes | Non
             x, y = np.array([places[label] for label in labels]).T
             shades = [colors[label] for label in labels]
             ax.scatter(x, y, area, color=shades, marker=marker, ec="white", zorder=3)
+    roots = np.array([places[label] for label in fitted.roots])
+    _style.mark_roots(ax, roots, mfc="none", ms=math.sqrt(area))
     for label, place in places.items():
         _style.write(ax, str(label), place, (0, -5 - math.sqrt(area) / 2), va="top", fontsize=size)
 

@@ -6,7 +6,6 @@ from itertools import islice
 from pathlib import Path
 
 import duckdb
-from bs4.dammit import UnicodeDammit
 
 from midline._errors import InputError
 from midline._words import plural
@@ -101,17 +100,28 @@ def _besides(above: list[int], emptied: list[Idle]) -> str:
     return " and ".join(f"{kind} on line{_numbered(at)}" for kind, at in kinds.items() if at)
 
 
+def _guess(data: bytes, source: str) -> tuple[str, str]:
+    """The text and its encoding."""
+    from bs4.dammit import UnicodeDammit  # slower to import than most tables are to fit
+
+    found = UnicodeDammit(data, user_encodings=_USUAL_ENCODINGS)
+    encoding = found.original_encoding or "utf-8"
+    if found.contains_replacement_characters or not encoding.startswith(("utf", "cp1252")):
+        raise InputError(
+            f"{source} is not text in UTF-8, UTF-16 or Windows-1252, nor Parquet, .npy or "
+            ".xlsx. If it is text, name its encoding with --encoding."
+        )
+    return found.unicode_markup or "", encoding
+
+
 def _decode(data: bytes, source: str, encoding: str | None) -> tuple[str, str]:
     if not data:
         raise InputError(f"{source} is empty.")
     if encoding is None:
-        found = UnicodeDammit(data, user_encodings=_USUAL_ENCODINGS)
-        text, encoding = found.unicode_markup or "", found.original_encoding or "utf-8"
-        if found.contains_replacement_characters or not encoding.startswith(("utf", "cp1252")):
-            raise InputError(
-                f"{source} is not text in UTF-8, UTF-16 or Windows-1252, nor Parquet, .npy or "
-                ".xlsx. If it is text, name its encoding with --encoding."
-            )
+        try:
+            text, encoding = data.decode(), "utf-8"
+        except UnicodeError:
+            text, encoding = _guess(data, source)
     else:
         try:
             text = data.decode(encoding)

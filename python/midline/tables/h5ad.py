@@ -5,7 +5,7 @@ A command needs nothing special to read one. `open_table` with the `Reading` opt
 
 - `select` and `select_for_curve` give the coordinates that --use-rep, --n-pcs and --layer name;
 - `table.find` finds a column of obs, a gene, or a coordinate such as X_umap_1;
-- `table.features()` gives X or the layer, sparse if it is stored so, with the genes' names.
+- `Genes(table.data)` gives X, a layer or raw, sparse if it is stored so, with the genes' names.
 
 No matrix is read until one of these asks for it. For writing, see `midline.tables.h5ad_writing`.
 """
@@ -30,9 +30,7 @@ from midline._cells.representation import (
     Representation,
     choose,
     column_names,
-    in_memory,
     match,
-    matrix_in,
     obsm_key,
 )
 from midline._cells.roots import labelled, root_cells
@@ -61,6 +59,11 @@ class H5ad:
     @cached_property
     def X(self) -> Any:
         return _Matrices(self.file).get("X")
+
+    @cached_property
+    def raw(self) -> "H5ad | None":
+        raw = self.file.get("raw")
+        return H5ad(raw) if isinstance(raw, h5py.Group) and "var" in raw else None
 
     @cached_property
     def obs(self) -> Any:
@@ -164,12 +167,6 @@ class AnnotatedTable(Table):
         if column.header not in self.data.obs:
             return super().holding(column, value)
         return np.flatnonzero(labelled(self.data.obs[column.header], [value])).tolist()
-
-    def features(self) -> tuple[Any, Names]:
-        """X or the chosen layer, and the names of its genes."""
-        with in_flags(self.source):
-            names = column_names(self.data, "X", self.choice.layer)
-            return in_memory(matrix_in(self.data, "X", self.choice.layer)), names
 
     def embedding(self, basis: str) -> tuple[Points, Names]:
         """The first two columns of an entry of obsm, and their names."""

@@ -49,9 +49,7 @@ def write_parquet(
             for batch in file.iter_batches(max(_BATCH_CELLS // len(before), 1)):
                 rows = slice(start, start := start + len(batch))
                 cells = [batch.column(index) for index in names]
-                cells += [
-                    pa.array(v[rows], _type_of(v), from_pandas=True) for v in results.values()
-                ]
+                cells += [_in_arrow(values[rows]) for values in results.values()]
                 writer.write_batch(pa.record_batch(cells, schema))
 
 
@@ -63,6 +61,18 @@ def _schema(file: Any) -> Any:
 
 def _type_of(values: NDArray[Any]) -> Any:
     return pa.string() if values.dtype == object else pa.from_numpy_dtype(values.dtype)
+
+
+def _in_arrow(values: NDArray[Any]) -> Any:
+    """NaN and masked values are null. `pa.array` imports pandas, which takes longer than a fit."""
+    if values.dtype.kind not in "biuf":
+        return pa.array(values, _type_of(values), from_pandas=True)
+    cells = np.ascontiguousarray(np.ma.getdata(values))
+    known = np.packbits(~(np.ma.getmaskarray(values) | np.isnan(cells)), bitorder="little")
+    if cells.dtype == bool:
+        cells = np.packbits(cells, bitorder="little")
+    buffers = [pa.py_buffer(known), pa.py_buffer(cells)]
+    return pa.Array.from_buffers(_type_of(values), len(values), buffers)
 
 
 def _read(engine: Engine, path: Path, source: str, most_cells: int | None) -> Table:

@@ -5,11 +5,13 @@ from midline.tl._diagnose import diagnose
 from midline.tl._lineages import lineages
 from midline.tl._project import project
 from midline.tl._pseudotime import pseudotime
-from midline.tl._stored import get_curve, get_lineages, get_tree, get_trends
-from midline.tl._trends import trends
+from midline.tl._stored import get_comparison, get_curve, get_lineages, get_tree, get_trends
+from midline.tl._trends import compare, trends
 
 __all__ = [
+    "compare",
     "diagnose",
+    "get_comparison",
     "get_curve",
     "get_lineages",
     "get_tree",

@@ -1,8 +1,7 @@
 """Checks an AnnData before the work, and stores a record in it afterwards."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
 
 from anndata import AnnData
 
@@ -37,18 +36,6 @@ def store(adata: AnnData, record: Record, copy: bool) -> AnnData | None:
         adata = adata.to_memory(copy=True) if adata.isbacked else adata.copy()
     records.store(adata, record)
     return adata if copy else None
-
-
-def require_outside_raw(adata: AnnData, genes: Iterable[Any]) -> None:
-    """scanpy looks in raw by default, so its users expect those genes to be found."""
-    if adata.raw is None:
-        return
-    raw = adata.raw.var_names
-    if only := [g for g in genes if isinstance(g, str) and g not in adata.var_names and g in raw]:
-        raise InputError(
-            f"only adata.raw has {quoted(only)}, and midline reads X or a layer. Pass "
-            "adata.raw.to_adata(), which keeps the fit"
-        )
 
 
 @contextmanager

@@ -39,8 +39,9 @@ def lineages(
 
     Writes obsm["midline_lineages_positions"] and obsm["midline_lineages_weights"], with a column
     for each lineage; obs["midline_lineages_position"], their weighted mean, with "_distance",
-    "_outlier" and "_cluster"; and the tree, its findings and its other tables in
-    uns["midline_lineages"]. A cell on no lineage has NaN positions.
+    "_outlier" and "_cluster"; obs["midline_lineages_position_<leaf>"] for each lineage, to colour
+    by; and the tree, its findings and its other tables in uns["midline_lineages"].
+    A cell on no lineage has NaN positions.
 
     Args:
         adata: The cells.

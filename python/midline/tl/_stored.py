@@ -5,11 +5,12 @@ from typing import Any
 from anndata import AnnData
 from pandas.api.types import is_list_like
 
+from midline._along.compare import Comparison
 from midline._cells import records
-from midline._cells.records import CURVE, TREE, TRENDS
+from midline._cells.records import COMPARISON, CURVE, TREE, TRENDS
 from midline._cells.representation import Representation, fitted_choice, match
 from midline._cells.trees import stored_lineages
-from midline._cells.trends import stored_trends, trends_key
+from midline._cells.trends import Stored, result_key
 from midline._curves.curve import Curve
 from midline._errors import InputError
 from midline._input.arrays import quoted
@@ -35,14 +36,25 @@ def get_lineages(adata: AnnData, key: str | None = None) -> Assignment:
 def get_trends(adata: AnnData, key: str | None = None, *, lineage: Any = None) -> Any:
     """The `Trends` of the tested genes. For a tree, one `lineage`'s, or a dict of each by number.
 
-    `key` chooses among several: it is the key of the trends, or that of their fit.
+    Groups give such a dict too. `key` chooses among several: it is the key of the trends, or that
+    of their fit.
     """
-    key, entry = find_trends(adata, key)
-    found = stored_trends(adata, key)
+    return chosen_trends(adata, Stored(adata, find_result(adata, key, TRENDS)), lineage)
+
+
+def get_comparison(adata: AnnData, key: str | None = None) -> Comparison:
+    """The `Comparison` of the tested genes. `key` is its own, or that of its fit."""
+    return Stored(adata, find_result(adata, key, COMPARISON)).comparison()
+
+
+def chosen_trends(adata: AnnData, stored: Stored, lineage: Any) -> Any:
+    found, entry = stored.trends(), stored.entry
     if lineage is None:
         return found
-    if not isinstance(found, dict):
-        raise InputError(f'lineage chooses among lineages, and "{key}" is along a single curve')
+    if not isinstance(found, dict) or next(iter(found.values())).group is not None:
+        raise InputError(
+            "lineage chooses among lineages, and these trends are along a single curve"
+        )
     tree = get_tree(adata, entry["source"])
     numbers = lineage_numbers(tree, lineage)
     if absent := [number for number in numbers if number not in found]:
@@ -57,13 +69,14 @@ def get_trends(adata: AnnData, key: str | None = None, *, lineage: Any = None) -
     )
 
 
-def find_trends(adata: AnnData, key: str | None) -> tuple[str, Any]:
+def find_result(adata: AnnData, key: str | None, kind: str) -> str:
+    """The key of stored trends, or of a comparison."""
     require_anndata(adata)
-    stored = records.entries(adata.uns, TRENDS)
+    stored = records.entries(adata.uns, kind)
     along = [name for name, entry in stored.items() if entry["source"] == key]
     if key not in stored and along:
-        key = along[0] if len(along) == 1 else trends_key(str(key))
-    return records.find(adata.uns, key, TRENDS)
+        key = along[0] if len(along) == 1 else result_key(str(key), kind)
+    return records.find(adata.uns, key, kind)[0]
 
 
 def lineage_numbers(tree: Tree, lineage: Any) -> list[int]:
