@@ -177,8 +177,20 @@ core_tree_interval <- function(bootstrap, x, columns, level, lineage, missing, t
     .Call(`_midline_core_tree_interval`, bootstrap, x, columns, level, lineage, missing, threads)
 }
 
-core_trends <- function(position, features, transposed, names, weights, df, period, threads) {
-    .Call(`_midline_core_trends`, position, features, transposed, names, weights, df, period, threads)
+core_trends <- function(study, names) {
+    .Call(`_midline_core_trends`, study, names)
+}
+
+core_compare <- function(study, names, where) {
+    .Call(`_midline_core_compare`, study, names, where)
+}
+
+core_depth_of <- function(features, transposed, threads) {
+    .Call(`_midline_core_depth_of`, features, transposed, threads)
+}
+
+core_band_factor <- function(level, error_df) {
+    .Call(`_midline_core_band_factor`, level, error_df)
 }
 
 core_trends_at <- function(from, to, periodic, coefficients, position) {

@@ -4,8 +4,10 @@ is_number <- function(value) is.numeric(value) && length(value) == 1 && !is.na(v
 
 is_string <- function(value) is.character(value) && length(value) == 1 && !is.na(value)
 
+is_flag <- function(value) isTRUE(value) || isFALSE(value)
+
 as_flag <- function(value, name) {
-  if (!isTRUE(value) && !isFALSE(value)) refuse(name, " must be TRUE or FALSE.")
+  if (!is_flag(value)) refuse(name, " must be TRUE or FALSE.")
   isTRUE(value)
 }
 

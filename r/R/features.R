@@ -39,6 +39,21 @@ check_feature_rows <- function(features, position) {
   check_order(rownames(position), "position", features$row_names, "features")
 }
 
+# NULL if the features are few, or do not look like counts.
+feature_depth <- function(features, threads) {
+  depth <- core_depth_of(features$matrix, features$transposed, as_threads(threads))
+  if (length(depth)) depth
+}
+
+# Gives the place of a bad value as it is in the user's matrix.
+as_laid_out <- function(code, features) {
+  withCallingHandlers(code, midline_input_error = function(error) {
+    if (features$transposed && !is.na(error$column)) {
+      refuse(error$cause, row = error$column, column = error$row, columns = features$row_names)
+    }
+  })
+}
+
 feature_values <- function(features, index) {
   if (features$transposed) features$matrix[index, ] else features$matrix[, index]
 }

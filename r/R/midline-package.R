@@ -2,9 +2,9 @@
 #'
 #' [fit_curve()] fits a smooth curve through the middle of a point cloud, choosing the start and
 #' the smoothness itself. [lineages()] fits curves that branch, [trends()] finds the features that
-#' change along them, and [sce_pseudotime()] and its kin do all this in a SingleCellExperiment.
-#' [principal_curve()] is Hastie and Stuetzle's algorithm, with the interface of the princurve
-#' package. Begin with `vignette("midline")`.
+#' change along them, and [sce_pseudotime()] and its kin do all this in a SingleCellExperiment
+#' or a Seurat object. [principal_curve()] is Hastie and Stuetzle's algorithm, with the interface of
+#' the princurve package. Begin with `vignette("midline")`.
 #'
 #' @section Errors and warnings:
 #' Bad input signals an error of class `midline_input_error`, whose message names the place, as in

@@ -1,7 +1,8 @@
 #' Draw lineages
 #'
-#' `"rows"` draws the rows under the curves, as [plot.midline_fit()] does, with each lineage's
-#' number and leaf at its end. Rows on no lineage are rings. A row with a missing coordinate is left
+#' `"rows"` draws the rows under the curves, as [plot.midline_fit()] does, with a dot at each root.
+#' A stretch that lineages share is black. Beyond it each has a dark colour of its own, and its
+#' leaf's name at its end. Rows on no lineage are rings. A row with a missing coordinate is left
 #' out.
 #'
 #' `"tree"` draws the clusters as trees, roots on the left, with each edge's support as its width
@@ -40,9 +41,9 @@ plot.midline_assignment <- function(x, which = "rows", color = NULL, lineage = N
   box <- apply(view$extent, 2, range)
   open_plot(box + c(-0.07, 0.07) %o% (box[2, ] - box[1, ]), view, ...)
   draw_rows(view, paint, x$outlier, off)
-  draw_paths(view$paths)
-  leaves <- names(view$paths)
-  named <- name_ends(view$paths, paste0(match(leaves, names(x$paths)), ": ", leaves))
+  colours <- lineage_colours(length(x$paths))[match(names(view$paths), names(x$paths))]
+  draw_lineages(view$paths, x$tree, colours)
+  named <- name_ends(view$paths, colours)
   hidden <- off[view$rows[!view$near]]
   draw_legend(
     paint, sum(x$outlier & !off), sum(!hidden), rbind(view$extent, named),
@@ -103,7 +104,7 @@ lineage_color <- function(result, color, lineage) {
   if (!is.null(lineage)) {
     if (!is.null(color)) refuse("lineage colours the rows, so leave out color.")
     number <- one_lineage(lineage, result$tree, "lineage")
-    return(titled(result$position[, number], paste("lineage", number)))
+    return(titled(result$position[, number], paste("position on", names(result$paths)[number])))
   }
   if (is.null(color)) color <- if (is.null(result$clusters)) "position" else "cluster"
   if (identical(color, "position")) return(titled(result$mean_position, "position"))
@@ -114,18 +115,56 @@ lineage_color <- function(result, color, lineage) {
   result$clusters
 }
 
+# `paths` are named by their leaves.
+draw_lineages <- function(paths, tree, colours) {
+  roots <- vapply(tree$paths[names(paths)], `[`, "", 1)
+  trees <- lapply(split(paths, roots), from_one_start)
+  paths <- do.call(c, unname(trees))[names(paths)]
+  for (path in paths) graphics::lines(path, lwd = 5, col = "white")
+  for (k in seq_along(paths)) graphics::lines(paths[[k]], lwd = 2.5, col = colours[k])
+  for (trunk in unlist(lapply(trees, shared_stretches), FALSE)) graphics::lines(trunk, lwd = 3)
+  draw_starts(lapply(trees, function(own) own[[1]][1, ]))
+}
+
+# In an embedding, lineages that part at their root begin a little apart, and often behind it.
+# Each is joined to their mean start where its first quarter comes nearest.
+from_one_start <- function(paths) {
+  starts <- unique(do.call(rbind, lapply(paths, utils::head, 1)))
+  if (nrow(starts) == 1) return(paths)
+  root <- colMeans(starts)
+  lapply(paths, function(path) {
+    early <- utils::head(path, ceiling(nrow(path) / 4))
+    rbind(root, path[which.min(colSums((t(early) - root)^2)):nrow(path), ], deparse.level = 0)
+  })
+}
+
+# Paths closer than this are drawn as one line. It is about a line's width.
+touching_inches <- 0.02
+
+# For each path of one tree but the first, its beginning as far as it runs along an earlier one.
+shared_stretches <- function(paths) {
+  inches <- lapply(paths, function(path) unname(t(t(path) / graphics::xyinch())))
+  lapply(seq_along(paths)[-1], function(k) {
+    shared <- vapply(inches[seq_len(k - 1)], function(other) {
+      squared <- project_to_curve(inches[[k]], other, stretch = 0)$dist_ind
+      sum(cumprod(squared < touching_inches^2))
+    }, 0)
+    paths[[k]][seq_len(max(shared)), , drop = FALSE]
+  })
+}
+
 # Returns points on the names, for the legend to avoid.
-name_ends <- function(paths, names) {
-  do.call(rbind, Map(function(path, name) {
+name_ends <- function(paths, colours) {
+  do.call(rbind, Map(function(path, name, colour) {
     end <- path[nrow(path), ]
     heading <- (end - path[floor(0.9 * nrow(path)), ]) / graphics::xyinch()
     heading <- heading / max(abs(heading), .Machine$double.xmin)
     half <- drop(text_size(name, 0.8)) / 2
     centre <- end + heading * (half + graphics::xyinch(0.05))
-    boxed_text(rbind(centre), name, cex = 0.8, font = 2)
-    graphics::points(end[1], end[2], pch = 16, cex = 0.8)
+    boxed_text(rbind(centre), name, cex = 0.8, font = 2, col = colour)
+    graphics::points(end[1], end[2], pch = 16, cex = 0.8, col = colour)
     rbind(centre - half, centre, centre + half)
-  }, paths, names))
+  }, paths, names(paths), colours))
 }
 
 text_size <- function(text, cex) {

@@ -203,8 +203,11 @@ draw_paths <- function(paths, thin = FALSE) {
   # Every halo goes under every curve, or one would cut the others where they part.
   for (path in paths[!thin]) graphics::lines(path, lwd = 4, col = "white")
   for (path in paths) graphics::lines(path, lwd = if (thin) 0.6 else 2)
-  starts <- do.call(rbind, lapply(paths, utils::head, 1))
-  graphics::points(starts, pch = 21, bg = "black", col = "white", cex = 1.4)
+  draw_starts(lapply(paths, utils::head, 1))
+}
+
+draw_starts <- function(starts) {
+  graphics::points(do.call(rbind, starts), pch = 21, bg = "black", col = "white", cex = 1.4)
 }
 
 is_colour <- function(text) is.matrix(try(grDevices::col2rgb(text), silent = TRUE))
@@ -240,6 +243,10 @@ colouring <- function(values, rows, title) {
 }
 
 label_colours <- function(count) grDevices::hcl.colors(count, "Dark 3")
+
+# Much darker than any of label_colours(), so that a lineage is never taken for a cluster.
+# Hues a golden angle apart keep the first few distinct, however many follow.
+lineage_colours <- function(count) grDevices::hcl(255 + 137.5 * (seq_len(count) - 1), 75, 32)
 
 draw_legend <- function(paint, outliers, hidden, drawn, ringed = NULL) {
   key <- if (length(paint$key) <= 20) paint$key

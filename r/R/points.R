@@ -1,7 +1,7 @@
 # A matrix of doubles from a matrix or a data frame. If `x` has column names, those in `wanted` are
 # taken, in that order. A matrix that needs no change is not copied.
 as_points <- function(x, what, wanted = NULL) {
-  if (inherits(x, "SummarizedExperiment")) {
+  if (inherits(x, c("SummarizedExperiment", "Seurat"))) {
     refuse(what, " is a ", class(x)[1], ". Use sce_pseudotime(), sce_lineages() or sce_trends().")
   }
   if (!is.matrix(x) && !is.data.frame(x)) {

@@ -49,6 +49,20 @@ some_lineages <- function(rows, kept) {
   rows
 }
 
+# Lineages that have no names get their numbers, which then outlast a choice among them.
+labelled_lineages <- function(rows) {
+  if (!rows$branched || are_names(colnames(rows$position))) return(rows)
+  colnames(rows$position) <- seq_len(ncol(rows$position))
+  c(rows, numbered = TRUE)
+}
+
+only_lineages <- function(rows, lineage) {
+  if (is.null(lineage)) return(rows)
+  if (!rows$branched) refuse("lineage chooses among lineages, and there is one curve.")
+  rows <- labelled_lineages(rows)
+  some_lineages(rows, leaf_numbers(lineage, colnames(rows$position)))
+}
+
 #' Draw a curve in another embedding
 #'
 #' Carries a fitted curve, or each lineage, into other coordinates of the same rows, such as UMAP's,

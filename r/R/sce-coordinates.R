@@ -6,21 +6,20 @@
 most_genes <- 50
 
 as_dimred <- function(sce, dimred) {
-  present <- SingleCellExperiment::reducedDimNames(sce)
+  present <- dimred_names(sce)
   if (!is_string(dimred) || !dimred %in% present) {
-    refuse("dimred must name one of the reducedDims, which are ", listed(present), ".")
+    refuse(
+      "dimred must name one of the ", term(sce, "dimred"), "s, which are ", listed(present), "."
+    )
   }
   dimred
 }
 
-# By default the log counts, or else the only assay.
 as_assay <- function(sce, assay) {
-  present <- SummarizedExperiment::assayNames(sce)
+  present <- adapter(sce)$assays(sce)
   if (is.null(assay)) {
-    if (length(SummarizedExperiment::assays(sce, withDimnames = FALSE)) == 1) {
-      return(if (is.null(present)) 1 else present)
-    }
-    assay <- "logcounts"
+    assay <- adapter(sce)$default_assay(sce)
+    if (is.numeric(assay)) return(assay)
   }
   if (!is_string(assay) || !assay %in% present) {
     refuse("assay must name one of the assays, which are ", listed(present), ".")
@@ -38,20 +37,23 @@ named_source <- function(sce, dimred, assay) {
 }
 
 default_source <- function(sce) {
-  present <- SingleCellExperiment::reducedDimNames(sce)
-  if ("PCA" %in% present) return(list(dimred = "PCA"))
-  if (nrow(sce) %in% seq_len(most_genes)) return(list(assay = as_assay(sce, NULL)))
+  present <- dimred_names(sce)
+  pca <- adapter(sce)$pca
+  if (pca %in% present) return(list(dimred = pca))
+  if (gene_count(sce) %in% seq_len(most_genes)) return(list(assay = as_assay(sce, NULL)))
+  dimred <- term(sce, "dimred")
   refuse(
-    "there is no reducedDim \"PCA\", and ", plural(nrow(sce), "gene"), ". Run a PCA first, or set ",
-    "dimred. The reducedDims are ", listed(present), "."
+    "there is no ", dimred, " ", quoted(pca), ", and ", plural(gene_count(sce), "gene"), ". Run a ",
+    "PCA first, or set dimred. The ", dimred, "s are ", listed(present), "."
   )
 }
 
 source_names <- function(sce, source) {
   if (is.null(source$dimred)) {
-    return(if (is.null(rownames(sce))) sprintf("gene_%d", seq_len(nrow(sce))) else rownames(sce))
+    names <- gene_names(sce, source$assay)
+    return(if (is.null(names)) sprintf("gene_%d", seq_len(gene_count(sce))) else names)
   }
-  points <- SingleCellExperiment::reducedDim(sce, source$dimred, withDimnames = FALSE)
+  points <- adapter(sce)$dimred(sce, source$dimred)
   names <- column_names(points)
   if (is.null(names)) sprintf("%s_%d", source$dimred, seq_len(ncol(points))) else names
 }
@@ -74,7 +76,7 @@ choose_place <- function(sce, dimred, n_dimred, assay) {
   place_in(source, seq_len(as_count(n_dimred, "n_dimred", 1, length(names))), names)
 }
 
-# A fit's coordinates: found by name or, in a reducedDim that was asked for, in order.
+# A fit's coordinates: found by name or, in a reduction that was asked for, in order.
 match_place <- function(sce, curve, source) {
   wanted <- curve$columns
   count <- length(curve$centre)
@@ -109,13 +111,13 @@ named_index <- function(wanted, names, source) {
 source_of <- function(sce, wanted) {
   if (is.null(wanted)) return(default_source(sce))
   has_them <- function(dimred) any(wanted %in% source_names(sce, list(dimred = dimred)))
-  found <- Filter(has_them, SingleCellExperiment::reducedDimNames(sce))
+  found <- Filter(has_them, dimred_names(sce))
   if (length(found) == 1) return(list(dimred = found))
   if (length(found)) refuse(listed(found), " all have the fit's columns. Choose one with dimred.")
   if (any(wanted %in% source_names(sce, list()))) return(list(assay = as_assay(sce, NULL)))
   refuse(
     "the cells lack the fit's coordinates ", first_few(quoted(wanted), 3), ". Put them in the ",
-    "fit's space, with its own PCA, or say with dimred which reducedDim holds them."
+    "fit's space, with its own PCA, or say with dimred which ", term(sce, "dimred"), " holds them."
   )
 }
 
@@ -134,20 +136,20 @@ place_params <- function(place) list(dimred = place$dimred, assay = place$assay)
 # A dense matrix with a row for each cell.
 read_place <- function(sce, place) {
   points <- if (is.null(place$dimred)) {
-    genes <- SummarizedExperiment::assay(sce, place$assay, withDimnames = FALSE)
+    genes <- adapter(sce)$values(sce, place$assay)
     t(as.matrix(genes[place$index, , drop = FALSE]))
   } else {
-    all <- SingleCellExperiment::reducedDim(sce, place$dimred, withDimnames = FALSE)
+    all <- adapter(sce)$dimred(sce, place$dimred)
     as.matrix(all[, place$index, drop = FALSE])
   }
   dimnames(points) <- list(colnames(sce), place$names)
   as_points(points, describe_source(place))
 }
 
-# A row for each gene, if the coordinates are a PCA that keeps its rotation, as scater's does.
+# A row for each gene, if the coordinates are a PCA that keeps its loadings.
 loadings_of <- function(sce, place) {
   if (is.null(place$dimred)) return(NULL)
-  rotation <- attr(SingleCellExperiment::reducedDim(sce, place$dimred), "rotation")
+  rotation <- adapter(sce)$loadings(sce, place$dimred)
   if (!is.matrix(rotation) || ncol(rotation) < max(place$index)) return(NULL)
   if (is.null(rownames(rotation))) rownames(rotation) <- seq_len(nrow(rotation))
   rotation[, place$index, drop = FALSE]

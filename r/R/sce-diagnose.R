@@ -3,9 +3,9 @@
 #' `sce_diagnose()` runs [diagnose()] on the result of [sce_pseudotime()] or [sce_lineages()], and
 #' stores it under that result's key with `_diagnosis` added. Fitting again removes it.
 #'
-#' The column `KEY_diagnosis_findings` of `colData` has the kinds of finding that involve each cell,
+#' The column `KEY_diagnosis_findings` of the cells has the kinds of finding that involve each one,
 #' with spaces between, or `NA`. A finding of lineages involves the cells of its clusters.
-#' `metadata(sce)$KEY_diagnosis` has the verdict, the findings and the tables of refits.
+#' The record `KEY_diagnosis` has the verdict, the findings and the tables of refits.
 #'
 #' @inheritParams sce_pseudotime
 #' @inheritParams fit_curve
@@ -36,7 +36,7 @@ sce_diagnose <- function(sce, key = NULL, threads = NULL) {
 sce_get_diagnosis <- function(sce, key = NULL) {
   fitted <- find_record(sce, key, names(default_keys))
   entry <- find_record(sce, paste0(fitted$key, "_diagnosis"), "diagnosis")
-  facts <- entry[setdiff(names(entry), c("kind", "source", "wrote", "key"))]
+  facts <- entry[setdiff(names(entry), c("kind", "source", "wrote", "split", "key"))]
   class <- if (kind_of(fitted) == "curve") "midline_diagnosis" else "midline_tree_diagnosis"
   structure(c(facts, list(fit = stored_result(sce, fitted))), class = class)
 }

@@ -1,15 +1,25 @@
-#' Order the cells of a SingleCellExperiment
+#' Order the cells of a SingleCellExperiment or a Seurat object
 #'
 #' `sce_pseudotime()` orders the cells along one principal curve, and `sce_lineages()` along curves
 #' that branch. Each returns `sce` with its results.
 #'
 #' Results for cells are columns of `colData(sce)`, whose names begin with `key_added`, and the rest
 #' is in `metadata(sce)[[key_added]]`. They survive `saveRDS()` and subsetting. A new result under
-#' the same key replaces the old one, and removes the trends that were computed along it.
+#' the same key replaces the old one, and removes the trends and comparisons made along it.
 #'
-#' @param sce A SingleCellExperiment.
-#' @param dimred The name of the reducedDim that has the coordinates. By default `"PCA"`, or without
-#'   that the genes if there are at most 50.
+#' @section Seurat objects:
+#' Every `sce_` function takes a Seurat object too. Read `meta.data` for `colData`, the assay's
+#' feature metadata for `rowData`, the `misc` slot for `metadata`, and reduction for reducedDim.
+#' The default reductions are `"pca"` and `"umap"`. An `assay` is one of Seurat's, by default the
+#' active one, and its values are the normalised `"data"`.
+#'
+#' `"ident"` names `Idents(sce)` wherever a column may be named, and a `root` label is looked for
+#' there first. Every result is a plain column: a matrix is stored as a column for each lineage,
+#' such as `midline_lineages_weight_LEAF` and `midline_lineages_trends_q_value_LEAF`.
+#'
+#' @param sce A SingleCellExperiment or a Seurat object.
+#' @param dimred The name of the reducedDim that has the coordinates. By default `"PCA"`, or
+#'   Seurat's `"pca"`, or without that the genes if there are at most 50.
 #' @param root Where the process begins: cell names, numbers, a mask, or labels in a column of
 #'   `colData(sce)`. For lineages, the label of the first cluster, several labels for a tree each,
 #'   or cells, which stand for a cluster in each place where they lie.
@@ -20,8 +30,9 @@
 #' @param weights A column of `colData(sce)`, or a value for each cell.
 #' @param time,passes The same, as in [fit_curve()]: the day of collection, say, and the donor. Time
 #'   sets the route and the direction, so its agreement with the result is no evidence for the fit.
-#' @param clusters A column of `colData(sce)`, or a label for each cell. By default the clusters are
-#'   found.
+#' @param clusters A column of `colData(sce)`, or a label for each cell. `FALSE` finds the clusters.
+#'   That is the default, unless a Seurat object has several `Idents` that are not just its
+#'   `orig.ident`: then they are the clusters.
 #' @param ends The labels of clusters that must be leaves.
 #' @param root_cells In place of `root`: cells, where a number could be taken for a cluster.
 #' @param key_added Begins the results' names.
@@ -33,8 +44,10 @@
 #'   `sce_lineages()` adds the matrices `midline_lineages_positions` and `midline_lineages_weights`,
 #'   with a column for each lineage; their weighted mean `midline_lineages_position`; and
 #'   `midline_lineages_distance`, `midline_lineages_outlier` and `midline_lineages_cluster`, with
-#'   `midline_lineages_weight` if weights were given. A cell on no lineage has `NA` positions.
-#' @seealso [sce_trends()], [sce_plot()], [sce_project()] and [sce_get_fit()].
+#'   `midline_lineages_weight` if weights were given. The positions on each lineage are also a plain
+#'   column, `midline_lineages_position_LEAF`. A cell on no lineage has `NA` positions.
+#' @seealso [sce_trends()], [sce_compare()], [sce_plot()], [sce_project()], [sce_get_fit()] and
+#'   [tradeseq_inputs()].
 #' @examplesIf requireNamespace("SingleCellExperiment", quietly = TRUE)
 #' sce <- SingleCellExperiment::SingleCellExperiment(
 #'   list(logcounts = t(iris[1:4])),
@@ -91,11 +104,11 @@ sce_lineages <- function(sce, clusters = NULL, root = NULL, groupby = NULL, ends
   check_key(sce, key_added, "tree")
   refuse_own_options(...)
   place <- choose_place(sce, dimred, n_dimred, assay)
-  labels <- per_cell(sce, clusters, "clusters")
+  labels <- cell_clusters(sce, clusters)
   given <- unless_null(labels, encode_clusters, ncol(sce))
   time <- per_cell(sce, time, "time")
   rooted <- is.null(time) || !is.null(root) || !is.null(root_cells)
-  start <- if (rooted) lineage_start(sce, root, root_cells, groupby, clusters, given)
+  start <- if (rooted) lineage_start(sce, root, root_cells, groupby, labels, given)
   weights <- per_cell(sce, weights, "weights")
   result <- naming_cells(
     lineages(
@@ -106,6 +119,12 @@ sce_lineages <- function(sce, clusters = NULL, root = NULL, groupby = NULL, ends
   )
   result$tree$space <- space_of(sce, place)
   store_assignment(sce, key_added, result, place)
+}
+
+# NULL if they are to be found.
+cell_clusters <- function(sce, clusters) {
+  if (is.null(clusters)) return(adapter(sce)$default_clusters(sce))
+  if (!isFALSE(clusters)) per_cell(sce, clusters, "clusters")
 }
 
 refuse_own_options <- function(...) {
@@ -123,10 +142,14 @@ store_assignment <- function(sce, key, rows, place) {
     position = rows$mean_position, distance = rows$distance, outlier = rows$outlier,
     positions = rows$position, weights = rows$weights
   )
+  # Plotting functions colour by plain columns. A container that takes no others has these anyway.
+  if (!"colData" %in% adapter(sce)$plain) {
+    columns <- c(columns, split_columns(rows$position, "positions"))
+  }
   facts <- list(params = place_params(place), tree = rows$tree)
   if (inherits(rows, "midline_lineages")) {
     columns$cluster <- rows$clusters
-    columns$weight <- rows$row_weights
+    columns[["weight"]] <- rows$row_weights
     facts$fit <- rows[c(of_fitted_lineages, names(no_verdict))]
     facts$fit$findings <- without_rows(rows$findings)
   }

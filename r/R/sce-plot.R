@@ -1,21 +1,25 @@
-#' Draw the results in a SingleCellExperiment
+#' Draw the results in a SingleCellExperiment or a Seurat object
 #'
 #' `sce_plot()` draws the cells under their stored curve or lineages, on any reducedDim.
-#' `sce_plot_trend()` draws a panel for each gene, as [plot_trend()] does. For the tree and the heat
-#' map, plot the results of [sce_get_lineages()] and [sce_get_trends()].
+#' `sce_plot_trend()` draws a panel for each gene, and `sce_plot_heatmap()` a heat map under a strip
+#' of cell types, as [plot_trend()] describes. For the tree, plot the result of
+#' [sce_get_lineages()].
 #'
 #' @inheritParams sce_get_fit
-#' @param dimred The name of a reducedDim. By default `"UMAP"` if it is there, and otherwise the
-#'   fit's own coordinates. The curves are carried into any other by [embed_curve()].
+#' @inheritParams plot_trend
+#' @param dimred The name of a reducedDim. By default `"UMAP"`, or Seurat's `"umap"`, if it is
+#'   there, and otherwise the fit's own coordinates. The curves are carried into any other by
+#'   [embed_curve()].
 #' @param color A column of `colData(sce)`, a gene, a value for each cell, or one colour. By default
-#'   the cluster for lineages, and otherwise the position.
+#'   the cluster for lineages, and otherwise the position. For the heat map's strip, a column or a
+#'   label for each cell: by default the lineages' clusters, and `FALSE` for none.
 #' @param lineage A lineage's number, or its leaf's label as text. `sce_plot()` colours the cells by
-#'   their position on it. `sce_plot_trend()` draws only these.
+#'   their position on it. The others draw only these lineages.
 #' @param assay Where the values of the gene in `color` are. By default `"logcounts"`, or the only
-#'   assay.
+#'   assay, or Seurat's active one.
 #' @param show The two columns of `dimred` to draw, by name or number.
-#' @param genes Genes that were tested, in any form that [sce_trends()] takes. By default the 6
-#'   clearest.
+#' @param genes Genes that were tested, in any form that [sce_trends()] takes. By default the
+#'   clearest: 6 for `sce_plot_trend()`, and otherwise as `count` and `fdr` say.
 #' @param ... Graphical parameters, for [plot.default()].
 #' @return `sce`, invisibly.
 #' @seealso [sce_pseudotime()] for an example.
@@ -24,7 +28,7 @@ sce_plot <- function(sce, dimred = NULL, key = NULL, color = NULL, lineage = NUL
                      show = NULL, ...) {
   entry <- find_record(sce, key, names(default_keys))
   result <- stored_rows(sce, entry)
-  if (is.null(dimred) && "UMAP" %in% SingleCellExperiment::reducedDimNames(sce)) dimred <- "UMAP"
+  if (is.null(dimred) && adapter(sce)$umap %in% dimred_names(sce)) dimred <- adapter(sce)$umap
   if (is.null(dimred)) dimred <- entry$params$dimred
   embedding <- NULL
   if (!is.null(dimred)) {
@@ -52,19 +56,41 @@ sce_plot <- function(sce, dimred = NULL, key = NULL, color = NULL, lineage = NUL
 
 #' @rdname sce_plot
 #' @export
-sce_plot_trend <- function(sce, genes = NULL, key = NULL, lineage = NULL, ...) {
-  entry <- find_trends(sce, key)
-  found <- sce_get_trends(sce, entry$key, lineage)
-  each <- each_trends(found)
+sce_plot_trend <- function(sce, genes = NULL, key = NULL, lineage = NULL, level = 0.95, ...) {
+  entry <- find_result(sce, key, "trends")
+  each <- stored_sides(sce, entry, lineage)
   tested <- tested_genes(sce, entry)
-  index <- if (is.null(genes)) ranked(each, 6, 1) else match(gene_numbers(sce, genes), tested)
-  if (anyNA(index)) refuse("some of those genes were not tested. Run sce_trends() on them.")
-  rows <- cell_positions(sce, entry$source, lineage)
-  if (length(lineage) == 1) names(each) <- colnames(rows$position)
-  draw_trends(each, index, rows, function(j) {
-    feature_values(gene_features(sce, entry$params$assay, tested[j]), 1)
+  index <- if (is.null(genes)) ranked(each, 6, 1) else among_tested(sce, entry, genes)
+  draw_trends(each, index, cells_by_side(sce, entry, each), level, function(j) {
+    gene_values(sce, entry$params$assay, tested[j])
   }, ...)
   invisible(sce)
+}
+
+#' @rdname sce_plot
+#' @export
+sce_plot_heatmap <- function(sce, genes = NULL, key = NULL, lineage = NULL, color = NULL,
+                             count = 50, fdr = 0.05, ...) {
+  entry <- find_result(sce, key, "trends")
+  each <- stored_sides(sce, entry, lineage)
+  index <- if (is.null(genes)) ranked(each, count, fdr) else among_tested(sce, entry, genes)
+  fitted <- fit_behind(sce, entry$source)
+  if (is.null(color) && !is.null(fitted)) color <- stored_rows(sce, fitted)[["clusters"]]
+  strip <- if (!is.null(color) && !isFALSE(color)) {
+    cluster_strip(each, cells_by_side(sce, entry, each), per_cell(sce, color, "color"))
+  }
+  draw_heatmap(each, index, strip, ...)
+  invisible(sce)
+}
+
+cells_by_side <- function(sce, entry, each) {
+  rows_by_side(cell_positions(sce, entry$source), each, optional_column(sce, entry, "group"))
+}
+
+among_tested <- function(sce, entry, genes) {
+  index <- match(gene_numbers(sce, genes, entry$params$assay), tested_genes(sce, entry))
+  if (anyNA(index)) refuse("some of those genes were not tested. Run sce_trends() on them.")
+  index
 }
 
 shown_place <- function(sce, dimred, show) {
@@ -76,18 +102,19 @@ shown_place <- function(sce, dimred, show) {
 
 cell_color <- function(sce, color, assay) {
   if (!is_string(color)) return(per_cell(sce, color, "color"))
-  if (color %in% names(sce_table(sce, "colData"))) {
+  if (color %in% names(user_columns(sce))) {
     return(titled(user_column(sce, color, "color"), color))
   }
-  if (color %in% rownames(sce)) {
-    gene <- gene_features(sce, as_assay(sce, assay), named_features(color, rownames(sce), "color"))
-    return(titled(feature_values(gene, 1), color))
+  genes <- gene_names(sce, assay)
+  if (color %in% genes) {
+    gene <- named_features(color, genes, "color")
+    return(titled(gene_values(sce, as_assay(sce, assay), gene), color))
   }
   if (color == "position") return(color)
   if (!is_colour(color)) {
     refuse(
-      "color ", quoted(color), " is neither a gene, a colour nor a column of colData, which has ",
-      listed(names(sce_table(sce, "colData"))), "."
+      "color ", quoted(color), " is neither a gene, a colour nor a column of ",
+      term(sce, "colData"), ", which has ", listed(names(user_columns(sce))), "."
     )
   }
   color

@@ -4,10 +4,10 @@
 #' the fit's space: the same normalising, and the mean and the loadings of its PCA. Cells that
 #' have a PCA of their own are refused.
 #'
-#' @param sce A SingleCellExperiment of the new cells.
-#' @param reference A SingleCellExperiment with a stored fit, a result of [fit_curve()] or
+#' @param sce A SingleCellExperiment or a Seurat object of the new cells.
+#' @param reference Either of those with a stored fit, a result of [fit_curve()] or
 #'   [lineages()], a curve, a tree, or the path of a curve file or a tree file.
-#' @param key Which fit of a SingleCellExperiment, if it has several.
+#' @param key Which fit of `reference`, if it has several.
 #' @param dimred,assay Where the coordinates are, if not where the fit's were. Columns and genes are
 #'   matched by name. A `dimred` that has none of the fit's names is taken in order.
 #' @param key_added Begins the results' names. By default the fit's key, or else `"midline"` for a
@@ -22,7 +22,7 @@ sce_project <- function(sce, reference, key = NULL, dimred = NULL, assay = NULL,
                         threads = NULL, key_added = NULL, same_space = FALSE) {
   check_sce(sce)
   source <- named_source(sce, dimred, assay)
-  if (is_sce(reference)) {
+  if (is_container(reference)) {
     entry <- find_record(reference, key, names(default_keys))
     key <- entry$key
     fit <- entry[[kind_of(entry)]]
@@ -58,7 +58,10 @@ curve_or_tree <- function(reference) {
   }
   if (inherits(reference, c("midline_fit", "midline_curve"))) return(as_curve(reference))
   if (inherits(reference, c("midline_assignment", "midline_tree"))) return(as_tree(reference))
-  refuse("reference must be a SingleCellExperiment, a fit, a curve, a tree or a file's path.")
+  refuse(
+    "reference must be a SingleCellExperiment, a Seurat object, a fit, a curve, a tree or a ",
+    "file's path."
+  )
 }
 
 doubt_of_distance <- function(rows) {
@@ -70,4 +73,4 @@ doubt_of_distance <- function(rows) {
   }
 }
 
-pca_names <- function(sce) intersect(SingleCellExperiment::reducedDimNames(sce), "PCA")
+pca_names <- function(sce) intersect(dimred_names(sce), "PCA")

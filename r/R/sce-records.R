@@ -1,48 +1,18 @@
-# How a result is laid out in a SingleCellExperiment, and what a new one makes stale.
+# How a result is laid out in a container of cells, and what a new one makes stale.
 #
 # A result under `key` has its values for cells and genes in columns whose names begin with the key,
-# so that they follow any subsetting. `metadata(sce)[[key]]` has the rest, and lists those names.
+# so that they follow any subsetting. A record in the metadata has the rest, and lists those names.
 
 default_keys <- c(curve = "midline", tree = "midline_lineages")
 makers <- c(
   curve = "sce_pseudotime()", tree = "sce_lineages()", trends = "sce_trends()",
-  diagnosis = "sce_diagnose()"
+  comparison = "sce_compare()", diagnosis = "sce_diagnose()"
 )
-
-# The last is Bioconductor's place for what follows the genes and is not for the user's eye.
-tables <- c("colData", "rowData", "int_elementMetadata")
-
-sce_table <- function(sce, table) {
-  switch(table,
-    colData = SummarizedExperiment::colData(sce),
-    rowData = SummarizedExperiment::rowData(sce),
-    int_elementMetadata = SingleCellExperiment::int_elementMetadata(sce)
-  )
-}
-
-`sce_table<-` <- function(sce, table, value) {
-  switch(table,
-    colData = SummarizedExperiment::`colData<-`(sce, value = value),
-    rowData = SummarizedExperiment::`rowData<-`(sce, value = value),
-    int_elementMetadata = SingleCellExperiment::`int_elementMetadata<-`(sce, value = value)
-  )
-}
-
-is_sce <- function(x) isS4(x) && inherits(x, "SingleCellExperiment")
-
-check_sce <- function(sce) {
-  if (!is_sce(sce)) {
-    refuse(
-      "sce must be a SingleCellExperiment, not ", class(sce)[1], ". For a matrix or a data frame, ",
-      "use fit_curve(), lineages() or trends()."
-    )
-  }
-}
 
 # midline's part of the metadata. After cbind(), a key may be there more than once.
 records <- function(sce, kinds = names(makers)) {
   is_ours <- function(entry) is.list(entry) && isTRUE(entry[["kind"]] %in% file_format(kinds))
-  Filter(is_ours, S4Vectors::metadata(sce))
+  Filter(is_ours, adapter(sce)$metadata(sce))
 }
 
 kind_of <- function(entry) sub("^midline-", "", entry$kind)
@@ -54,33 +24,70 @@ check_key <- function(sce, key, kind) {
   check_sce(sce)
   if (!is_string(key) || !nzchar(key)) refuse("key_added must be a name.")
   replaceable <- records(sce, if (kind %in% names(default_keys)) names(default_keys) else kind)
-  if (sum(names(S4Vectors::metadata(sce)) %in% key) > sum(names(replaceable) == key)) {
-    refuse("the metadata's ", quoted(key), " holds something else. Choose another key_added.")
+  if (sum(names(adapter(sce)$metadata(sce)) %in% key) > sum(names(replaceable) == key)) {
+    refuse(
+      quoted(key), " in ", term(sce, "metadata"), " holds something else. Choose another key_added."
+    )
   }
 }
 
 # `values` has for each table its columns, by what follows the key in their names. `source` is the
-# key of the fit, or the column, that the result was computed from.
+# key of the fit, or the column, that the result was computed from. Values for genes are those of
+# `facts$params$assay`. Where a table takes no matrix, the record's `split` names its parts.
 store_record <- function(sce, key, kind, facts, values, source = NULL) {
   stored <- records(sce)
   sources <- c(key, written(stored[names(stored) == key], "colData"))
   stale <- stored[names(stored) == key | vapply(stored, function(e) any(e$source %in% sources), NA)]
-  wrote <- lapply(values, function(columns) paste0(key, "_", names(columns)))
-  for (table in tables) {
-    frame <- sce_table(sce, table)
-    frame <- frame[, !names(frame) %in% written(stale, table), drop = FALSE]
-    taken <- intersect(wrote[[table]], names(frame))
-    if (length(taken)) {
-      refuse(table, " already has ", listed(taken), ". Remove that, or choose another key_added.")
+  for (entry in stale) sce <- without_columns(sce, entry)
+  record <- c(list(kind = file_format(kind), source = source), facts, list(wrote = list()))
+  for (table in names(values)) {
+    columns <- values[[table]]
+    if (table %in% adapter(sce)$plain) {
+      matrices <- Filter(is.matrix, columns)
+      parts <- Map(split_columns, matrices, names(matrices))
+      labels <- lapply(matrices, colnames)
+      record$split[[table]] <- Map(stats::setNames, lapply(parts, names), labels)
+      columns <- c(Filter(Negate(is.matrix), columns), do.call(c, unname(parts)))
     }
-    for (k in seq_along(wrote[[table]])) frame[[wrote[[table]][k]]] <- bare(values[[table]][[k]])
-    sce_table(sce, table) <- frame
+    names(columns) <- paste0(key, "_", names(columns))
+    record$wrote[[table]] <- names(columns)
+    sce <- with_columns(sce, table, facts$params$assay, columns)
   }
-  metadata <- S4Vectors::metadata(sce)
+  metadata <- adapter(sce)$metadata(sce)
   metadata[names(metadata) %in% names(stale)] <- NULL
-  metadata[[key]] <- c(list(kind = file_format(kind), source = source), facts)
-  metadata[[key]]$wrote <- wrote
-  S4Vectors::`metadata<-`(sce, value = metadata)
+  metadata[[key]] <- record
+  adapter(sce)$set_metadata(sce, metadata)
+}
+
+without_columns <- function(sce, entry) {
+  assay <- entry$params$assay
+  for (table in names(entry$wrote)) {
+    if (table != "colData" && !has_genes(sce, assay)) next
+    frame <- sce_table(sce, table, assay)
+    frame <- frame[, !names(frame) %in% entry$wrote[[table]], drop = FALSE]
+    sce <- adapter(sce)$set_table(sce, table, assay, frame)
+  }
+  sce
+}
+
+with_columns <- function(sce, table, assay, columns) {
+  frame <- sce_table(sce, table, assay)
+  taken <- intersect(names(columns), names(frame))
+  if (length(taken)) {
+    refuse(
+      term(sce, table), " already has ", listed(taken), ". Remove that, or choose another ",
+      "key_added."
+    )
+  }
+  for (name in names(columns)) frame[[name]] <- bare(columns[[name]])
+  adapter(sce)$set_table(sce, table, assay, frame)
+}
+
+# Plain columns from a matrix, such as "position_up" from the column "up" of "positions".
+split_columns <- function(values, name) {
+  stem <- switch(name, positions = "position", weights = "weight", name)
+  ends <- if (is.null(colnames(values))) seq_len(ncol(values)) else colnames(values)
+  stats::setNames(lapply(seq_along(ends), function(k) values[, k]), paste0(stem, "_", ends))
 }
 
 # Names within a column would not follow a renaming of the cells or the genes.
@@ -93,7 +100,7 @@ find_record <- function(sce, key, kinds) {
   keys <- unique(names(stored))
   what <- paste(kinds, collapse = " or ")
   if (!length(keys)) {
-    refuse("no result is stored. Run ", paste(makers[kinds], collapse = " or "), " first.")
+    refuse("no such result is stored. Run ", paste(makers[kinds], collapse = " or "), " first.")
   }
   if (is.null(key)) {
     alike <- length(unique(lapply(stored, kind_of))) == 1
@@ -108,7 +115,8 @@ find_record <- function(sce, key, kinds) {
 
 # cbind() keeps the metadata of every part, and positions on different fits must not be mixed.
 merged_record <- function(entries, key) {
-  defining <- function(entry) entry[intersect(c("curve", "tree", "domains"), names(entry))]
+  parts <- c("curve", "tree", "domains", "compared")
+  defining <- function(entry) entry[intersect(parts, names(entry))]
   if (length(unique(lapply(entries, defining))) > 1) {
     refuse(
       "objects with different results under ", quoted(key), " were combined. Compute it again."
@@ -121,12 +129,20 @@ merged_record <- function(entries, key) {
 
 # One of the columns of a stored result, with the names of the cells or the genes.
 stored_values <- function(sce, entry, table, name) {
-  column <- paste0(entry$key, "_", name)
-  values <- sce_table(sce, table)[[column]]
-  if (is.null(values)) {
-    refuse(table, " has lost ", quoted(column), ". Compute ", quoted(entry$key), " again.")
+  assay <- entry$params$assay
+  frame <- sce_table(sce, table, assay)
+  read <- function(name) {
+    column <- paste0(entry$key, "_", name)
+    if (!column %in% names(frame)) {
+      refuse(
+        term(sce, table), " has lost ", quoted(column), ". Compute ", quoted(entry$key), " again."
+      )
+    }
+    frame[[column]]
   }
-  names <- if (table == "colData") colnames(sce) else rownames(sce)
+  parts <- entry[["split"]][[table]][[name]]
+  values <- if (is.null(parts)) read(name) else do.call(cbind, lapply(parts, read))
+  names <- if (table == "colData") colnames(sce) else gene_names(sce, assay)
   if (is.matrix(values)) `rownames<-`(values, names) else stats::setNames(values, names)
 }
 
@@ -138,32 +154,4 @@ optional_column <- function(sce, entry, name) {
   if (paste0(entry$key, "_", name) %in% entry$wrote$colData) {
     unname(stored_values(sce, entry, "colData", name))
   }
-}
-
-user_column <- function(sce, name, what, table = "colData") {
-  frame <- sce_table(sce, table)
-  if (!is_string(name) || !name %in% names(frame)) {
-    refuse(what, " must name a column of ", table, ", which has ", listed(names(frame)), ".")
-  }
-  values <- frame[[name]]
-  if (inherits(values, "Rle")) S4Vectors::decode(values) else values
-}
-
-# The name of a column of colData, or values in the cells' order.
-per_cell <- function(sce, values, what) {
-  if (is_string(values)) return(user_column(sce, values, what))
-  check_order(names(values), what, colnames(sce), "the cells")
-  values
-}
-
-# Adds the cell's name to an error that gives its row.
-naming_cells <- function(code, sce) {
-  withCallingHandlers(code, midline_input_error = function(error) {
-    if (!is.na(error$row)) {
-      name <- if (!is.null(colnames(sce))) paste0(" (", quoted(colnames(sce)[error$row]), ")")
-      place <- describe_place(paste0("cell ", error$row, name), error$column, error$columns)
-      error$message <- paste0(place, ": ", error$cause)
-      stop(error)
-    }
-  })
 }

@@ -34,6 +34,9 @@ named_cells <- function(sce, wanted) {
   columns <- label_columns(sce)
   are_cells <- all(wanted %in% colnames(sce))
   holders <- Filter(function(values) all(wanted %in% values), columns)
+  # Seurat keeps a column for each resolution, with the same labels, and one of them is active.
+  active <- adapter(sce)$identities(sce)
+  if (all(wanted %in% active)) holders <- list(ident = active)
   meanings <- unique(lapply(c(if (are_cells) list(colnames(sce)), holders), `%in%`, wanted))
   if (!length(meanings)) refuse_unknown_root(sce, wanted, columns)
   if (length(meanings) > 1) {
@@ -51,7 +54,7 @@ named_cells <- function(sce, wanted) {
 
 # Our own are left out, so that a second run reads the root as the first did.
 label_columns <- function(sce) {
-  names <- setdiff(names(sce_table(sce, "colData")), written(records(sce), "colData"))
+  names <- setdiff(names(user_columns(sce)), written(records(sce), "colData"))
   columns <- lapply(stats::setNames(nm = names), user_column, sce = sce, what = "root")
   Filter(function(values) !is.array(values) && is_text(values), columns)
 }
@@ -62,7 +65,7 @@ refuse_unknown_root <- function(sce, wanted, columns) {
   choices <- sprintf(" %s has %s.", quoted(names(labels)), vapply(labels, listed, ""))
   refuse(
     "root ", first_few(quoted(setdiff(wanted, colnames(sce)))), " is neither the name of a cell ",
-    "nor a label within one column of colData.", paste(choices, collapse = "")
+    "nor a label within one column of ", term(sce, "colData"), ".", paste(choices, collapse = "")
   )
 }
 
@@ -79,11 +82,13 @@ lineage_start <- function(sce, root, root_cells, groupby, clusters, given) {
   }
   if (is.null(root)) refuse("pass root: the cluster or the cells where the lineages begin.")
   # As cells, two clusters that touch would be one root.
-  if (is_same_column(groupby, clusters)) return(list(root = root))
+  if (is_same_column(sce, groupby, clusters)) return(list(root = root))
   list(root_rows = root_mask(sce, root, groupby))
 }
 
-is_same_column <- function(first, second) is_string(first) && identical(first, second)
+is_same_column <- function(sce, groupby, clusters) {
+  !is.null(groupby) && identical(unname(user_column(sce, groupby, "groupby")), unname(clusters))
+}
 
 # Several numbers are cells. So may several labels be, if cells have those names.
 are_clusters <- function(sce, root, given) {

@@ -1,12 +1,14 @@
 #' Get stored results back
 #'
-#' These give what is stored in a SingleCellExperiment as midline's own objects, for the cells and
-#' the genes that are now in it. So `diagnose(sce_get_fit(sce))` checks a stored curve,
-#' `plot(sce_get_lineages(sce), "tree")` draws a tree, and `plot(sce_get_trends(sce))` a heat map.
+#' These give what is stored in a SingleCellExperiment or a Seurat object as midline's own objects,
+#' for the cells and the genes that are now in it.
+#' `diagnose(sce_get_fit(sce))` checks a stored curve,
+#' `plot(sce_get_lineages(sce), "tree")` draws a tree, and `confint(sce_get_trends(sce))` gives
+#' bands.
 #'
 #' @inheritParams sce_pseudotime
-#' @param key The `key_added` of the result, if there are several. For trends, that of their fit
-#'   will do.
+#' @param key The `key_added` of the result, if there are several. For trends and comparisons,
+#'   that of their fit will do.
 #' @param lineage Only these lineages, each by its number or by its leaf's label as text.
 #' @return `sce_get_fit()` gives a result of [fit_curve()], whose findings list no rows, and
 #'   `sce_get_curve()` its [curve][midline_curve].
@@ -15,7 +17,7 @@
 #'   its `predict()` if the cells were placed, and `sce_get_tree()` its [tree][save_tree].
 #'
 #'   `sce_get_trends()` gives a result of [trends()], for the genes that were tested. With one
-#'   `lineage`, it gives that one's.
+#'   `lineage`, it gives that one's. `sce_get_comparison()` gives a result of [compare_trends()].
 #' @seealso [sce_pseudotime()] for an example.
 #' @export
 sce_get_fit <- function(sce, key = NULL) {

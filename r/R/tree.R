@@ -135,7 +135,10 @@ new_assignment <- function(rows, tree, x) {
 
 # A number counts the lineages, and text is a leaf's label. NULL is all of them.
 lineage_numbers <- function(lineage, tree, name = "lineage") {
-  leaves <- names(tree$paths)
+  leaf_numbers(lineage, names(tree$paths), name)
+}
+
+leaf_numbers <- function(lineage, leaves, name = "lineage") {
   if (is.null(lineage)) return(seq_along(leaves))
   if (!length(lineage) || !is.atomic(lineage) || anyNA(lineage)) {
     refuse(name, " must be a number, or one of the leaves ", listed(leaves), ".")

@@ -243,6 +243,73 @@ def test_trends_and_embedded_curves_have_the_same_numbers(fork, kind, sparse):
     assert_array_equal(theirs, np.concatenate([np.ravel(values, "F") for values in ours]))
 
 
+R_STUDY = f"""
+    fit <- lineages(x, {R_NUMBERS}, 10)
+    genes <- matrix(readBin("genes.bin", "double", 1e6), 400, byrow = TRUE)
+    row <- 0:399
+    groups <- c("wt", "ko")[1 + row %/% 7 %% 2]
+    study <- function(run, position, ...) run(
+      position, Matrix::Matrix(t(genes), sparse = TRUE), transposed = TRUE, ...,
+      covariates = data.frame(batch = c("b", "a", "C")[1 + row %% 3], age = x[, 3]),
+      samples = row %% 8, depth = TRUE, fitted_to = 1:40
+    )
+"""
+GROUPS = np.array(["wt", "ko"])[np.arange(400) // 7 % 2]
+
+
+@pytest.fixture
+def study(fork):
+    """The lineages, the genes and the options of R_STUDY."""
+    x, codes = fork
+    rng, row = np.random.default_rng(4), np.arange(400)
+    genes = rng.poisson(np.exp(x @ rng.normal(0, 0.3, (3, 120)))).astype(float)
+    genes.tofile("genes.bin")
+    covariates = {"batch": np.array(["b", "a", "C"])[row % 3], "age": x[:, 2]}
+    options = {"covariates": covariates, "samples": row % 8, "depth": True, "fitted_to": range(40)}
+    return midline.lineages(x, np.array(NUMBERS)[codes], 10), csr_array(genes), options
+
+
+@pytest.mark.parametrize("grouped", [False, True])
+@pytest.mark.filterwarnings("ignore::midline.FitWarning")
+def test_adjusted_trends_and_their_bands_have_the_same_numbers(study, grouped):
+    fit, genes, options = study
+    if grouped:
+        found = midline.trends(fit.mean_position, genes, groups=GROUPS, **options)
+    else:
+        found = midline.trends(fit, genes, **options)
+    fields = [*TREND_FIELDS, "standard_error", "error_df", "cross_fitted", "ranks_only"]
+    theirs = r_numbers(f"""{R_STUDY}
+        found <- study(trends, {"fit$mean_position, groups = groups" if grouped else "fit"})
+        unlist(list(lapply(found, `[`, c("{'", "'.join(fields)}")), confint(found, level = 0.9)))
+    """)
+    ours = [getattr(each, field) for each in found for field in fields]
+    ours += [edge for each in found for edge in each.band(0.9)]
+    assert_array_equal(theirs, np.concatenate([np.ravel(values, "F") for values in ours]))
+
+
+@pytest.mark.parametrize(
+    ("in_r", "in_python"),
+    [
+        ("", {}),
+        ("where = 'fork'", {"where": "fork"}),
+        ("where = 'end', lineage = 2:1", {"where": "end", "lineage": ["0", "-3"]}),
+        ("groups = groups, lineage = 2", {"groups": GROUPS, "lineage": 1}),
+    ],
+)
+@pytest.mark.filterwarnings("ignore::midline.FitWarning")
+def test_comparisons_have_the_same_numbers(study, in_r, in_python):
+    fit, genes, options = study
+    found = midline.compare(fit, genes, **options, **in_python)
+    theirs = r_numbers(f"""{R_STUDY}
+        found <- study(compare_trends, fit{in_r and ", "}{in_r})
+        stopifnot(identical(found$sides, c("{'", "'.join(found.sides)}")))
+        with(found, c(statistic, p_value, q_value, effect, t(levels), as.integer(higher) - 1))
+    """)
+    higher = [found.sides.index(side) for side in found.higher]
+    tests = np.r_[found.statistic, found.p_value, found.q_value]
+    assert_array_equal(theirs, np.r_[tests, found.effect, found.levels.ravel(), higher])
+
+
 def test_a_single_cell_experiment_is_placed_on_pythons_tree(fork):
     x, codes = fork
     names = ["X_pca_1", "X_pca_2", "X_pca_3"]

@@ -8,9 +8,9 @@
 \description{
 \code{\link[=fit_curve]{fit_curve()}} fits a smooth curve through the middle of a point cloud, choosing the start and
 the smoothness itself. \code{\link[=lineages]{lineages()}} fits curves that branch, \code{\link[=trends]{trends()}} finds the features that
-change along them, and \code{\link[=sce_pseudotime]{sce_pseudotime()}} and its kin do all this in a SingleCellExperiment.
-\code{\link[=principal_curve]{principal_curve()}} is Hastie and Stuetzle's algorithm, with the interface of the princurve
-package. Begin with \code{vignette("midline")}.
+change along them, and \code{\link[=sce_pseudotime]{sce_pseudotime()}} and its kin do all this in a SingleCellExperiment
+or a Seurat object. \code{\link[=principal_curve]{principal_curve()}} is Hastie and Stuetzle's algorithm, with the interface of
+the princurve package. Begin with \code{vignette("midline")}.
 }
 \section{Errors and warnings}{
 

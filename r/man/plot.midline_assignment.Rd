@@ -51,8 +51,9 @@ are.}
 \code{x}, invisibly.
 }
 \description{
-\code{"rows"} draws the rows under the curves, as \code{\link[=plot.midline_fit]{plot.midline_fit()}} does, with each lineage's
-number and leaf at its end. Rows on no lineage are rings. A row with a missing coordinate is left
+\code{"rows"} draws the rows under the curves, as \code{\link[=plot.midline_fit]{plot.midline_fit()}} does, with a dot at each root.
+A stretch that lineages share is black. Beyond it each has a dark colour of its own, and its
+leaf's name at its end. Rows on no lineage are rings. A row with a missing coordinate is left
 out.
 }
 \details{

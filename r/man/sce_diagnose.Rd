@@ -10,7 +10,7 @@ sce_diagnose(sce, key = NULL, threads = NULL)
 sce_get_diagnosis(sce, key = NULL)
 }
 \arguments{
-\item{sce}{A SingleCellExperiment.}
+\item{sce}{A SingleCellExperiment or a Seurat object.}
 
 \item{key}{The \code{key_added} of the curve or the lineages, if there are several.}
 
@@ -25,9 +25,9 @@ a result of \code{\link[=diagnose]{diagnose()}}, whose findings list no rows.
 stores it under that result's key with \verb{_diagnosis} added. Fitting again removes it.
 }
 \details{
-The column \code{KEY_diagnosis_findings} of \code{colData} has the kinds of finding that involve each cell,
+The column \code{KEY_diagnosis_findings} of the cells has the kinds of finding that involve each one,
 with spaces between, or \code{NA}. A finding of lineages involves the cells of its clusters.
-\code{metadata(sce)$KEY_diagnosis} has the verdict, the findings and the tables of refits.
+The record \code{KEY_diagnosis} has the verdict, the findings and the tables of refits.
 }
 \examples{
 \dontshow{if (requireNamespace("SingleCellExperiment", quietly = TRUE)) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}

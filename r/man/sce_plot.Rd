@@ -3,7 +3,8 @@
 \name{sce_plot}
 \alias{sce_plot}
 \alias{sce_plot_trend}
-\title{Draw the results in a SingleCellExperiment}
+\alias{sce_plot_heatmap}
+\title{Draw the results in a SingleCellExperiment or a Seurat object}
 \usage{
 sce_plot(
   sce,
@@ -16,40 +17,65 @@ sce_plot(
   ...
 )
 
-sce_plot_trend(sce, genes = NULL, key = NULL, lineage = NULL, ...)
+sce_plot_trend(
+  sce,
+  genes = NULL,
+  key = NULL,
+  lineage = NULL,
+  level = 0.95,
+  ...
+)
+
+sce_plot_heatmap(
+  sce,
+  genes = NULL,
+  key = NULL,
+  lineage = NULL,
+  color = NULL,
+  count = 50,
+  fdr = 0.05,
+  ...
+)
 }
 \arguments{
-\item{sce}{A SingleCellExperiment.}
+\item{sce}{A SingleCellExperiment or a Seurat object.}
 
-\item{dimred}{The name of a reducedDim. By default \code{"UMAP"} if it is there, and otherwise the
-fit's own coordinates. The curves are carried into any other by \code{\link[=embed_curve]{embed_curve()}}.}
+\item{dimred}{The name of a reducedDim. By default \code{"UMAP"}, or Seurat's \code{"umap"}, if it is
+there, and otherwise the fit's own coordinates. The curves are carried into any other by
+\code{\link[=embed_curve]{embed_curve()}}.}
 
-\item{key}{The \code{key_added} of the result, if there are several. For trends, that of their fit
-will do.}
+\item{key}{The \code{key_added} of the result, if there are several. For trends and comparisons,
+that of their fit will do.}
 
 \item{color}{A column of \code{colData(sce)}, a gene, a value for each cell, or one colour. By default
-the cluster for lineages, and otherwise the position.}
+the cluster for lineages, and otherwise the position. For the heat map's strip, a column or a
+label for each cell: by default the lineages' clusters, and \code{FALSE} for none.}
 
 \item{lineage}{A lineage's number, or its leaf's label as text. \code{sce_plot()} colours the cells by
-their position on it. \code{sce_plot_trend()} draws only these.}
+their position on it. The others draw only these lineages.}
 
 \item{assay}{Where the values of the gene in \code{color} are. By default \code{"logcounts"}, or the only
-assay.}
+assay, or Seurat's active one.}
 
 \item{show}{The two columns of \code{dimred} to draw, by name or number.}
 
 \item{...}{Graphical parameters, for \code{\link[=plot.default]{plot.default()}}.}
 
-\item{genes}{Genes that were tested, in any form that \code{\link[=sce_trends]{sce_trends()}} takes. By default the 6
-clearest.}
+\item{genes}{Genes that were tested, in any form that \code{\link[=sce_trends]{sce_trends()}} takes. By default the
+clearest: 6 for \code{sce_plot_trend()}, and otherwise as \code{count} and \code{fdr} say.}
+
+\item{level}{The confidence level of the bands. \code{NULL} draws none.}
+
+\item{count, fdr}{The most features to draw, and their greatest q-value.}
 }
 \value{
 \code{sce}, invisibly.
 }
 \description{
 \code{sce_plot()} draws the cells under their stored curve or lineages, on any reducedDim.
-\code{sce_plot_trend()} draws a panel for each gene, as \code{\link[=plot_trend]{plot_trend()}} does. For the tree and the heat
-map, plot the results of \code{\link[=sce_get_lineages]{sce_get_lineages()}} and \code{\link[=sce_get_trends]{sce_get_trends()}}.
+\code{sce_plot_trend()} draws a panel for each gene, and \code{sce_plot_heatmap()} a heat map under a strip
+of cell types, as \code{\link[=plot_trend]{plot_trend()}} describes. For the tree, plot the result of
+\code{\link[=sce_get_lineages]{sce_get_lineages()}}.
 }
 \seealso{
 \code{\link[=sce_pseudotime]{sce_pseudotime()}} for an example.

@@ -17,12 +17,12 @@ sce_project(
 )
 }
 \arguments{
-\item{sce}{A SingleCellExperiment of the new cells.}
+\item{sce}{A SingleCellExperiment or a Seurat object of the new cells.}
 
-\item{reference}{A SingleCellExperiment with a stored fit, a result of \code{\link[=fit_curve]{fit_curve()}} or
+\item{reference}{Either of those with a stored fit, a result of \code{\link[=fit_curve]{fit_curve()}} or
 \code{\link[=lineages]{lineages()}}, a curve, a tree, or the path of a curve file or a tree file.}
 
-\item{key}{Which fit of a SingleCellExperiment, if it has several.}
+\item{key}{Which fit of \code{reference}, if it has several.}
 
 \item{dimred, assay}{Where the coordinates are, if not where the fit's were. Columns and genes are
 matched by name. A \code{dimred} that has none of the fit's names is taken in order.}

@@ -3,7 +3,7 @@
 \name{sce_pseudotime}
 \alias{sce_pseudotime}
 \alias{sce_lineages}
-\title{Order the cells of a SingleCellExperiment}
+\title{Order the cells of a SingleCellExperiment or a Seurat object}
 \usage{
 sce_pseudotime(
   sce,
@@ -36,10 +36,10 @@ sce_lineages(
 )
 }
 \arguments{
-\item{sce}{A SingleCellExperiment.}
+\item{sce}{A SingleCellExperiment or a Seurat object.}
 
-\item{dimred}{The name of the reducedDim that has the coordinates. By default \code{"PCA"}, or without
-that the genes if there are at most 50.}
+\item{dimred}{The name of the reducedDim that has the coordinates. By default \code{"PCA"}, or
+Seurat's \code{"pca"}, or without that the genes if there are at most 50.}
 
 \item{root}{Where the process begins: cell names, numbers, a mask, or labels in a column of
 \code{colData(sce)}. For lineages, the label of the first cluster, several labels for a tree each,
@@ -61,8 +61,9 @@ sets the route and the direction, so its agreement with the result is no evidenc
 
 \item{...}{Other arguments of \code{\link[=fit_curve]{fit_curve()}} or \code{\link[=lineages]{lineages()}}, such as \code{df} or \code{seed}.}
 
-\item{clusters}{A column of \code{colData(sce)}, or a label for each cell. By default the clusters are
-found.}
+\item{clusters}{A column of \code{colData(sce)}, or a label for each cell. \code{FALSE} finds the clusters.
+That is the default, unless a Seurat object has several \code{Idents} that are not just its
+\code{orig.ident}: then they are the clusters.}
 
 \item{ends}{The labels of clusters that must be leaves.}
 
@@ -76,7 +77,8 @@ if those were given.
 \code{sce_lineages()} adds the matrices \code{midline_lineages_positions} and \code{midline_lineages_weights},
 with a column for each lineage; their weighted mean \code{midline_lineages_position}; and
 \code{midline_lineages_distance}, \code{midline_lineages_outlier} and \code{midline_lineages_cluster}, with
-\code{midline_lineages_weight} if weights were given. A cell on no lineage has \code{NA} positions.
+\code{midline_lineages_weight} if weights were given. The positions on each lineage are also a plain
+column, \code{midline_lineages_position_LEAF}. A cell on no lineage has \code{NA} positions.
 }
 \description{
 \code{sce_pseudotime()} orders the cells along one principal curve, and \code{sce_lineages()} along curves
@@ -85,8 +87,20 @@ that branch. Each returns \code{sce} with its results.
 \details{
 Results for cells are columns of \code{colData(sce)}, whose names begin with \code{key_added}, and the rest
 is in \code{metadata(sce)[[key_added]]}. They survive \code{saveRDS()} and subsetting. A new result under
-the same key replaces the old one, and removes the trends that were computed along it.
+the same key replaces the old one, and removes the trends and comparisons made along it.
 }
+\section{Seurat objects}{
+
+Every \code{sce_} function takes a Seurat object too. Read \code{meta.data} for \code{colData}, the assay's
+feature metadata for \code{rowData}, the \code{misc} slot for \code{metadata}, and reduction for reducedDim.
+The default reductions are \code{"pca"} and \code{"umap"}. An \code{assay} is one of Seurat's, by default the
+active one, and its values are the normalised \code{"data"}.
+
+\code{"ident"} names \code{Idents(sce)} wherever a column may be named, and a \code{root} label is looked for
+there first. Every result is a plain column: a matrix is stored as a column for each lineage,
+such as \code{midline_lineages_weight_LEAF} and \code{midline_lineages_trends_q_value_LEAF}.
+}
+
 \examples{
 \dontshow{if (requireNamespace("SingleCellExperiment", quietly = TRUE)) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}
 sce <- SingleCellExperiment::SingleCellExperiment(
@@ -108,5 +122,6 @@ sce_project(sce[, 1:3], sce, "midline")$midline_position
 \dontshow{\}) # examplesIf}
 }
 \seealso{
-\code{\link[=sce_trends]{sce_trends()}}, \code{\link[=sce_plot]{sce_plot()}}, \code{\link[=sce_project]{sce_project()}} and \code{\link[=sce_get_fit]{sce_get_fit()}}.
+\code{\link[=sce_trends]{sce_trends()}}, \code{\link[=sce_compare]{sce_compare()}}, \code{\link[=sce_plot]{sce_plot()}}, \code{\link[=sce_project]{sce_project()}}, \code{\link[=sce_get_fit]{sce_get_fit()}} and
+\code{\link[=tradeseq_inputs]{tradeseq_inputs()}}.
 }

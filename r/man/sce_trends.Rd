@@ -14,18 +14,23 @@ sce_trends(
   df = NULL,
   period = NULL,
   threads = NULL,
-  key_added = NULL
+  key_added = NULL,
+  covariates = NULL,
+  samples = NULL,
+  groups = NULL,
+  depth = TRUE,
+  fitted_to = NULL
 )
 }
 \arguments{
-\item{sce}{A SingleCellExperiment.}
+\item{sce}{A SingleCellExperiment or a Seurat object.}
 
 \item{key}{The \code{key_added} of a fit, if there are several. Or a column of \code{colData(sce)} that has
 positions.}
 
 \item{genes}{Test only these: names, numbers, a mask, or a logical column of \code{rowData(sce)}.}
 
-\item{assay}{The assay's name. By default \code{"logcounts"}, or the only one.}
+\item{assay}{The assay's name. By default \code{"logcounts"}, or the only one, or Seurat's active one.}
 
 \item{lineage}{Only these lineages, each by its number or by its leaf's label as text.}
 
@@ -39,21 +44,57 @@ fit.}
 \item{threads}{\code{NULL} uses every core. The result does not depend on it.}
 
 \item{key_added}{Begins the results' names. By default \code{key} and \code{"_trends"}.}
+
+\item{covariates}{The names of columns of \code{colData(sce)} that genes may also follow, such as the
+batch. Or values, as \code{\link[=trends]{trends()}} takes them.}
+
+\item{samples}{The column with the donor or replicate, or a label for each cell. These are then
+the units of evidence.}
+
+\item{groups}{A column such as the genotype, or a label for each cell. With lineages, choose one
+with \code{lineage}.}
+
+\item{depth}{A column with total counts or size factors, or a value for each cell. \code{TRUE} finds
+them, and \code{FALSE} makes no adjustment.}
+
+\item{fitted_to}{The genes from which the positions were computed, given as \code{genes} is, or \code{TRUE}
+for all or \code{FALSE} for none. By default those of the fit.}
 }
 \value{
 \code{sce}. Its \code{rowData} gains \code{midline_trends_q_value} and the like, for each field of
 \code{\link[=trends]{trends()}} from \code{statistic} to \code{peak}, and \code{midline_trends_tested}. Genes that were not tested
-have \code{NA}. For lineages, \code{midline_lineages_trends_q_value} and the like are matrices, with a
-column for each lineage.
+have \code{NA}. For lineages or groups, \code{midline_lineages_trends_q_value} and the like are matrices,
+with a column for each. A Seurat object has them in the assay's feature metadata, as plain
+columns such as \code{midline_lineages_trends_q_value_LEAF}. With \code{groups}, the cells gain
+\code{midline_trends_group}.
 }
 \description{
 Runs \code{\link[=trends]{trends()}} on an assay, and writes the results to \code{rowData(sce)}. A sparse assay stays
 sparse.
 }
-\details{
-The p-values of genes that helped to fit the curve are too small. Run the PCA on some genes, and
-test the others with \code{genes}.
+\section{Depth}{
+
+By default genes are adjusted for sequencing depth. It is the first of these that is there:
+\enumerate{
+\item A column that varies among \code{sizeFactor}, \code{sum} and \code{total_counts}, or Seurat's \code{nCount_} of
+the assay. Seurat counts that again for a subset of the genes, so it is passed over if it is
+the total of fewer than 100. Choose genes with \code{genes}, and not with \code{subset()}.
+\item What the counts show, or else the assay itself, if it has 100 genes and looks like counts:
+raw, normalised or logged.
 }
+
+The record's \code{params$depth} says which it was, and is \code{NULL} if none was found.
+}
+
+\section{The genes of the fit}{
+
+By default the genes that gave the positions are cross-fitted: those in the loadings of the fit's
+reduction, or the fit's own columns if it was fitted on genes. A reducedDim has its loadings in
+the attribute \code{"rotation"}, as scater leaves them. If they are unknown, the result is
+\code{ranks_only} until \code{fitted_to} names them.
+}
+
 \seealso{
-\code{\link[=sce_get_trends]{sce_get_trends()}}, \code{\link[=sce_plot_trend]{sce_plot_trend()}}, and \code{\link[=sce_pseudotime]{sce_pseudotime()}} for an example.
+\code{\link[=sce_get_trends]{sce_get_trends()}}, \code{\link[=sce_plot_trend]{sce_plot_trend()}}, \code{\link[=sce_compare]{sce_compare()}}, and \code{\link[=sce_pseudotime]{sce_pseudotime()}} for an
+example.
 }

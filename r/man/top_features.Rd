@@ -4,6 +4,8 @@
 \alias{top_features}
 \alias{predict.midline_trends}
 \alias{predict.midline_trend_list}
+\alias{confint.midline_trends}
+\alias{confint.midline_trend_list}
 \alias{as.data.frame.midline_trends}
 \alias{as.data.frame.midline_trend_list}
 \alias{print.midline_trends}
@@ -16,6 +18,10 @@ top_features(trends, count = 10, fdr = 1)
 
 \method{predict}{midline_trend_list}(object, ...)
 
+\method{confint}{midline_trends}(object, parm = NULL, level = 0.95, ...)
+
+\method{confint}{midline_trend_list}(object, parm = NULL, level = 0.95, ...)
+
 \method{as.data.frame}{midline_trends}(x, row.names = NULL, optional = FALSE, sort = FALSE, ...)
 
 \method{as.data.frame}{midline_trend_list}(x, row.names = NULL, optional = FALSE, sort = FALSE, ...)
@@ -25,7 +31,8 @@ top_features(trends, count = 10, fdr = 1)
 \method{print}{midline_trend_list}(x, ...)
 }
 \arguments{
-\item{trends, object, x}{A result of \code{\link[=trends]{trends()}}.}
+\item{trends, object, x}{A result of \code{\link[=trends]{trends()}}. \code{top_features()} also takes one of
+\code{\link[=compare_trends]{compare_trends()}}.}
 
 \item{count}{How many features, at most. \code{NULL} sets no limit.}
 
@@ -34,7 +41,9 @@ top_features(trends, count = 10, fdr = 1)
 \item{position}{Any positions. They wrap round a loop, and beyond an open end a trend keeps its
 last value. By default the grid.}
 
-\item{which}{Features, as names, numbers or a mask. By default all.}
+\item{which, parm}{Features, as names, numbers or a mask. By default all.}
+
+\item{level}{The confidence level of the bands.}
 
 \item{row.names}{Names for the rows.}
 
@@ -46,19 +55,24 @@ last value. By default the grid.}
 \code{top_features()} gives the names, or else the numbers, of the clearest trends.
 
 \code{predict()} gives a matrix with a row for each position and a column for each feature, or for
-lineages a list of them.
+lineages or groups a list of them.
+
+\code{confint()} gives the edges of the trends' bands, \code{lower} and \code{upper}, each with a row for each
+point of the grid; or a list of such pairs. They take the positions as known, and do not allow
+for what smoothing takes off a peak.
 
 \code{as.data.frame()} has a row for each feature: \code{feature}, \code{statistic}, \code{p_value}, \code{q_value},
-\code{log10_p}, \code{effect}, \code{amplitude} and \code{peak}. For lineages it has such rows for each, after the
-column \code{lineage}.
+\code{log10_p}, \code{effect}, \code{amplitude} and \code{peak}. For lineages or groups it has such rows for each,
+after the column \code{lineage} or \code{group}.
 }
 \description{
-Features are ranked by p-value and then by effect. For lineages, a feature ranks by its clearest
-trend on any of them.
+Features are ranked by p-value and then by effect. For lineages or groups, a feature ranks by
+its clearest trend on any of them.
 }
 \examples{
 found <- trends(mtcars$wt, mtcars[c("mpg", "hp", "qsec")])
 top_features(found, fdr = 0.05)
 predict(found, c(2, 4), "mpg")
+head(confint(found, "mpg", level = 0.9)$lower)
 as.data.frame(found, sort = TRUE)
 }

@@ -12,7 +12,12 @@ trends(
   period = NULL,
   names = NULL,
   transposed = FALSE,
-  threads = NULL
+  threads = NULL,
+  covariates = NULL,
+  samples = NULL,
+  groups = NULL,
+  depth = NULL,
+  fitted_to = NULL
 )
 }
 \arguments{
@@ -35,20 +40,43 @@ multiply the weights of a fit or of lineages.}
 \item{transposed}{\code{features} has a row for each feature, as an assay of genes by cells has.}
 
 \item{threads}{\code{NULL} uses every core. The result does not depend on it.}
+
+\item{covariates}{What else the features may follow, such as batch: a vector or a factor, or
+several in a matrix, a data frame or a list. Numbers have a slope, and labels a level each.
+A few distinct whole numbers are taken as labels.}
+
+\item{samples}{The donor or replicate of each row. These are then the units of evidence.}
+
+\item{groups}{A label for each row on one curve, such as its genotype. A row that has none is
+left out. They are taken in the order of a factor's levels, and otherwise sorted.}
+
+\item{depth}{Each row's total count or size factor, which features may follow in any smooth way.
+\code{TRUE} reads it from the features.}
+
+\item{fitted_to}{The features from which the positions were computed, as through a PCA: names,
+numbers, a mask, \code{TRUE} for all or \code{FALSE} for none. They are cross-fitted.}
 }
 \value{
-A list of class \code{midline_trends}. For lineages, a list of class \code{midline_trend_list} with
-one of these for each, named by its leaf.
+A list of class \code{midline_trends}. For lineages or groups, a list of class
+\code{midline_trend_list} with one of these for each, named by its leaf or its label.
 \item{statistic}{The test's F ratio: about 1 for noise, and 0 for a constant feature.}
-\item{p_value}{The chance of such a trend if the feature's values were shuffled among the rows.}
+\item{p_value}{The chance of such a change where there is none.}
 \item{q_value}{Benjamini and Hochberg's false discovery rate, over the features that vary.}
 \item{log10_p}{The p-value's logarithm, which still ranks features where that underflows to 0.}
-\item{effect}{The share of the feature's variance that its trend explains, from 0 to 1.}
+\item{effect}{The share of the feature's variance that its trend explains, from 0 to 1. With
+covariates, it is the share of what they leave.}
 \item{amplitude}{The trend's highest value less its lowest, in the feature's units.}
 \item{peak}{The position of the highest value. \code{NA} for a constant feature.}
 \item{names}{The features' names, or \code{NULL}.}
 \item{grid, fitted}{Evenly spaced positions, and the trends there, with a column for each
-feature.}
+feature. They are at the mean of any covariates.}
+\item{standard_error, error_df}{The standard errors of \code{fitted}, and their degrees of freedom.
+With samples, they allow for how samples differ.}
+\item{adjusted_for}{The covariates' names, with \code{"depth"} and \code{"samples"} if those were given.}
+\item{cross_fitted}{How many features were tested along positions that others gave.}
+\item{ranks_only}{The features may have made the positions, and that could not be allowed for.
+The p-values of any that did are too small, and serve only to rank them.}
+\item{leaf, group}{The label of the lineage's leaf and that of the group, or \code{NULL}.}
 \item{df, period, rows_used}{The degrees of freedom, the length of the loop or \code{NULL}, and how
 many rows have a position and a weight.}
 \item{coefficients}{The splines that \code{predict()} evaluates.}
@@ -57,17 +85,20 @@ many rows have a position and a weight.}
 Smooths every feature against position, and tests it against a flat trend.
 }
 \details{
-The p-values of features that helped to fit the curve are too small, because the curve follows
-their noise. To test features, fit the curve to others.
+A curve follows the noise of the features that it was fitted to. Name those in \code{fitted_to}, and
+each fold of them is tested along the positions that the others give. Without it, the result
+says that the p-values of any such features only rank them.
 }
 \examples{
 set.seed(1)
 time <- runif(200)
 genes <- cbind(rising = rpois(200, 5 * time), flat = rpois(200, 2))
-found <- trends(time, genes)
+batch <- sample(c("a", "b"), 200, replace = TRUE)
+found <- trends(time, genes, covariates = list(batch = batch), fitted_to = FALSE)
 found
 plot_trend(time, genes, found)
 }
 \seealso{
-\code{\link[=top_features]{top_features()}} for tables and values, \code{\link[=plot_trend]{plot_trend()}} for pictures, and \code{\link[=sce_trends]{sce_trends()}}.
+\code{\link[=top_features]{top_features()}} for tables, values and bands, \code{\link[=plot_trend]{plot_trend()}} for pictures,
+\code{\link[=compare_trends]{compare_trends()}} and \code{\link[=sce_trends]{sce_trends()}}.
 }

@@ -551,19 +551,48 @@ BEGIN_RCPP
 END_RCPP
 }
 // core_trends
-SEXP core_trends(SEXP position, SEXP features, bool transposed, SEXP names, SEXP weights, SEXP df, SEXP period, int threads);
-RcppExport SEXP _midline_core_trends(SEXP positionSEXP, SEXP featuresSEXP, SEXP transposedSEXP, SEXP namesSEXP, SEXP weightsSEXP, SEXP dfSEXP, SEXP periodSEXP, SEXP threadsSEXP) {
+SEXP core_trends(const Rcpp::List& study, SEXP names);
+RcppExport SEXP _midline_core_trends(SEXP studySEXP, SEXP namesSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type position(positionSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type study(studySEXP);
+    Rcpp::traits::input_parameter< SEXP >::type names(namesSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_trends(study, names));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_compare
+SEXP core_compare(const Rcpp::List& study, SEXP names, const std::string& where);
+RcppExport SEXP _midline_core_compare(SEXP studySEXP, SEXP namesSEXP, SEXP whereSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type study(studySEXP);
+    Rcpp::traits::input_parameter< SEXP >::type names(namesSEXP);
+    Rcpp::traits::input_parameter< const std::string& >::type where(whereSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_compare(study, names, where));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_depth_of
+SEXP core_depth_of(SEXP features, bool transposed, int threads);
+RcppExport SEXP _midline_core_depth_of(SEXP featuresSEXP, SEXP transposedSEXP, SEXP threadsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type features(featuresSEXP);
     Rcpp::traits::input_parameter< bool >::type transposed(transposedSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type names(namesSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type weights(weightsSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type df(dfSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type period(periodSEXP);
     Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_trends(position, features, transposed, names, weights, df, period, threads));
+    rcpp_result_gen = Rcpp::wrap(core_depth_of(features, transposed, threads));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_band_factor
+SEXP core_band_factor(double level, double error_df);
+RcppExport SEXP _midline_core_band_factor(SEXP levelSEXP, SEXP error_dfSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< double >::type level(levelSEXP);
+    Rcpp::traits::input_parameter< double >::type error_df(error_dfSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_band_factor(level, error_df));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -642,7 +671,10 @@ static const R_CallMethodDef CallEntries[] = {
     {"_midline_core_diagnose_tree", (DL_FUNC) &_midline_core_diagnose_tree, 3},
     {"_midline_core_bootstrap_tree", (DL_FUNC) &_midline_core_bootstrap_tree, 4},
     {"_midline_core_tree_interval", (DL_FUNC) &_midline_core_tree_interval, 7},
-    {"_midline_core_trends", (DL_FUNC) &_midline_core_trends, 8},
+    {"_midline_core_trends", (DL_FUNC) &_midline_core_trends, 2},
+    {"_midline_core_compare", (DL_FUNC) &_midline_core_compare, 3},
+    {"_midline_core_depth_of", (DL_FUNC) &_midline_core_depth_of, 3},
+    {"_midline_core_band_factor", (DL_FUNC) &_midline_core_band_factor, 2},
     {"_midline_core_trends_at", (DL_FUNC) &_midline_core_trends_at, 5},
     {"_midline_core_embed", (DL_FUNC) &_midline_core_embed, 6},
     {NULL, NULL, 0}

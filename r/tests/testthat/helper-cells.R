@@ -30,9 +30,39 @@ fork_sce <- function(cells = fork()) {
   )
 }
 
+# The counts, the log counts and the coordinates of fork_sce(), with no identities set.
+fork_seurat <- function(cells = fork()) {
+  genes <- Matrix::Matrix(t(fork_genes(cells)), sparse = TRUE)
+  about <- data.frame(type = cells$type, time = cells$time, row.names = rownames(cells$x))
+  object <- SeuratObject::CreateSeuratObject(genes, meta.data = about)
+  object <- SeuratObject::SetAssayData(object, "data", new.data = log1p(genes))
+  object[["pca"]] <- reduction(cells$x, "PC_")
+  object[["umap"]] <- reduction(warp(cells$x), "UMAP_")
+  object
+}
+
+reduction <- function(points, key, ...) {
+  colnames(points) <- paste0(key, seq_len(ncol(points)))
+  SeuratObject::CreateDimReducObject(points, key = key, assay = "RNA", ...)
+}
+
 through_rds <- function(object) {
   path <- tempfile()
   on.exit(unlink(path))
   saveRDS(object, path)
   readRDS(path)
 }
+
+# Counts of 150 genes in cells of very different depths. Only the first 30 follow the process, and
+# of those the first 10 follow the upper fate.
+deep_counts <- function(cells) {
+  set.seed(5)
+  depth <- exp(cells$time / 2 + rnorm(length(cells$time), sd = 0.3))
+  logs <- matrix(0, length(depth), 150, dimnames = list(rownames(cells$x), paste0("g", 1:150)))
+  logs[, 1:10] <- pmax(cells$time - 1.5, 0) * cells$side
+  logs[, 11:30] <- outer(cells$time - 1.5, rep(c(-0.8, 0.8), 10))
+  means <- 0.4 * depth * exp(logs)
+  array(as.double(rpois(length(means), means)), dim(means), dimnames(means))
+}
+
+log_normalised <- function(counts) log1p(100 * counts / rowSums(counts))

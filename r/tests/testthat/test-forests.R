@@ -66,11 +66,32 @@ test_that("rows of weight 0, and those on no lineage, shape no curve or trend", 
 })
 
 test_that("pictures show what is off the trees", {
-  expect_true(all(c("3: B", "60 rows on no lineage") %in% drawn_text(plot(forest))))
+  expect_true(all(c("B", "60 rows on no lineage") %in% drawn_text(plot(forest))))
   expect_equal(drawn_points(plot(forest))[[2]], unname(x))
   far <- predict(forest, x + 1000 * off)
   expect_true("60 rows on no lineage, far ones not shown" %in% drawn_text(plot(far)))
   expect_true(all(c(type, "off the tree") %in% drawn_text(plot(forest, "tree"))))
+})
+
+test_that("each tree has one root marker", {
+  for (embedding in list(NULL, cbind(x[, 1], x[, 2] + sin(x[, 1])))) {
+    calls <- drawn(plot(forest, embedding = embedding), "C_plotXY")
+    markers <- Filter(function(call) identical(as.numeric(call[[3]]), 21), calls)
+    expect_length(markers, 1)
+    expect_equal(sort(markers[[1]][[1]]$y), c(-7, 0), tolerance = 0.1, ignore_attr = TRUE)
+  }
+})
+
+test_that("tradeSeq is not given the rows on no lineage", {
+  expect_warning(
+    inputs <- tradeseq_inputs(forest), 'left out 60 cells on no lineage.*"cell901"',
+    class = "midline_fit_warning"
+  )
+  expect_identical(attr(inputs, "cells"), which(!off))
+  expect_identical(inputs$cellWeights, forest$weights[!off, ])
+  expect_identical(dimnames(inputs$pseudotime), list(rownames(x)[!off], names(paths)))
+  expect_true(all(is.finite(inputs$pseudotime)))
+  expect_refusal(tradeseq_inputs(predict(forest, x[off, ])), "no cell has a position")
 })
 
 test_that("a SingleCellExperiment keeps the trees, the findings and the weights", {

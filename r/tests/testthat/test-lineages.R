@@ -145,7 +145,8 @@ test_that("lineages are drawn over the rows, and over an embedding", {
   own <- drawn_points(plot(result))
   expect_equal(own[[2]], unname(x))
   expect_equal(own[5:6], lapply(result$curves, curve_vertices), ignore_attr = TRUE)
-  expect_true(all(c("1: down", "2: up", "fork") %in% drawn_text(plot(result))))
+  expect_true(all(c("down", "up", "fork") %in% drawn_text(plot(result))))
+  expect_true(all(c("down", "position on up") %in% drawn_text(plot(result, lineage = 2))))
   carried <- drawn_points(plot(predict(result, x), lineage = "up", embedding = warp(x)))
   expect_equal(carried[[2]], unname(warp(x)))
   expect_equal(carried[5:6], embed_curve(result, warp(x)), ignore_attr = TRUE)
@@ -153,6 +154,25 @@ test_that("lineages are drawn over the rows, and over an embedding", {
   expect_refusal(drawn_points(plot(result, embedding = x[1:9, ])), "9 rows for 400")
   expect_refusal(drawn_points(plot(result, lineage = 3)), "from 1 to 2")
   expect_refusal(drawn_points(plot(predict(result), color = "cluster")), "have no cluster")
+})
+
+test_that("lineages have colours that no cluster has, beyond a black trunk", {
+  calls <- drawn(plot(result), "C_plotXY")
+  colours <- lapply(calls, `[[`, 5)
+  lightness <- function(colours) {
+    grDevices::convertColor(t(grDevices::col2rgb(unlist(colours))) / 255, "sRGB", "Lab")[, "L"]
+  }
+  expect_false(colours[[5]] == colours[[6]])
+  expect_lt(max(lightness(colours[5:6])), min(lightness(colours[2])) - 15)
+  expect_identical(colours[[7]], "black")
+  trunk <- drawn_points(plot(result))[[7]]
+  expect_lt(abs(sum(sqrt(rowSums(diff(trunk)^2))) - shared_length(result, 1, 2)), 0.25)
+})
+
+test_that("paths that begin behind their root are drawn from it", {
+  along <- seq(-1, 10, by = 0.5)
+  joined <- from_one_start(list(cbind(along, 0), cbind(-along, 0)))
+  expect_equal(lapply(joined, function(path) range(path[, 1])), list(c(0, 10), c(-10, 0)))
 })
 
 test_that("the tree shows its support and its rivals", {

@@ -22,7 +22,7 @@ test_that("lineages from 0.1.0 are described, drawn and saved, and place their r
   expect_match(tree_to_json(result), '"version": 1', fixed = TRUE)
   expect_equal(tree_from_json(tree_to_json(result)), result$tree)
   expect_named(trends(result, result$data), c("down", "up"))
-  expect_true("2: up" %in% drawn_text(plot(result)))
+  expect_true("up" %in% drawn_text(plot(result, color = "position")))
   expect_true("fork" %in% drawn_text(plot(result, "tree")))
 })
 
@@ -46,4 +46,24 @@ test_that("lineages stored in a SingleCellExperiment by 0.1.0 gain the later fie
   expect_identical(result$stability, NA_real_)
   expect_identical(nrow(result$findings), 0L)
   expect_output(print(result), "2 lineages from stem")
+})
+
+test_that("trends from 0.1.0 open and are drawn, with no band", {
+  sce <- sce_trends(stored("sce.rds"))
+  fresh <- sce_get_trends(sce)
+  entry <- S4Vectors::metadata(sce)$midline_trends
+  entry$evidence <- NULL
+  entry$domains <- lapply(entry$domains, `[`, c("grid", "df", "period", "rows_used"))
+  S4Vectors::metadata(sce)$midline_trends <- entry
+  SingleCellExperiment::int_elementMetadata(sce)$midline_trends_standard_error_1 <- NULL
+  later <- c("standard_error", "error_df", "leaf", "group", names(unadjusted))
+  saved <- structure(fresh[setdiff(names(fresh), later)], class = class(fresh))
+  for (found in list(sce_get_trends(sce), saved)) {
+    expect_identical(as.data.frame(found), as.data.frame(fresh))
+    expect_identical(predict(found), fresh$fitted)
+    expect_output(print(found), "only rank them")
+    expect_refusal(confint(found), "Compute the trends again")
+    expect_length(drawn(plot(found, 1:2), "C_raster"), 2)
+  }
+  expect_length(drawn(sce_plot_trend(sce), "C_polygon"), 0)
 })

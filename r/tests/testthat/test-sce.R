@@ -28,6 +28,24 @@ test_that("stored results are those of the matrix", {
   expect_identical(branched$midline_lineages_positions[, "up"], unname(result$position[, "up"]))
 })
 
+test_that("each lineage's positions are a plain column, until a rerun has no such leaf", {
+  expect_identical(branched$midline_lineages_position_up, unname(result$position[, "up"]))
+  along <- sce_trends(branched, "midline_lineages_position_up")
+  again <- sce_lineages(along, "type", "up", resamples = 0)
+  expect_setequal(
+    grep("position_", names(colData(again)), value = TRUE),
+    c("midline_lineages_position_down", "midline_lineages_position_stem")
+  )
+  expect_named(metadata(again), "midline_lineages")
+})
+
+test_that("cells of one kind of container are placed on the other's fit", {
+  placed <- sce_project(fork_seurat(cells), branched, dimred = "pca")
+  expect_equal(placed[[]]$midline_lineages_position_up, unname(result$position[, "up"]))
+  back <- sce_project(blank, placed, dimred = "PCA")
+  expect_equal(back$midline_lineages_positions, branched$midline_lineages_positions)
+})
+
 test_that("a root is names, numbers, a mask or a label", {
   root_of <- function(...) which(sce_pseudotime(blank, df = 2, ...)$midline_root)
   up <- which(cells$type == "up")
@@ -213,8 +231,9 @@ test_that("cells are drawn on UMAP, or on the fit's own coordinates", {
   expect_true("late" %in% drawn_text(sce_plot(curved, color = "late")))
   expect_true("stem" %in% drawn_text(sce_plot(curved, color = "type")))
   expect_refusal(drawn_points(sce_plot(curved, color = "kind")), "neither a gene")
-  expect_true("1: down" %in% drawn_text(sce_plot(branched[, cells$type != "up"])))
-  expect_false("1: down" %in% drawn_text(sce_plot(branched[, cells$type == "up"])))
+  named <- function(kept) drawn_text(sce_plot(branched[, kept], color = "position"))
+  expect_true("down" %in% named(cells$type != "up"))
+  expect_false("down" %in% named(cells$type == "up"))
   tested <- sce_trends(branched, genes = c("upper", "early"))
   expect_equal(
     drawn_points(sce_plot_trend(tested, "upper")),

@@ -68,14 +68,15 @@ test_that("a fit's weights count, and its dropped rows are left out", {
 
 test_that("lineages have trends each, under their weights", {
   each <- trends(result, genes)
-  expect_identical(each$up, trends(result$position[, "up"], genes, result$weights[, "up"]))
+  alone <- trends(result$position[, "up"], genes, result$weights[, "up"])
+  expect_equal(each$up[c("p_value", "fitted")], alone[c("p_value", "fitted")])
   expect_identical(trends(result$position, genes, result$weights), each)
   expect_gt(each$up$amplitude[["upper"]], 2 * each$down$amplitude[["upper"]])
   frame <- as.data.frame(each, sort = TRUE)
   expect_identical(frame$feature[frame$lineage == "up"], top_features(each["up"]))
   expect_identical(predict(each, 1)$down, predict(each$down, 1))
-  expect_output(print(each), "Lineage \"up\"")
-  expect_refusal(trends(result, genes, cbind(1, 0 * time)), "on lineage \"up\"")
+  expect_output(print(each), "on the lineage to up")
+  expect_refusal(trends(result, genes, cbind(1, 0 * time)), "lineage to up")
 })
 
 test_that("bad features are refused with their place", {
@@ -120,6 +121,26 @@ test_that("a feature's panel has its values and its trend", {
   expect_equal(calls[2:3], expected, ignore_attr = TRUE)
   each <- trends(result, genes)
   expect_length(drawn_points(plot_trend(result, genes, each)), 4 * 4)
-  expect_refusal(drawn_points(plot_trend(result, genes, each$up)), "not of the same lineages")
+  expect_length(drawn_points(plot_trend(result, genes, each$up, 1)), 3)
+  expect_refusal(drawn_points(plot_trend(result, genes, found)), "not of the same lineages")
   expect_refusal(drawn_points(plot_trend(time, genes[, 1:2], found)), "2 features for 4 trends")
+})
+
+test_that("bands are drawn in the lineages' own colours", {
+  each <- trends(result, genes)
+  bands <- drawn(plot_trend(result, genes, each["up"], "late", level = 0.8), "C_polygon")
+  edges <- confint(each$up, "late", 0.8)
+  expect_equal(bands[[1]][[2]], c(edges$lower, rev(edges$upper)))
+  expect_identical(bands[[1]][[3]], adjustcolor(lineage_colours(2)[2], 0.3))
+  expect_length(drawn(plot_trend(result, genes, each, 1, level = NULL), "C_polygon"), 0)
+})
+
+test_that("the heat map's strip has the commonest label along the way", {
+  age <- ifelse(time < 1, "early", "late")
+  strip <- drawn(plot(found, position = time, color = age), "C_raster")[[2]][[1]]
+  runs <- rle(c(as.matrix(strip)))
+  expect_identical(runs$values, label_colours(2))
+  expect_equal(runs$lengths / sum(runs$lengths), c(1, 2) / 3, tolerance = 0.1)
+  expect_setequal(drawn_text(plot(trends(result, genes), position = result)), cells$type)
+  expect_refusal(drawn_text(plot(found, color = age)), "needs position")
 })
