@@ -39,7 +39,10 @@ def pcurvepy2_curve(x: np.ndarray, closed: bool) -> _Found:
     import pcurvepy2
 
     curve = pcurvepy2.PrincipalCurve()
-    curve.fit(x)
+    # Its own start works only on rows that are already in order along the first component.
+    centre = x.mean(axis=0)
+    axis = np.linalg.svd(x - centre, full_matrices=False)[2][0]
+    curve.fit(x, initial_points=centre + np.outer(np.sort((x - centre) @ axis), axis))
     return curve.points_interp[curve.order], curve.pseudotimes_interp
 
 

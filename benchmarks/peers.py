@@ -4,9 +4,10 @@
     python benchmarks/peers.py build/peers/bin/python
 
 All run with their defaults, after a first fit that is not timed. ElPiGraph has no default number of
-nodes and is given 50; its rows are placed on its polyline, outside the timing. pcurvepy2 has no
-loops, so it is judged on open curves. A peer is stopped after --limit seconds on one fit, and then
-skips the larger sizes. Recovery is by the rule in shapes.py.
+nodes and is given 50; its rows are placed on its polyline, outside the timing. pcurvepy2 is given
+the first principal component as its start, since its own needs sorted rows. It has no loops, so it
+is judged on open curves. A peer is stopped after --limit seconds on one fit, and then skips the
+larger sizes. Recovery is by the rule in shapes.py.
 """
 
 import pickle

@@ -6,7 +6,7 @@
 
 Only the fits are timed: midline's best of --repeats, and one run of princurve. Up to 10,000 rows
 both take their best of 10 or more. A read is the best time to scan the matrix once, on one thread.
-princurve runs only on a case that names no shape, which is a parabola; in full it takes about ten
+princurve runs only on a case that names no shape, which is a parabola; in full it takes about four
 minutes, and --alone leaves it out. The exit status is 1 if a ratio misses its target.
 """
 
@@ -23,10 +23,16 @@ import midline
 from shapes import agreement
 from workloads import best_of, count, parser_for, points, size
 
-TARGETS = {(1_000, 2): 1, (1_000_000, 2): 200, (1_000_000, 10): 200, (1_000_000, 50): 200}
-CASES = (
-    "1e3x2 spiral:1e6x2 spiral:1e6x10 loop:1e6x2 loop:1e6x10 parabola:1e4x2000 1e6x2 1e6x10 1e6x50"
-)
+TARGETS = {
+    (1_000, 2): 4,
+    (1_000, 10): 10,
+    (10_000, 10): 25,
+    (10_000, 50): 75,
+    (100_000, 50): 500,
+    (1_000_000, 2): 500,
+    (1_000_000, 10): 700,
+}
+CASES = "1e3x2 1e3x10 1e4x10 1e4x50 1e5x50 1e6x2 1e6x10 spiral:1e6x2 loop:1e6x2"
 SMALL, SMALL_REPEATS = 10_000, 10
 
 

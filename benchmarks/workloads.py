@@ -40,13 +40,15 @@ def parabola(rows: int, columns: int) -> tuple[np.ndarray, np.ndarray]:
     return points("parabola", rows, columns)
 
 
-def best_of(repeats: int, work: Callable[[], _Result]) -> tuple[float, _Result]:
+def best_of(
+    repeats: int, work: Callable[[], _Result], clock: Callable[[], float] = time.perf_counter
+) -> tuple[float, _Result]:
     """The least seconds that `work` took, and its last result."""
     seconds = []
     for _ in range(max(repeats, 1)):
-        began = time.perf_counter()
+        began = clock()
         result = work()
-        seconds.append(time.perf_counter() - began)
+        seconds.append(clock() - began)
     return min(seconds), result
 
 
