@@ -10,6 +10,8 @@ from contextlib import ExitStack, contextmanager, suppress
 from os import PathLike
 from pathlib import Path
 
+_DESCRIPTORS = (Path("/dev"), Path("/dev/fd"))
+
 
 @contextmanager
 def atomic_write(path: str | PathLike[str]) -> Iterator[Path]:
@@ -39,6 +41,11 @@ def atomic_write_all(paths: Sequence[Path]) -> Iterator[list[Path]]:
             temporary.replace(target)
 
 
+def write_utf8(path: Path, text: str, errors: str = "strict") -> None:
+    """Write to `path` directly, and the same bytes on every platform."""
+    path.write_bytes(text.encode("utf-8", errors))
+
+
 def check_writable(path: Path) -> None:
     """Raise the `OSError` that writing to `path` would, and change nothing."""
     with _temporary_for(path):
@@ -48,8 +55,13 @@ def check_writable(path: Path) -> None:
 def is_stream(path: Path) -> bool:
     """Whether `path` is a device, a pipe, or an open descriptor such as /dev/stdout."""
     # A descriptor may lead to a regular file, which the shell has opened and perhaps appends to.
-    descriptor = path.parent == Path("/dev") or path.parent.resolve().match("/proc/*/fd")
+    descriptor = path.parent in _DESCRIPTORS or path.parent.resolve().match("/proc/*/fd")
     return path.exists() and (descriptor or not path.is_file())
+
+
+def reader_left(error: OSError) -> bool:
+    """Whether a write failed because its reader, such as head, has seen enough."""
+    return error.errno in (errno.EPIPE, errno.EINVAL)  # Windows reports the second
 
 
 @contextmanager
@@ -75,16 +87,20 @@ def _temporary_for(path: Path) -> Iterator[Path]:
 
 
 def _settle(temporary: Path, path: Path) -> None:
-    with temporary.open("rb") as file:
+    with temporary.open("r+b") as file:  # Windows flushes only what is open for writing
         os.fsync(file.fileno())
     if path.exists():
         shutil.copymode(path, temporary)
 
 
 def _send(temporary: Path, path: Path) -> None:
-    # A reader that has seen enough, such as head, is no failure.
-    with suppress(BrokenPipeError), temporary.open("rb") as source, path.open("ab") as target:
-        shutil.copyfileobj(source, target)
+    try:
+        with temporary.open("rb") as source, path.open("ab") as target:
+            shutil.copyfileobj(source, target)
+    except OSError as error:
+        # An error that names the file arose in opening it.
+        if error.filename or not reader_left(error):
+            raise
 
 
 def _error(code: int, path: Path) -> OSError:

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 from midline import _core
 from midline._errors import InputError
-from midline._storage.files import atomic_write
+from midline._storage.files import atomic_write, write_utf8
 
 _Saved = TypeVar("_Saved")
 
@@ -20,7 +20,7 @@ _ADVICE = {
 
 def save(path: str | PathLike[str], text: str) -> None:
     with atomic_write(path) as temporary:
-        temporary.write_text(text, encoding="utf-8")
+        write_utf8(temporary, text)
 
 
 def load(path: str | PathLike[str], from_json: Callable[[bytes], _Saved]) -> _Saved:

@@ -54,7 +54,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
     # Unwinding removes the temporary files, which the default action would leave behind.
     previous = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
-        app(arguments, prog_name="midline")
+        # Expanded as a pattern, the name run[1].csv would open run1.csv.
+        app(arguments, prog_name="midline", windows_expand_args=False)
     except InputError as error:
         _fail(str(error), 2)
     except MemoryError:

@@ -13,6 +13,7 @@ from midline._curves.profile import Profile, profile_of
 from midline._curves.result import Fit
 from midline._errors import InputError
 from midline._input.arrays import Floats
+from midline._storage.files import write_utf8
 from midline._trees.lineages import Lineages
 from midline._trees.tree import Assignment
 from midline.cli.summary import printable
@@ -46,10 +47,10 @@ def write_curves(selection: Selection, rows: Projection | Assignment, name: Path
     """In the format that `name` asks for."""
     lines = _lines(rows)
     if name.suffix.lower() == ".gpx":
-        to.write_text(_gpx(lines), "utf-8")
+        write_utf8(to, _gpx(lines))
     elif name.suffix.lower() in _MAPS:
         whole = {"type": "FeatureCollection", "features": [*map(_feature, lines)]}
-        to.write_text(json.dumps(whole, ensure_ascii=False, allow_nan=False) + "\n", "utf-8")
+        write_utf8(to, json.dumps(whole, ensure_ascii=False, allow_nan=False) + "\n")
     else:
         from midline.tables.arrays import table_of
 

@@ -2,6 +2,7 @@
 
 import math
 import sys
+import tempfile
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import asdict, replace
@@ -57,10 +58,7 @@ def gathered(selection: Selection, rows: _Rows) -> _Rows:
 
     names = ASSIGNED if isinstance(rows, Assignment) else RESULTS
     lazy: list[Any] = [getattr(rows, name) for name in names]
-    stored = {
-        name: _scratch_array(selection.table, name, values)
-        for name, values in zip(names, lazy, strict=True)
-    }
+    stored = {name: _scratch_array(values) for name, values in zip(names, lazy, strict=True)}
     step, start = max(_BATCH_ROWS // math.prod(lazy[0].chunksize), 1), 0
     for first in range(0, lazy[0].npartitions, step):
         with in_file_terms(selection):
@@ -71,13 +69,14 @@ def gathered(selection: Selection, rows: _Rows) -> _Rows:
     return replace(rows, **stored)
 
 
-def _scratch_array(table: Table, name: str, like: Any) -> Any:
-    path = table.engine.scratch / name
-    # Written out first, because a full disk under a sparse map would kill the process.
-    with path.open("wb") as file:
+def _scratch_array(like: Any) -> Any:
+    """Its file goes when the array does. Windows could not delete it any sooner."""
+    with tempfile.TemporaryFile(prefix="midline-") as file:
+        # Written out first, because a full disk under a sparse map would kill the process.
         for start in range(0, like.size, _BATCH_ROWS):
             file.write(bytes(min(_BATCH_ROWS, like.size - start) * like.itemsize))
-    return np.asarray(np.memmap(path, like.dtype, "r+", shape=like.shape))
+        file.flush()
+        return np.asarray(np.memmap(file, like.dtype, "r+", shape=like.shape))
 
 
 @contextmanager

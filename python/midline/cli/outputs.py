@@ -13,7 +13,13 @@ from numpy.typing import NDArray
 
 from midline._curves.curve import Projection
 from midline._errors import InputError
-from midline._storage.files import atomic_write_all, check_writable, is_stream
+from midline._storage.files import (
+    atomic_write_all,
+    check_writable,
+    is_stream,
+    reader_left,
+    write_utf8,
+)
 from midline._trees.tree import Assignment
 from midline.cli import curve_out, picture
 from midline.cli.options import Output
@@ -113,14 +119,14 @@ class Destinations:
             writers[line] = lambda path: curve_out.write_curves(selection, rows, line, path)
         if self._save is not None:
             saved = rows.tree if isinstance(rows, Assignment) else rows.curve
-            writers[self._save] = lambda path: path.write_text(saved.to_json(), "utf-8")
+            writers[self._save] = lambda path: write_utf8(path, saved.to_json())
 
         def print_rows() -> None:
             write_rows(table.engine.scratch / "output.csv")
             with (table.engine.scratch / "output.csv").open("rb") as file:
                 print_file(file)
 
-        write_together(writers, print_rows if self._out is None else None)
+        write_together(writers, print_rows if self._out is None else table.release)
         return list(writers)
 
 
@@ -183,7 +189,7 @@ def write_together(writers: Mapping[Path, Writer], last: Callable[[], None] | No
 def _same(a: Path, b: Path) -> bool:
     if a.exists() and b.exists():
         return a.samefile(b) and not is_stream(a)
-    return os.path.realpath(a) == os.path.realpath(b)
+    return Path(os.path.realpath(a)) == Path(os.path.realpath(b))  # in any case, on Windows
 
 
 def print_lines(lines: Iterable[str]) -> None:
@@ -197,5 +203,5 @@ def print_file(file: BinaryIO) -> None:
     except OSError as error:
         # Python flushes again at exit, which must not fail a second time.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        if not isinstance(error, BrokenPipeError):  # a reader such as head has seen enough
+        if not reader_left(error):
             raise

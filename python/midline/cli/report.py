@@ -44,6 +44,7 @@ def report(
     """
     import midline
     from midline._report.page import render
+    from midline._storage.files import write_utf8
     from midline.cli import checking, summary
     from midline.cli.fitting import fit_table, start_files
     from midline.cli.inputs import in_file_terms, open_table
@@ -68,5 +69,5 @@ def report(
         refits, level = checking.resample(selection, result, resampling, running)
         source = checking.source(selection, title, colors, command)
         page = render(selection.points, diagnosis, refits, level, source)
-        write_together({out: lambda path: path.write_text(page, "utf-8", "replace")})
+        write_together({out: lambda path: write_utf8(path, page, "replace")})
         summary.show(selection, result, [out], running.quiet)

@@ -69,7 +69,8 @@ class TrendDestinations:
             writers[self._out] = write_results
         if (plot := self._results.plot) is not None:
             writers[plot] = lambda path: _draw(given, found, shown, path)
-        write_together(writers, print_results if self._out is None else None)
+        last = print_results if self._out is None else given.placed.table.release
+        write_together(writers, last)
         _summarise(given, found, list(writers), quiet)
 
     def _key(self, given: Gathered, kind: str) -> str:

@@ -107,9 +107,7 @@ def _block(read: Callable[[int, int], Points], source: str, block_info: Any = No
 
 
 def _parquet_table(engine: Engine, path: Path, source: str) -> ChunkedTable:
-    link = engine.scratch / "input"  # so that the user's name for it is never SQL
-    link.symlink_to(path)
-    head = read_parquet(engine, link, source, _HEAD_CELLS)
+    head = read_parquet(engine, path, source, _HEAD_CELLS)
     bounds = [0]
     for end in _group_bounds(parquet.read_metadata(path)):
         if (end - bounds[-1]) * len(head.columns) >= _CHUNK_CELLS or end == head.rows > bounds[-1]:

@@ -32,7 +32,7 @@ class TooLargeError(InputError):
 
 @dataclass(frozen=True)
 class Engine:
-    """Queries call the columns c0, c1, ... and read from `scratch`, so no user's text is SQL."""
+    """Queries call the columns c0, c1, ... and name files by `file_literal`, never as given."""
 
     db: duckdb.DuckDBPyConnection
     scratch: Path
@@ -64,7 +64,8 @@ class Engine:
 
 @contextmanager
 def open_engine(threads: int | None = None) -> Iterator[Engine]:
-    with tempfile.TemporaryDirectory(prefix="midline-") as folder:
+    # On Windows a virus scanner may hold a scratch file, which must not fail the command.
+    with tempfile.TemporaryDirectory(prefix="midline-", ignore_cleanup_errors=True) as folder:
         settings: dict[str, str | bool | int | float | list[str]] = {
             "autoinstall_known_extensions": False,
             "autoload_known_extensions": False,
@@ -105,6 +106,7 @@ def literal(text: str) -> str:
 
 
 def file_literal(path: Path) -> str:
+    """SQL for that one file, which DuckDB would otherwise take as a pattern."""
     return literal(glob.escape(str(path)))
 
 

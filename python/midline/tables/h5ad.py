@@ -124,7 +124,7 @@ class AnnotatedTable(Table):
     """Its columns are the cells' names and obs, then each coordinate or gene that is asked for.
 
     Attributes:
-        path: The file, under a plain name.
+        path: The file.
         data: Its parts.
         choice: Which coordinates the user asked for.
         place: Where the coordinates came from, once they are selected.
@@ -138,6 +138,9 @@ class AnnotatedTable(Table):
     @property
     def annotated(self) -> bool:
         return True
+
+    def release(self) -> None:
+        self.data.file.close()
 
     def matches(self, name: str) -> list[Column]:
         found = super().matches(name)

@@ -1,6 +1,8 @@
 """Parquet files. Arrow knows their columns' types, and carries them to the output unchanged."""
 
 import json
+import re
+import shutil
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
@@ -18,10 +20,14 @@ from midline.tables.numbers import parse_columns
 from midline.tables.table import Column, Table
 
 _BATCH_CELLS = 2**23
+# DuckDB's patterns take any backslash for a separator, and its text must be UTF-8.
+_UNSPELLABLE = re.compile(r"[\\\ud800-\udfff]")
 
 
 def read_parquet(engine: Engine, path: Path, source: str, most_cells: int | None = None) -> Table:
     """With `most_cells`, the columns get the values of the first rows only."""
+    if _UNSPELLABLE.search(path.as_posix()):
+        path = shutil.copyfile(path, engine.scratch / "input.parquet")
     try:
         return _read(engine, path, source, most_cells)
     except (duckdb.OutOfMemoryException, MemoryError):

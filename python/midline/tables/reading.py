@@ -2,6 +2,7 @@
 
 import codecs
 import gzip
+import os
 import re
 import sys
 import zlib
@@ -132,18 +133,17 @@ def _read(engine: Engine, path: Path, source: str, options: ReadOptions) -> Tabl
 
 
 def _local(engine: Engine, path: Path, source: str) -> Path:
-    """The input under a plain name, where it can be read more than once."""
+    """The input as a file that can be read more than once: itself, or a copy of a stream."""
     local = engine.scratch / "input"
     if str(path) == "-":
         if sys.stdin is None or sys.stdin.isatty():
             raise InputError("there is no table on standard input. Pipe one in, or name a file.")
         _copy(engine, sys.stdin.buffer, local, source)
-    else:
+    elif is_stream(path):
         with path.open("rb") as file:
-            if is_stream(path):
-                _copy(engine, file, local, source)
-            else:
-                local.symlink_to(path.resolve())
+            _copy(engine, file, local, source)
+    else:
+        return Path(os.path.realpath(path))
     return local
 
 

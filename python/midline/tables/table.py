@@ -102,6 +102,9 @@ class Table:
     def has_header(self) -> bool:
         return any(column.header for column in self.columns)
 
+    def release(self) -> None:
+        """Close the file, which Windows cannot replace while it is open. The columns remain."""
+
     def matches(self, name: str) -> list[Column]:
         """The columns of that name or, if there are none, of that name in another case."""
         similar = self._by_key.get(_key(name), [])

@@ -61,7 +61,8 @@ def read_array(engine: Engine, array: Any, source: str) -> Table:
         if values.ndim != 1 or kind not in ("biufU" if header else "biuf"):
             raise InputError(f"{source} must hold real numbers, not {values.dtype.name}.")
         real: Any = np.float32 if values.dtype == np.float32 else np.float64
-        cells[column.sql] = np.ascontiguousarray(values, dtype=native_type(values.dtype))
+        # Always a copy: Windows can neither replace nor delete a file that is still mapped.
+        cells[column.sql] = np.array(values, dtype=native_type(values.dtype))
         if kind != "U":
             column.values = np.asarray(cells[column.sql], dtype=real)
             column.numeric = kind != "b" or not header
