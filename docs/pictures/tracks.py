@@ -1,4 +1,4 @@
-"""Draws the pictures of tracks.md from its own code: python docs/pictures/tracks.py"""
+"""Draws the picture of tracks.md from its own code: python docs/pictures/tracks.py"""
 
 import re
 from contextlib import chdir
