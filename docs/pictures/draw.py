@@ -1,4 +1,4 @@
-"""Draws the pictures of the README and the guide: python docs/pictures/draw.py"""
+"""Draws the pictures of index.md, trust.md and ideas.md: python docs/pictures/draw.py"""
 
 from pathlib import Path
 
@@ -11,7 +11,7 @@ import midline
 HERE = Path(__file__).parent
 
 
-def samples() -> list[tuple[str, np.ndarray, bool]]:
+def samples() -> list[tuple[str, np.ndarray]]:
     rng = np.random.default_rng(3)
     spiral = np.loadtxt(
         HERE.parents[1] / "examples/spiral.csv", delimiter=",", skiprows=1, usecols=(0, 1)
@@ -21,16 +21,16 @@ def samples() -> list[tuple[str, np.ndarray, bool]]:
     time = rng.uniform(0, 1, 250)
     genes = np.exp(-(((time[:, None] - np.linspace(0, 1, 30)) / 0.2) ** 2))
     return [
-        ("A spiral with stray rows", spiral, False),
-        ("A loop", loop + rng.normal(0, 0.07, loop.shape), True),
-        ("30 columns, on two components", genes + rng.normal(0, 0.15, genes.shape), False),
+        ("A spiral with stray rows", spiral),
+        ("A loop", loop + rng.normal(0, 0.07, loop.shape)),
+        ("30 columns, on two components", genes + rng.normal(0, 0.15, genes.shape)),
     ]
 
 
 def curves() -> None:
     figure = Figure(figsize=(11, 3.7), layout="constrained")
-    for ax, (title, x, closed) in zip(figure.subplots(1, 3), samples(), strict=True):
-        midline.plot.curve(x, midline.fit(x, closed=closed), ax=ax)
+    for ax, (title, x) in zip(figure.subplots(1, 3), samples(), strict=True):
+        midline.plot.curve(x, midline.fit(x), ax=ax)
         bare(ax, title)
     figure.savefig(HERE / "curves.png", dpi=110)
 
@@ -52,7 +52,7 @@ def steps() -> None:
 
 
 def search() -> None:
-    _, spiral, _ = samples()[0]
+    _, spiral = samples()[0]
     midline.animate(spiral, HERE / "search.gif", columns=["x", "y"], iterations=3)
 
 
