@@ -1,5 +1,11 @@
 """Principal curves: a smooth curve through the middle of a point cloud.
 
+- `midline.fit` fits one curve and orders the rows along it. `midline.lineages` fits branches.
+- `midline.diagnose`, `midline.bootstrap` and `midline.report` say how far to trust the result.
+- `midline.trends` and `midline.compare` find the features that change along it.
+- `midline.plot` draws it. `midline.tl` and `midline.pl` do all this in an AnnData.
+- `midline.classic` has the algorithm of R's princurve.
+
 Every name is imported on first use, so that `import midline` and `midline --help` stay quick.
 """
 

@@ -10,14 +10,17 @@ _FLAGS = {"maxit": "max_iter", "thresh": "tol", "'f'": "span", "groupby": "root 
 
 
 class InputError(ValueError):
-    """Input that cannot be used.
+    """Input that cannot be used. This is a `ValueError`.
+
+    The message begins with the place, if there is one, as in `row 6, column "y"`.
 
     Attributes:
-        cause: The message without the place: the option, the statement and the advice.
-        code: What kind of fault it is, for programs to test, such as "missing_value".
-        option: The option at fault, or "". It is the subject of the statement.
-        row: The index of the row at fault, if there is one.
-        column: The index of the column at fault, if there is one.
+        cause: The message without the place.
+        code: The kind of fault, for programs to test, such as "missing_value". The manual's C++
+            page lists them.
+        option: The name of the option at fault, or "".
+        row: The index of the row at fault, from 0, or None.
+        column: The index of the column at fault, from 0, or None.
     """
 
     def __init__(
@@ -51,7 +54,7 @@ class InputError(ValueError):
 
 
 class FitWarning(UserWarning):
-    """A fit that succeeded, but not quite as asked."""
+    """A call succeeded, but not quite as asked. This is a `UserWarning`."""
 
 
 @contextmanager

@@ -24,17 +24,26 @@ _PLACES = {"all": "", "fork": " after the fork", "end": " at their ends"}
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class Comparison(Evidence):
-    """For each feature, a test of whether the sides share one trend, and which side is higher.
+    """What `midline.compare` returns: for each feature, a test of whether the sides differ.
 
     Attributes:
-        sides: The lineages, by their leaves, or the groups.
-        effect: The first side less the second, on average over the stretch compared, in the
-            feature's units. Among more sides it is between the highest and the lowest, and is
-            positive if the highest comes first. Trends that cross may differ with an effect of 0.
-        higher: The name of the side that is highest on average. It is "" for a constant feature.
+        sides: The lineages that were compared, by their leaves, or the groups.
+        where: The stretch that was compared: "all", "fork" or "end".
+        effect: The first side less the second, on average over that stretch, in the feature's
+            units. With more sides it is the gap between the highest and the lowest, and is positive
+            if the highest comes first. Trends that cross can differ with an effect near 0.
+        higher: The name of the side that is highest on average, or "" for a constant feature.
         lower: That of the lowest.
         levels: How far each side lies above the mean of them all, features x sides.
-        where: The stretch that was compared.
+        names: The features' names, or None.
+        statistic: The test's F ratio: about 1 for noise.
+        p_value: The chance of so clear a difference where the sides share one trend.
+        q_value: Benjamini and Hochberg's false discovery rate, over the features that vary.
+        log10_p: The p-value's logarithm.
+        rows_used: How many rows took part.
+        adjusted_for: As in `midline.Trends`.
+        cross_fitted: As in `midline.Trends`.
+        ranks_only: As in `midline.Trends`.
     """
 
     COLUMNS: ClassVar[Names] = (*Evidence.COLUMNS, "higher", "lower")
@@ -73,15 +82,24 @@ def compare(
 ) -> Comparison:
     """Find the features that differ between lineages, or between groups along one curve.
 
+    Each feature is tested against one trend that all the sides share. There may be 50 sides. Rows
+    on the lineages' common trunk take no part.
+
+    The other arguments are as in `midline.trends`.
+
     Args:
-        position: Lineages, or an array with a column for each. With `groups`, one curve.
-        features: A row for each position, as in `trends`.
+        position: `midline.Lineages`, or an array with a column for each lineage. With `groups`, the
+            positions on one curve.
         where: "all" compares lineages at equal positions, from their fork to the end of the
-            shorter. "fork" takes the first third of that. "end" compares their tips, however far
-            along those lie.
-        groups: A label for each row, such as its genotype. A row that has none is left out.
+            shorter, without stretching them to one length. "fork" takes the first third of that.
+            "end" compares the last quarter of each lineage's own stretch, however far along it
+            lies.
+        groups: A label for each row, such as its genotype. Groups are compared wherever they
+            overlap. A row with no label is left out.
         lineage: Only these lineages, in this order, each by its leaf's label or its number from 0.
-        covariates, samples, depth, fitted_to, weights, df, period, names, threads: As in `trends`.
+
+    Returns:
+        A `midline.Comparison`.
 
     Raises:
         InputError: The sides have too few rows or samples, or a covariate tells them apart.

@@ -39,15 +39,21 @@ def embed(
     df: float | None = None,
     period: float | None = None,
 ) -> Floats | list[Floats]:
-    """The vertices of the curve in other coordinates, such as UMAP's, without refitting.
+    """Carry a curve into other coordinates of the same rows, such as UMAP's, to draw it there.
 
-    They run in the order of position, and never leave the convex hull of the rows. A loop ends with
-    its first vertex again. Lineages give a list, and coincide along the trunk that they share.
+    Nothing is refitted: positions and distances stay those of the fit.
 
     Args:
-        position, weights, period: As in `midline.trends`.
+        position: As in `midline.trends`.
         coordinates: A row for each position.
+        weights: As in `midline.trends`.
         df: About how many bends the curve can follow. By default it grows with the rows.
+        period: As in `midline.trends`.
+
+    Returns:
+        The vertices, in the order of position. They never leave the convex hull of the rows, and a
+        loop ends with its first vertex again. Lineages give a list of such arrays, which coincide
+        along the trunk that they share.
     """
     require_same_rows(coordinates, position=position, weights=weights)
     require_same_order(position, coordinates, "coordinates")

@@ -21,20 +21,7 @@ RANKS_ONLY = "If these features helped to place the rows, their p-values only ra
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class Evidence:
-    """A test of each feature.
-
-    Attributes:
-        names: The features' names, if they have any.
-        statistic: The test's F ratio: about 1 for noise, and 0 for a constant feature.
-        p_value: The chance of such a change where there is none.
-        q_value: Benjamini and Hochberg's false discovery rate, over the features that vary.
-        log10_p: The p-value's logarithm, which still ranks features where that underflows to 0.
-        rows_used: How many rows took part.
-        adjusted_for: The covariates' names, with "depth" and "samples" if those were given.
-        cross_fitted: How many features were tested along positions that others gave.
-        ranks_only: The features may have made the positions, and that could not be allowed for.
-            The p-values of any that did are too small, and serve only to rank them.
-    """
+    """A test of each feature. `Trends` describes the fields."""
 
     COLUMNS: ClassVar[Names] = ("statistic", "p_value", "q_value", "log10_p", "effect")
 
@@ -53,18 +40,28 @@ class Evidence:
         return len(self.p_value)
 
     def index(self, which: Which) -> list[int]:
-        """The indices of features given by name, by index or by a mask."""
+        """Give the indices of some features.
+
+        Args:
+            which: Their names, their indices or a mask.
+        """
         return indices_of(which, self.names, len(self))
 
     def top(self, count: int | None = 10, *, fdr: float = 1) -> list[Any]:
-        """The names, or else the indices, of the clearest features with a q-value up to `fdr`."""
+        """Give the names of the features with the least p-values, or their indices if unnamed.
+
+        Args:
+            count: How many at most. None sets no limit.
+            fdr: The greatest q-value to accept.
+        """
         best = ranked([self], count, fdr)
         return best if self.names is None else [self.names[index] for index in best]
 
     def table(self, *, sort: bool = False) -> dict[str, NDArray[Any]]:
-        """Columns with a row for each feature, as pandas' or polars' DataFrame takes them.
+        """Give a dict of columns with a row for each feature, for a pandas or polars DataFrame.
 
-        With `sort`, the clearest come first.
+        Args:
+            sort: Put the least p-values first.
         """
         feature = np.arange(len(self)) if self.names is None else np.array(self.names)
         columns = {"feature": feature, **{name: getattr(self, name) for name in self.COLUMNS}}

@@ -26,27 +26,36 @@ def animate(
     columns: Sequence[str] | None = None,
     **options: Any,
 ) -> Fit | ClassicFit:
-    """Fit a curve, write a GIF of its steps, and return the fit.
+    """Fit a curve, and write a GIF of its steps.
 
-    The default fit begins with the competing starts, their routes and the choice among them. The
-    curve that descends then comes with each row's projection line. Each iteration, counted as in
-    the summary, has a frame for smoothing, for approximation where it is used, and for projection.
-    Every row is fitted, and at most 600 are drawn.
+    The GIF shows up to six competing starts and their updates, then the one that is chosen. Each
+    iteration of the final descent has a frame for smoothing, one for approximation where that is
+    used, and one for projection. The classic algorithm has one start, and so only these iterations.
+
+    Every row is fitted, and at most 600 are drawn. The axes are fixed, and have equal scales. The
+    default fit's descent often moves little, as the search has done most of the work. Its steps
+    also respace the curve, so a smoothing frame shows the old positions on the new curve only
+    approximately.
 
     Args:
-        x: An n x d array or data frame.
-        path: The file, which is written whole or not at all.
+        x: A row for each point: an array or a data frame.
+        path: The file. It is written whole or not at all.
         classic: Run `midline.classic.principal_curve` in place of `midline.fit`.
-        view: "plane" for the rows and the curve, "columns" for up to four columns against
-            position, or "both".
-        show: Two columns to draw, by name or index, in place of the leading components.
-        iterations: The most iterations to show. Of more, the early ones and the last are kept.
+        view: "plane" for the rows and the curve, "columns" for the four columns that vary most
+            against position, or "both".
+        show: Two columns to draw, by name or index, in place of the leading principal components
+            and of those four.
+        iterations: The most iterations to show, up to 100. If there are more, it keeps the last and
+            favours the early ones.
         seconds: How long a frame lasts.
-        columns: Names for an array's columns. For a data frame, the columns to use.
-        options: Those of `midline.fit`, or with `classic` those of `principal_curve`.
+        columns: As in `midline.fit`.
+        **options: Passed to `midline.fit`, or with `classic` to `midline.classic.principal_curve`.
+
+    Returns:
+        The fit.
 
     Raises:
-        InputError: The input cannot be used. This is a `ValueError`.
+        InputError: The input cannot be used.
     """
     # Here, so that a star import does not load Matplotlib.
     from midline._animate.classic import record as record_classic

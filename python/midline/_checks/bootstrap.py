@@ -30,7 +30,7 @@ class Replicate(NamedTuple):
 
 
 class Band(NamedTuple):
-    """A tube round the curve.
+    """A confidence band: a tube round the curve.
 
     Attributes:
         position: Places along the curve.
@@ -48,8 +48,9 @@ class Bootstrap:
     """The curve, fitted again many times with the rows reweighted at random.
 
     Attributes:
-        fit: The fit.
-        replicates: The refitted curves.
+        fit: The `midline.Fit`.
+        replicates: The refits. Each has a `curve`, an `offset` and a `slope`, where
+            `offset + slope * position` brings its positions to the fit's scale.
     """
 
     fit: Fit
@@ -66,11 +67,17 @@ class Bootstrap:
         time: ArrayLike | None = None,
         passes: ArrayLike | None = None,
     ) -> Floats:
-        """The lower and upper bound on each row's position: n x 2, on the fit's scale.
+        """Give a confidence interval for each row's position, by placing it on every replicate.
 
-        The rows are the fitted ones, or those of `y` with its `time` and `passes`. They are
-        projected on every replicate. A dropped row gets NaN. On a loop the bounds lie either side
-        of the position, so they may pass 0 or the length.
+        Args:
+            level: The confidence, between 0 and 1.
+            y: Other rows, as in `midline.Curve.project`. By default the fitted ones.
+            time: The times of `y`, as in `midline.Curve.project`.
+            passes: The passes of `y`.
+
+        Returns:
+            The lower and upper bounds, n x 2, on the fit's scale. A dropped row gets NaN. On a loop
+            they lie either side of the position, so they may pass 0 or the length.
         """
         if y is None:
             # The caller's array is not copied, so it may have changed since.
@@ -91,7 +98,11 @@ class Bootstrap:
         return self.interval(level, self._points[np.asarray(rows)], **timing)
 
     def band(self, level: float = DEFAULT_LEVEL) -> Band:
-        """A tube that holds the curve at each position with that confidence."""
+        """Give a `midline.Band` round the curve.
+
+        Args:
+            level: The confidence that it holds the curve, at each position taken alone.
+        """
         return Band(*self._in_core().band(_options.level(level)))
 
     def _in_core(self) -> _core.Bootstrap:
@@ -131,14 +142,18 @@ def bootstrap(
 ) -> Bootstrap | TreeBootstrap:
     """Refit with the rows reweighted at random, for intervals on positions and a curve's band.
 
-    For lineages, each plausible tree gets its share of the refits.
+    The refits follow the fit and the other plausible routes. For lineages, each plausible tree gets
+    its share of them.
 
     Args:
-        x: The rows that were fitted.
-        fit: Their fit or their lineages, which remember their weights and options.
-        replicates: The number of refits.
-        seed: The fit's by default. The same seed gives the same bits.
-        threads: As for the fit by default. The result does not depend on it.
+        x: The rows that were fitted, in the same order.
+        fit: As in `midline.diagnose`.
+        replicates: The number of refits, from 2 to 10,000.
+        seed: The fit's by default. The same seed gives exactly the same result.
+        threads: The fit's by default. The result does not depend on it.
+
+    Returns:
+        A `midline.Bootstrap`, or for lineages a `midline.TreeBootstrap`.
 
     Raises:
         InputError: `x` is not the fitted data.

@@ -29,15 +29,18 @@ class Refit:
 
     Attributes:
         name: The start's name. The fit itself is "fit".
-        curve: Where it ended up.
-        penalty, df: Its smoothness.
-        residual, roughness, total: The criterion on the rows that the refits used.
-        score: Penalised negative log-likelihood per row. Lower is better.
+        curve: The `midline.Curve` that it reached.
+        penalty: The weight of roughness.
+        df: Its degrees of freedom.
+        residual: As in `midline.Criterion`, on the rows that the refits used.
+        roughness: As in `midline.Criterion`.
+        total: As in `midline.Criterion`.
+        score: The penalised negative log-likelihood per row. Lower is better.
         converged: Whether its descent met the stopping rule.
-        path_difference: The mean distance between its curve and the fit's, as a multiple of the
-            rows' RMS distance from the fit, or of 0.5% of its length if that is larger. Below 0.5
-            the two are much the same.
-        order_agreement: The size of the rank correlation between its positions and the fit's.
+        path_difference: The mean distance between its curve and the fit's. The unit is the rows'
+            RMS distance from the fit, or 0.5% of the fit's length if that is larger. Below 0.5 the
+            two are much the same.
+        order_agreement: The absolute rank correlation between its positions and the fit's.
         group: Refits that reach the same curve share a number. The fit's is 0.
     """
 
@@ -56,20 +59,23 @@ class Refit:
 
     @property
     def length(self) -> float:
+        """The length of its curve."""
         return self.curve.length
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Diagnosis(Judged):
-    """Why a fit has its verdict.
+    """Why a fit has its verdict. Print it for the findings and the tables of refits.
 
     Attributes:
-        fit: The fit that was checked.
-        findings: The doubts, gravest first, and then the notes.
-        starts: The fit, then each route of the search that is no tour, under its penalty.
-        smoothing: The fit's curve under a range of penalties, from the heaviest down.
+        fit: The `midline.Fit` that was checked.
+        verdict: Its `midline.Verdict`. `trust`, `stability`, `reason` and `advice` are its parts.
+        findings: Each `midline.Finding`: the doubts, gravest first, and then the notes. There may
+            be more notes than the fit has.
+        starts: A `midline.Refit` for the fit, then for each other route that the search found,
+            under the fit's penalty. Routes that only wind about inside the cloud are left out.
+        smoothing: A `midline.Refit` for each of a range of penalties, from the heaviest down.
         rows_used: The number of rows that the refits used.
-        verdict: The fit's. `trust`, `stability`, `reason` and `advice` are its parts.
     """
 
     fit: Fit
@@ -109,16 +115,20 @@ def diagnose(
 ) -> Diagnosis | TreeDiagnosis:
     """Explain the verdict of a fit or of lineages, and show what else the rows might have given.
 
-    A curve is refitted from other starts and with other smoothing. Lineages are refitted along
-    each of their plausible trees.
+    A curve is refitted from other starts and with other smoothing. Lineages are refitted along each
+    of their plausible trees.
 
     Args:
-        x: The rows that were fitted.
-        fit: Their fit or their lineages, which remember their weights and options.
-        threads: As for the fit by default. The result does not depend on it.
+        x: The rows that were fitted, in the same order.
+        fit: Their `midline.Fit` or `midline.Lineages`, whose weights and options are used again.
+            Lineages that midline 0.1 saved must first be fitted again.
+        threads: The fit's by default. The result does not depend on it.
+
+    Returns:
+        A `midline.Diagnosis`, or for lineages a `midline.TreeDiagnosis`.
 
     Raises:
-        InputError: `x` is not the fitted data.
+        InputError: `x` is not the fitted data. It names the first row that differs.
     """
     if isinstance(fit, Lineages):
         return diagnose_lineages(x, fit, threads)

@@ -26,9 +26,12 @@ class TreeReplicate(NamedTuple):
 class TreeBootstrap:
     """The plausible trees, fitted again many times with the rows reweighted at random.
 
+    Unlike a curve's bootstrap, it has no band.
+
     Attributes:
-        fit: The lineages.
-        replicates: The refitted trees. Each plausible tree has its share of them.
+        fit: The `midline.Lineages`.
+        replicates: The refits. Each has a `tree`, an `offset` and a `slope`, where
+            `offset + slope * position` brings its positions to the fit's scale.
     """
 
     fit: Lineages
@@ -44,10 +47,16 @@ class TreeBootstrap:
         *,
         lineage: int | str | None = None,
     ) -> Floats:
-        """The lower and upper bound on each row's mean position: n x 2, on the fit's scale.
+        """Give a confidence interval for each row's mean position, or its position on one lineage.
 
-        With `lineage`, a number from 0 or a leaf's label as text, they bound the position on that
-        one. They are NaN where the position is. The rows are the fitted ones, or those of `y`.
+        Args:
+            level: The confidence, between 0 and 1.
+            y: Other rows, as in `midline.Tree.project`. By default the fitted ones.
+            lineage: A lineage's number from 0, or its leaf's label as text.
+
+        Returns:
+            The lower and upper bounds, n x 2, on the fit's scale. They are NaN where the position
+            is.
         """
         tree = self.fit.tree
         if y is None:

@@ -22,8 +22,9 @@ class TreeRefit:
     """A plausible tree with curves of its own, as flexible as the fitted ones.
 
     Attributes:
-        tree: Its paths and curves.
-        share, agreement: As in `PlausibleTree`.
+        tree: Its `midline.Tree`.
+        share: The share of the resamples that chose it.
+        agreement: As in `midline.PlausibleTree`.
         order_agreement: The rank correlation between its rows' mean positions and the fitted ones.
     """
 
@@ -35,13 +36,14 @@ class TreeRefit:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class TreeDiagnosis(Judged):
-    """Why lineages have their verdict.
+    """Why lineages have their verdict. Print it for the findings and the table of trees.
 
     Attributes:
-        fit: The lineages that were checked.
-        verdict: Theirs. `trust`, `stability`, `reason` and `advice` are its parts.
-        findings: The doubts, and then the notes.
-        trees: The fitted tree, then the others that resamples chose most often.
+        fit: The `midline.Lineages` that were checked.
+        verdict: Their `midline.Verdict`. `trust`, `stability`, `reason` and `advice` are its parts.
+        findings: Each `midline.Finding`: the doubts, and then the notes.
+        trees: A `midline.TreeRefit` for the fitted tree, then for the others that resamples chose
+            most often.
         rows_used: The number of rows that the refits used.
     """
 

@@ -21,12 +21,13 @@ from midline._input.options import (
 
 @dataclass(frozen=True)
 class Criterion:
-    """What a fit minimises.
+    """What a fit minimises: how far the rows lie from the curve, plus a penalty on its bends.
 
     Attributes:
-        residual: The weighted sum of the loss of each row's distance.
-        roughness: The integral of squared curvature over arc length.
-        total: residual + penalty * roughness. A straight line adds nothing at any penalty.
+        residual: The weighted sum of the rows' squared distances. The robust loss limits those of
+            far rows.
+        roughness: The integral of squared curvature over the curve's length.
+        total: `residual + penalty * roughness`. A straight line adds nothing at any penalty.
     """
 
     residual: float
@@ -43,9 +44,18 @@ def criterion(
     missing: Missing = DEFAULT_MISSING,
     threads: int | None = None,
 ) -> Criterion:
-    """The criterion of `curve` on the rows of `x`, under the squared loss.
+    """Score any curve on the rows of `x`, under the squared loss.
 
-    Weights count as given: 2 is a repeated row. Columns are matched as in `Curve.project`.
+    Args:
+        x: The rows. Columns are matched as in `midline.Curve.project`.
+        curve: A `midline.Curve`.
+        penalty: The weight of roughness, in units of length cubed.
+        weights: One for each row. 2 counts as a repeated row.
+        missing: As in `midline.fit`.
+        threads: As in `midline.fit`.
+
+    Returns:
+        A `midline.Criterion`.
     """
     if not isinstance(curve, Curve):
         raise TypeError("curve must be a Curve, such as fit.curve or Curve.spline(points)")

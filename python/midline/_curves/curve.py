@@ -30,11 +30,13 @@ class Placed(Protocol):
 
 
 class Curve:
-    """An immutable curve, parametrised by arc length.
+    """A smooth curve, or a polyline. A position on it is the length from its start.
 
-    Get one from `midline.fit`, `Curve.load`, `Curve.spline` or `Curve.polyline`. Points are in the
-    data's units. After a fit with `standardize`, lengths and curvature are in standardised ones.
-    On the globe they are in metres.
+    Get one from a fit's `curve`, or from `load`, `spline` or `polyline`. It cannot be changed, and
+    can be pickled.
+
+    Points are in the data's units. Lengths and curvature are too, except that they are in
+    standardised units after a fit with `standardize`, and in metres on the globe.
     """
 
     def __init__(
@@ -53,12 +55,20 @@ class Curve:
 
     @classmethod
     def spline(cls, points: Data, closed: bool = False) -> "Curve":
-        """The cubic spline through `points`: natural when open, periodic when closed."""
+        """Make the cubic spline through some points: natural if open, and periodic if closed.
+
+        Args:
+            points: A row for each point, in order.
+            closed: Join the last point to the first.
+        """
         return cls._through(_core.Curve.spline, points, closed)
 
     @classmethod
     def polyline(cls, points: Data, closed: bool = False) -> "Curve":
-        """Straight segments between `points`. A corner has infinite roughness."""
+        """Join some points with straight segments. A corner has infinite roughness.
+
+        The arguments are as in `midline.Curve.spline`.
+        """
         return cls._through(_core.Curve.polyline, points, closed)
 
     @classmethod
@@ -71,10 +81,12 @@ class Curve:
 
     @property
     def length(self) -> float:
+        """The length from start to end, or once round a loop."""
         return self._core.length
 
     @property
     def closed(self) -> bool:
+        """Whether it is a loop."""
         return self._core.closed
 
     @property
@@ -84,12 +96,12 @@ class Curve:
 
     @property
     def columns(self) -> Names | None:
-        """The columns' names, if the data had any."""
+        """The columns' names, or None if the data had none."""
         return self._columns
 
     @property
     def lonlat(self) -> tuple[int, int] | None:
-        """On the globe, the indices of the columns of longitude and of latitude."""
+        """On the globe, the indices of the longitude and latitude columns. Otherwise None."""
         columns = self._core.lonlat
         return None if columns is None else (columns.longitude, columns.latitude)
 
@@ -109,15 +121,28 @@ class Curve:
         return self._core.vertices()
 
     def __call__(self, position: ArrayLike) -> Floats:
-        """The point at each position. Positions wrap round a loop, and stop at an open end."""
+        """`curve(position)` gives the point at each position.
+
+        Args:
+            position: A number, or an array of any shape. Positions wrap round a loop, and stop at
+                an open end.
+        """
         return _along(self._core.at, position)
 
     def tangent(self, position: ArrayLike) -> Floats:
-        """The unit vector along the curve at each position."""
+        """The unit vector along the curve at each position.
+
+        Args:
+            position: A number, or an array of any shape.
+        """
         return _along(self._core.tangent, position)
 
     def curvature(self, position: ArrayLike) -> Floats:
-        """One over the radius of the bend at each position."""
+        """One over the radius of the bend at each position.
+
+        Args:
+            position: A number, or an array of any shape.
+        """
         return _along(self._core.curvature, position)
 
     def project(
@@ -129,15 +154,23 @@ class Curve:
         missing: Missing = DEFAULT_MISSING,
         threads: int | None = None,
     ) -> "Projection":
-        """Find each row's nearest point on the whole curve, independently of the other rows.
+        """Place rows on the curve, each at its nearest point. A tie goes to the smaller position.
 
-        With `time`, and perhaps `passes`, it is the nearest point of the stretch that the row's
-        time allows. Only the order of these times counts, and not how they relate to the fit's.
+        Without `time`, a row's result does not depend on the other rows.
 
-        If both the curve and `y` have named columns, they are matched by name, and any others in
-        `y` are ignored. `missing` and `threads` are as in `midline.fit`. A Dask array or data frame
-        gives lazy Dask arrays, and a bad row is reported when they are computed. With `time`,
-        this call reads the rows once, for an excerpt of the passes.
+        Args:
+            y: The rows. If both they and the curve have column names, columns are matched by name:
+                any others are ignored, and an absent one is an error. Otherwise they are taken in
+                order. A Dask array or data frame gives lazy results.
+            time: As in `midline.fit`. Each row then goes to the nearest point of the stretch that
+                its time allows. Only the order of these times counts, and not how they relate to
+                the fit's.
+            passes: As in `midline.fit`.
+            missing: As in `midline.fit`.
+            threads: As in `midline.fit`.
+
+        Returns:
+            A `midline.Projection`.
         """
         policy = choice(missing, "missing", _core.Missing)
         if is_dask(y):
@@ -166,12 +199,16 @@ class Curve:
         )
 
     def to_json(self) -> str:
-        """The text of a curve file. Reading it back gives the same curve, bit for bit."""
+        """The curve as JSON text. Reading it back gives exactly the same curve."""
         return _core.SavedCurve(self._core, self._columns, self._origin, self._space).to_json()
 
     @classmethod
     def from_json(cls, text: str | bytes) -> "Curve":
-        """The curve in the text of a curve file."""
+        """Read a curve from JSON.
+
+        Args:
+            text: What `to_json` gave, or the contents of a curve file.
+        """
         return cls._opened(_saved.decode(text, "curve"))
 
     @classmethod
@@ -179,12 +216,23 @@ class Curve:
         return cls(saved.curve, tuple(saved.columns or ()) or None, saved.fit, saved.space)
 
     def save(self, path: str | PathLike[str]) -> None:
-        """Write a curve file, whole or not at all."""
+        """Write a curve file, which Python, R and the command line can all read.
+
+        Args:
+            path: The file. It is written whole or not at all.
+        """
         _saved.save(path, self.to_json())
 
     @classmethod
     def load(cls, path: str | PathLike[str]) -> "Curve":
-        """Read a curve file. A damaged one, or one from a newer midline, is an `InputError`."""
+        """Read a curve file.
+
+        Args:
+            path: The file.
+
+        Raises:
+            InputError: It is damaged, holds a tree, or is in a later midline's format.
+        """
         return _saved.load(path, cls.from_json)
 
     def __reduce__(self) -> tuple[Callable[[str], "Curve"], tuple[str]]:
@@ -201,15 +249,19 @@ class Curve:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Projection:
-    """Where rows lie relative to a curve. A dropped row has NaN for its position and distance.
+    """Where rows lie on a curve, as `midline.Curve.project` returns it.
+
+    A row that was dropped for a missing value has NaN for its position and distance.
 
     Attributes:
-        curve: The curve.
-        position: The arc length of each row's nearest point, from 0 to the curve's length.
+        curve: The `midline.Curve`.
+        position: For each row, the length along the curve to its nearest point, from 0 to
+            `curve.length`.
         distance: The Euclidean distance to that point.
-        outlier: Whether that is far beyond the scatter of the fitted rows around there.
-        offset: The distance, positive to the left of the curve. None unless there are two columns,
-            or the curve is on the globe.
+        offset: The same, positive to the left of the curve. None unless there are two columns, or
+            the curve is on the globe.
+        outlier: Whether the row is far beyond the scatter of the fitted rows around its position.
+            Only a fitted curve flags outliers.
         index: The rows' pandas index, if they had one.
     """
 

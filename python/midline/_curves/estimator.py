@@ -22,17 +22,21 @@ except ImportError as error:
 
 
 class PrincipalCurve(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):  # type: ignore[misc]
-    """Maps each row to its position along a principal curve.
+    """A scikit-learn transformer that maps each row to its position along a principal curve.
 
-    The parameters are those of `midline.fit`. Every column is a coordinate, so names put the curve
-    on the globe only if there are no columns beside those two.
+    It needs the `sklearn` extra. Every column is a coordinate, so the names "lon" and "lat" put the
+    curve on the globe only if there are no other columns.
+
+    The arguments are as in `midline.fit`.
 
     Attributes:
-        result_: The `Fit` to the training rows.
-        curve_: The fitted `Curve`.
-        trust_, stability_: The fit's verdict. `result_` also has the reason and the advice.
-        n_iter_: The iterations of the final descent; 1 if its first step found nothing to gain.
-        n_features_in_, feature_names_in_: As everywhere in scikit-learn.
+        result_: The `midline.Fit` to the training rows.
+        curve_: The fitted `midline.Curve`.
+        trust_: "sound", "doubtful" or "no_curve". `result_` also has the reason and the advice.
+        stability_: As in `midline.Verdict`.
+        n_iter_: The number of iterations of the final descent, and at least 1.
+        n_features_in_: The number of columns.
+        feature_names_in_: Their names, if the training data had any.
     """
 
     def __init__(
@@ -71,10 +75,13 @@ class PrincipalCurve(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEsti
         self.threads = threads
 
     def fit(self, X: Data, y: object = None, weights: ArrayLike | None = None) -> Self:
-        """Fit the curve. `y` is ignored.
+        """Fit the curve, and return the transformer.
 
-        `weights` are relative, as in `midline.fit`. They are not called `sample_weight`, which in
-        scikit-learn promises that a weight of 2 equals a repeated row.
+        Args:
+            X: A row for each point.
+            y: Ignored.
+            weights: As in `midline.fit`. Only their ratios matter, so they are not called
+                `sample_weight`, which promises that a weight of 2 equals a repeated row.
         """
         points = self._validated(X, reset=True, ensure_min_samples=2)
         names = getattr(self, "feature_names_in_", None)
@@ -92,18 +99,29 @@ class PrincipalCurve(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEsti
         return self
 
     def transform(self, X: Data) -> Floats:
-        """Each row's position, n x 1."""
+        """Give each row's position, n x 1.
+
+        Args:
+            X: Rows with the columns of the training data.
+        """
         check_is_fitted(self)
         points = self._validated(X, reset=False)
         rows = self.curve_.project(points, missing=self.missing, threads=self.threads)
         return rows.position[:, None]
 
     def fit_transform(self, X: Data, y: object = None, weights: ArrayLike | None = None) -> Floats:
-        """Fit the curve, and give each row's position without projecting a second time."""
+        """Fit the curve, and give each row's position without projecting a second time.
+
+        The arguments are as in `midline.PrincipalCurve.fit`.
+        """
         return self.fit(X, y, weights).result_.position[:, None].copy()
 
     def inverse_transform(self, X: ArrayLike) -> Floats:
-        """The points on the curve at n x 1 positions."""
+        """Give the points on the curve at some positions.
+
+        Args:
+            X: The positions, n x 1.
+        """
         check_is_fitted(self)
         positions = check_array(X, ensure_all_finite="allow-nan")
         if positions.shape[1] != 1:

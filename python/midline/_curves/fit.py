@@ -48,48 +48,63 @@ def fit(
     threads: int | None = None,
     progress: Progress = None,
 ) -> Fit:
-    """Fit a smooth curve through the middle of the rows of `x`.
+    """Fit a smooth curve through the middle of the rows of `x`, and order them along it.
+
+    It tries many starting curves, and chooses the route and the smoothness from the data.
+
+    `time`, the pins and `root` set the curve's direction. Without them, a start that you give does.
+    Otherwise the curve starts at the smaller value of the column in which its ends differ most. A
+    loop starts at the least value of its widest column, and runs anticlockwise in its two widest.
 
     Args:
-        x: An n x d array or data frame. float32 and float64 arrays are read in place. A Dask
-            array or data frame is read chunk by chunk, and gives lazy per-row results.
-        weights: One for each row. 0 acts as an absent row. They are relative, unless `penalty` is
-            given: then 2 counts as a repeated row.
+        x: A row for each point: an array, a structured array, or a pandas or polars data frame. A
+            Dask array or data frame is read in chunks, and gives lazy results for the rows.
+        weights: One for each row. A row of weight 0 is placed, but does not shape the curve. Only
+            the ratios matter, unless `penalty` is given: then 2 counts as a repeated row.
         closed: True fits a loop, and False a curve with two ends. None decides from the data.
         time: For each row a number, date or ordered category that rises along the curve, or the
-            name of a column of them. It may be exact, coarse, or missing for most rows. It sets
-            the route and the direction, and the curve may then cross or retrace itself.
-        passes: Each row's trip, lap or stroke, or a column's name. Times are compared only within
-            one.
-        lonlat: Fit on the globe, and measure in metres. None does so for two columns with the
-            usual names, which are then the only coordinates unless `columns` lists more. With True
-            and no such names, the first two are longitude and latitude.
-        df: Flexibility as degrees of freedom; 2 is a straight line. It is chosen from the data
-            when both this and `penalty` are None.
-        penalty: The weight of roughness in the criterion, in units of length cubed.
-        loss: "robust" limits the pull of rows far from the curve; "squared" does not.
-        starts: A list of names ("pca", "clusters", "tree", "graph", "perturbed"), vertex arrays
-            and curves. None tries every automatic start.
-        root: A row index, several, or a mask. The curve starts at the end nearer to those rows,
-            and a loop starts at them.
-        pin_start: Coordinates that the curve's first point must equal. A dict or a Series is
-            matched to the columns by name.
-        pin_end: Coordinates that the curve's last point must equal.
-        standardize: Divide each column by its standard deviation first. Points stay in the data's
-            units; positions, distances and the penalty are in standardised ones.
-        missing: What to do with a row that has a NaN. "error" refuses, "drop" leaves it without a
+            name of a column of them. It may be exact, coarse, or missing for most rows. It sets the
+            route and the direction, and the curve may then cross or retrace itself.
+        passes: Each row's trip, lap or stroke, or the name of a column of them. Times are compared
+            only within a pass.
+        lonlat: Fit on the globe, and measure in metres. None does so if two columns have names such
+            as "lon" and "lat", and these are then the only coordinates unless `columns` lists more.
+            With True and no such names, the first two columns are longitude and latitude.
+        df: Flexibility as degrees of freedom, where 2 is a straight line. With neither this nor
+            `penalty`, it is chosen from the data.
+        penalty: In place of `df`: the weight of roughness in the `midline.Criterion`, in units of
+            length cubed.
+        loss: "robust" limits the pull of rows far from the curve. "squared" does not.
+        starts: The starting curves to try: a list of names ("pca", "clusters", "tree", "graph",
+            "perturbed"), arrays of vertices and `midline.Curve` objects. None tries every name. It
+            cannot be given with `time`.
+        root: The rows where the process begins: an index, several, or a mask. The curve starts at
+            the end nearer to them, and a loop starts at them.
+        pin_start: The coordinates of the curve's first point, in column order. A dict or a Series
+            is matched to the columns by name, and its other entries are ignored.
+        pin_end: The same for its last point.
+        standardize: Divide each column by its standard deviation, which is measured without any
+            wild values such as 9999. Points stay in the data's units. Positions, distances and the
+            penalty are in standardised ones.
+        missing: What to do with a row that has a NaN. "error" refuses it, "drop" gives it a NaN
             position, and "partial" uses the coordinates that it has.
-        columns: Names for an array's columns. For a data frame, the columns to use: by default
-            all but those that name or number the rows, and the weights, times and passes.
-        max_iter: The most iterations of the final descent.
+        columns: For an array, names for its columns. For a data frame, the columns to use. By
+            default those are all but the weights, times and passes, and any that name or number the
+            rows, such as "id".
+        max_iter: The most iterations of the final descent, which refines the chosen curve on all
+            the rows.
         tol: The descent has converged when a step would lower the criterion by less than this
             share.
-        seed: The same input and seed give the same bits.
+        seed: The same input and seed give exactly the same result.
         threads: None uses every core. The result does not depend on it.
-        progress: True for a bar, or a function that is given each `Step`. Raise in it to cancel.
+        progress: True for a bar on standard error, or a function that is given each `midline.Step`.
+            It runs on the calling thread, and can raise an exception to cancel.
+
+    Returns:
+        A `midline.Fit`. Print it for a summary that begins with how far to trust it.
 
     Raises:
-        InputError: The input cannot be used. This is a `ValueError`.
+        InputError: The input cannot be used.
     """
     time, passes = column_or_values(x, time, "time"), column_or_values(x, passes, "passes")
     globe = OnGlobe(lonlat, standardize)

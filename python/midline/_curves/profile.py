@@ -10,10 +10,10 @@ _MEASURES = ("position", "curvature", "width", "density")
 
 
 class Profile(dict[str, Floats]):
-    """Columns by name, at even steps along a curve. `pandas.DataFrame(profile)` is a table of them.
+    """Measurements at even steps along a curve, as a dict of columns.
 
-    They are `position`, the coordinates, `curvature`, `width` and `density`. Coordinates that have
-    no names are x1, x2 and so on.
+    `pandas.DataFrame(profile)` makes a table of `position`, the coordinates, `curvature`, `width`
+    and `density`. Coordinates that have no names are x1, x2 and so on.
     """
 
     @property
@@ -33,12 +33,12 @@ class Profile(dict[str, Floats]):
 
     @property
     def width(self) -> Floats:
-        """Of the band about the curve that holds 95% of the rows near there, outliers aside."""
+        """The width of the band that holds 95% of the rows near there, outliers aside."""
         return self["width"]
 
     @property
     def density(self) -> Floats:
-        """The weight of those rows for each unit of length."""
+        """The weight of the rows near there, for each unit of length."""
         return self["density"]
 
 

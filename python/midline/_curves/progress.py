@@ -15,15 +15,15 @@ Stage: TypeAlias = Literal["search", "smoothness", "descent"]
 
 @dataclass(frozen=True)
 class Step:
-    """One update of one curve.
+    """One update of one curve, as the `progress` function of `midline.fit` is given it.
 
     Attributes:
-        stage: "search" while the starts race, "smoothness" while the leaders try other amounts of
-            smoothing, and "descent" while the winner settles on all rows.
+        stage: "search" while the starts compete, "smoothness" while the best try other amounts of
+            smoothing, and "descent" while the winner is refined on all the rows.
         start: The name of the start that this curve grew from.
         iteration: Counts that start's updates through all stages. 0 is the start itself.
         fraction: A rough share of the work done, from 0 to 1. It never falls.
-        curve: The curve after the update.
+        curve: The `midline.Curve` after the update.
     """
 
     stage: Stage

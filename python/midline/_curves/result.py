@@ -21,17 +21,19 @@ Stop: TypeAlias = Literal["converged", "max_iter", "stalled"]
 
 @dataclass(frozen=True, eq=False)
 class Candidate:
-    """Where one start ended up.
+    """The curve that one start led to, as listed in a fit's `candidates`.
 
     Attributes:
         name: The start's name.
-        curve: Its last curve.
+        curve: Its last `midline.Curve`.
         df: That curve's degrees of freedom.
-        residual, roughness, total: The criterion on the rows of the search, under the winner's
-            penalty and loss.
-        score: Penalised negative log-likelihood per row. Lower is better.
+        residual: As in `midline.Criterion`. All candidates are measured on the same sample of the
+            rows, under the winner's penalty and loss.
+        roughness: As in `midline.Criterion`.
+        total: As in `midline.Criterion`.
+        score: The penalised negative log-likelihood per row. Lower is better.
         converged: Whether its descent met the stopping rule.
-        dropped_early: It lost the race, and was not tried at other amounts of smoothing.
+        dropped_early: Whether it fell behind early, and so was not tried with other smoothing.
     """
 
     name: str
@@ -47,24 +49,37 @@ class Candidate:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Fit(Projection, Judged):
-    """A fitted curve, and the projection of the fitted rows onto it.
+    """What `midline.fit` returns: a curve, where the rows lie on it, and how far to trust it.
+
+    It is also a `midline.Projection`. Results for the rows are NumPy arrays in their order, even if
+    the data was a data frame. A fit can be pickled.
 
     Attributes:
-        curve, position, distance, offset, outlier, projected: As `curve.project(x)` gives them,
-            with the times and passes if there were any.
+        curve: The `midline.Curve`.
+        position: For each row, the length along the curve to its nearest point, from 0 to
+            `curve.length`. NaN for a row that was dropped.
+        distance: The Euclidean distance to that point.
+        offset: The same, positive to the left of the curve. None unless there are two columns, or
+            the curve is on the globe.
+        outlier: Whether the row is far beyond the scatter around its position.
+        index: The rows' pandas index, if they had one.
+        verdict: The `midline.Verdict`. `trust`, `stability`, `reason` and `advice` are its parts.
+        findings: Each `midline.Finding`: the doubts, gravest first, and then the notes.
+        warnings: Sentences about anything that did not go as asked, such as a `df` that could not
+            be met. Each is also issued as a `midline.FitWarning`.
         df: Flexibility as degrees of freedom. A straight line has 2.
         penalty: The weight of roughness in the criterion. Infinite for a straight line.
         loss: "robust" or "squared".
-        criterion: The criterion's residual, roughness and total.
-        trace: The total at the start of the final descent, then after each iteration.
+        criterion: The `midline.Criterion` that was reached.
+        trace: The criterion's total at the start of the final descent, then after each iteration.
+            It never rises.
         stop: Why the descent ended: "converged", "max_iter" or "stalled".
-        variance_explained: One minus the squared distances over the total sum of squares.
+        variance_explained: One minus the weighted squared distances over the total sum of squares.
         start: The name of the winning start.
-        candidates: Every start tried: the winner, then the others from best to worst.
-        warnings: Sentences about anything that did not go as asked.
-        findings: The doubts, gravest first, and then the notes. `diagnose` looks for more notes.
-        weights, options: What it was fitted with. `midline.fit(x, weights, **options)` repeats it.
-        verdict: How far to trust it. `trust`, `stability`, `reason` and `advice` are its parts.
+        candidates: A `midline.Candidate` for each start: the winner, then the others from best to
+            worst.
+        weights: The weights that it was fitted with, or None.
+        options: The other arguments. `midline.fit(x, fit.weights, **fit.options)` repeats the fit.
     """
 
     df: float
@@ -99,9 +114,13 @@ class Fit(Projection, Judged):
         return _core.describe_stop(_core.Stop[self.stop], self.iterations)
 
     def profile(self, count: int | None = None) -> Profile:
-        """The curve's points, curvature, width and density at `count` even steps along it.
+        """Measure the curve's points, curvature, width and density at even steps along it.
 
-        By default there are enough to follow every bend.
+        Args:
+            count: The number of steps. By default there are enough to follow every bend.
+
+        Returns:
+            A `midline.Profile`.
         """
         require_computed(self)
         return profile_of(self.curve, self.position, self.distance, self.weights, count)

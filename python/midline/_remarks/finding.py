@@ -18,18 +18,19 @@ class Finding:
     """Something that a check noticed: a reason to doubt the result, or a note.
 
     Attributes:
-        kind: "underfit", "root_inside", "not_converged", "start_sensitive", "smoothing_sensitive",
-            "tied_projections", "single_point_bend", "outliers", "gap", "loop", "branching",
-            "no_curve" or "unequal_scales". Lineages also have "disconnected", "split_cluster",
-            "weak_edge", "scattered_cluster", "mixed_cluster" and "unlabelled_branch".
+        kind: For a curve, "no_curve", "branching", "root_inside", "underfit", "start_sensitive",
+            "smoothing_sensitive", "loop", "gap", "time_conflict", "outliers", "unequal_scales",
+            "not_converged", "tied_projections" or "single_point_bend". Lineages add "disconnected",
+            "split_cluster", "weak_edge", "scattered_cluster", "mixed_cluster" and
+            "unlabelled_branch".
+        doubt: True if it makes the result doubtful. False for a note, which leaves it sound. None
+            in a result that midline 0.1 saved.
         message: What was found, as a sentence.
         advice: What to try.
-        evidence: The measurements behind it, by name.
+        evidence: The measurements behind it, as a dict of numbers.
         rows: The indices of the rows involved. Empty when it concerns the fit as a whole.
         column: The index of the column involved, or None.
         clusters: For lineages, the labels of the clusters involved.
-        doubt: Whether it makes the result doubtful. A note leaves it sound. None in a result that
-            midline 0.1 saved.
     """
 
     kind: str

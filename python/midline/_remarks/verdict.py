@@ -12,10 +12,16 @@ Trust: TypeAlias = Literal["sound", "doubtful", "no_curve"]
 class Verdict:
     """How far to trust a result. `str(verdict)` is the first line of the result's summary.
 
+    Fits, lineages and diagnoses have these four attributes too. In a result that midline 0.1 saved,
+    they and the verdict are None.
+
     Attributes:
-        trust: "sound", "doubtful" or "no_curve".
-        stability: From 0 to 1: how well the order agrees with those of the other plausible routes.
-        reason: Why, as a sentence.
+        trust: "sound"; "doubtful" if some `midline.Finding` is a doubt; or "no_curve" if a
+            shapeless cloud explains the rows as well as a curve does.
+        stability: From 0 to 1: how well the order agrees with those of the other plausible curves.
+            For lineages it is the resamples' mean `agreement`, as in `midline.PlausibleTree`, and
+            NaN with `resamples=0`.
+        reason: Why, as a sentence: that of the gravest doubt, if there is one.
         advice: What to try. Empty for a sound result.
     """
 
@@ -38,12 +44,12 @@ class Judged:
 
     @property
     def trust(self) -> Trust | None:
-        """Whether the result is "sound" or "doubtful", or the rows follow "no_curve"."""
+        """One of "sound", "doubtful" and "no_curve"."""
         return None if self.verdict is None else self.verdict.trust
 
     @property
     def stability(self) -> float | None:
-        """From 0 to 1: how well the order agrees with those of the other plausible routes."""
+        """From 0 to 1: how well the order agrees with those of the other plausible results."""
         return None if self.verdict is None else self.verdict.stability
 
     @property

@@ -14,7 +14,7 @@ from midline._input.options import level as checked_level
 from midline._remarks.finding import Terms
 from midline._report.colors import Colors, named_colors
 from midline._report.source import Source, python_call
-from midline._storage.files import atomic_write
+from midline._storage.files import atomic_write, write_utf8
 from midline._trees.lineages import Lineages
 
 
@@ -55,21 +55,22 @@ def report(
 ) -> Diagnosis | TreeDiagnosis:
     """Diagnose and bootstrap a fit or lineages, and write one HTML file that works offline.
 
-    The file holds up to 10,000 of the rows. It is written whole or not at all.
+    The file holds a sample of about 10,000 rows, whose values its readers can see.
 
     Args:
-        x: The rows that were fitted.
-        fit: Their fit or their lineages.
-        path: Where to write.
-        color: What the reader may colour the rows by, besides the results and the coordinates:
-            a number or label for each row, a dict or data frame of such columns, or the names of
-            columns of `x`. The first is shown when the page opens.
+        x: The rows that were fitted, in the same order.
+        fit: As in `midline.diagnose`.
+        path: The file. It is written whole or not at all.
+        color: What the reader may colour the rows by, besides the results and the coordinates: a
+            number or label for each row, a dict or data frame of up to 20 such columns, or the
+            names of columns of `x`. The page opens with the first.
         title: The page's heading. By default "Principal curve" or "Lineages".
         level: The confidence of the intervals and the band.
-        replicates, threads: As in `bootstrap`.
+        replicates: As in `midline.bootstrap`.
+        threads: As in `midline.bootstrap`.
 
     Returns:
-        The diagnosis.
+        What `midline.diagnose` returns.
     """
     from midline._report.page import render
 
@@ -85,5 +86,5 @@ def report(
     with atomic_write(Path(path)) as temporary:
         refits = bootstrap(points, fit, replicates=replicates, threads=threads)
         diagnosis = diagnose(points, fit, threads=threads)
-        temporary.write_text(render(points, diagnosis, refits, level, source), encoding="utf-8")
+        write_utf8(temporary, render(points, diagnosis, refits, level, source))
     return diagnosis

@@ -51,8 +51,9 @@ class PlausibleTree(NamedTuple):
     Attributes:
         paths: For each lineage, the labels of its clusters from its root to its leaf.
         share: The share of the resamples that chose it. NaN if none were drawn.
-        agreement: Of the pairs of rows whose clusters this tree or the fitted one puts on one
-            lineage, the share that both do, and in the same order.
+        agreement: How like the fitted tree it is, from 0 to 1. Take the pairs of rows whose
+            clusters either tree puts on one lineage: this is the share that both do, in the same
+            order.
     """
 
     paths: list[list[Label]]
@@ -62,22 +63,35 @@ class PlausibleTree(NamedTuple):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Lineages(Assignment, Judged):
-    """A fitted tree, and where the fitted rows lie on it.
+    """What `midline.lineages` returns: a tree, where the rows lie on it, and how far to trust it.
+
+    It is also a `midline.Assignment`, and can be pickled. Lineages with more clusters come first,
+    then those whose leaf has the earlier label.
 
     Attributes:
-        tree, position, weights, mean_position, distance, outlier: As `tree.project(x)` gives them.
-        paths, curves, edges, labels: The tree's. Lineages with more clusters come first.
+        tree: The `midline.Tree`: the part that places new rows, and is saved.
+        position: The length along each lineage from its root, rows x lineages. NaN exactly where
+            the weight is 0.
+        weights: How well each lineage explains each row, as in `midline.Assignment`.
+        mean_position: The weighted mean of each row's positions.
+        distance: The Euclidean distance to the nearest lineage.
+        outlier: Whether the row is far beyond the scatter around its position.
+        index: The rows' pandas index, if they had one.
+        verdict: The `midline.Verdict`. `trust`, `stability`, `reason` and `advice` are its parts.
+        findings: Each `midline.Finding`: the doubts, and then the notes.
+        warnings: Sentences about most findings, and about anything that did not go as asked. Each
+            is also issued as a `midline.FitWarning`.
+        rivals: Each `midline.Edge` that some resamples have and the tree lacks, the best supported
+            first.
+        plausible: A `midline.PlausibleTree` for this tree, then for up to 20 others that resamples
+            chose, the commonest first.
         codes: Each row's cluster as an index into `labels`, or -1 if it has none.
-        centres: A row for each of `labels`, in the data's units.
-        rivals: Edges that some resamples have and the tree lacks, the best supported first.
+        centres: The centre of each cluster in `labels`, in the data's units.
         df: The degrees of freedom of each lineage.
-        warnings: Sentences about anything that deserves doubt, the findings among them.
-        findings: The doubts, and then the notes. Each names its clusters by their labels.
         converged: Whether the descent of every tree met its stopping rule.
-        plausible: This tree, then up to 20 others that resamples chose, the commonest first.
+        row_weights: The `weights` argument, or None. `midline.trends` and `midline.embed` multiply
+            the lineages' weights by it.
         options: The other settings that it was fitted with, by name.
-        row_weights: The `weights` that it was fitted with, or None.
-        verdict: How far to trust it. `trust`, `stability`, `reason` and `advice` are its parts.
     """
 
     codes: Codes
@@ -95,9 +109,9 @@ class Lineages(Assignment, Judged):
 
     @property
     def labels(self) -> list[Label]:
-        """The clusters' labels, in order. Those that were found are numbered from 0, a root.
+        """The clusters' labels, in order. Found clusters are numbered from 0, which is a root.
 
-        A label that lies in several places gives way to its parts, such as "day3 (1)".
+        A label that lies in several places is replaced by its parts, such as "day3 (1)".
         """
         return self.tree.labels
 
@@ -112,22 +126,36 @@ class Lineages(Assignment, Judged):
     def project(
         self, y: Data, *, missing: Missing = DEFAULT_MISSING, threads: int | None = None
     ) -> Assignment:
-        """Place rows on the tree, on the scale of the fit. See `Tree.project`."""
+        """Place new rows on the tree, and return a `midline.Assignment`.
+
+        The arguments are as in `midline.Tree.project`.
+        """
         return self.tree.project(y, missing=missing, threads=threads)
 
     def profile(self, lineage: int | str, count: int | None = None) -> Profile:
-        """As `Fit.profile`, for the lineage with this number or leaf."""
+        """Measure one lineage at even steps along it, and return a `midline.Profile`.
+
+        Args:
+            lineage: Its number from 0, or its leaf's label as text.
+            count: The number of steps. By default there are enough to follow every bend.
+        """
         k = lineage_number(self.tree, lineage)
         weights = self.weights[:, k] * (1 if self.row_weights is None else self.row_weights)
         return profile_of(self.curves[k], self.position[:, k], self.distance, weights, count)
 
     def save(self, path: str | PathLike[str]) -> None:
-        """Write the tree, without the rows, as a tree file."""
+        """Write the tree, without the rows, as a tree file.
+
+        The arguments are as in `midline.Tree.save`.
+        """
         self.tree.save(path)
 
     @staticmethod
     def load(path: str | PathLike[str]) -> Tree:
-        """Read a tree file. Its `project` gives the rows' results again."""
+        """Read a tree file. This gives a `midline.Tree`, whose `project` places the rows again.
+
+        The arguments are as in `midline.Tree.load`.
+        """
         return Tree.load(path)
 
     def __repr__(self) -> str:
@@ -155,36 +183,40 @@ def lineages(
 ) -> Lineages:
     """Join clusters in a tree for each root, and fit a smooth curve from there to each leaf.
 
-    Clusters that no rows join to a root stay off the tree, and their rows have NaN positions.
+    The curves coincide until they branch. Each row gets a position and a weight on each lineage. A
+    cluster that no rows join to a root stays off the tree, and its rows have NaN positions.
 
     Args:
-        x: An n x d array or data frame. float32 and float64 arrays are read in place.
-        clusters: A label for each row, or the name of the column of `x` that has them. A row with
-            None, NaN, pandas.NA, "" or -1 is unlabelled. By default the clusters are found.
-        root: The label of the cluster where the lineages begin; 1 also finds "1" or 1.0. A list
-            gives a tree for each. When the clusters are to be found, it names rows, as `root_rows`
-            does.
+        x: A row for each point: an array or a data frame, in memory.
+        clusters: A label for each row, with up to 500 different ones, or the name of the column of
+            `x` that has them. That column is never a coordinate. A row labelled None, NaN,
+            `pandas.NA`, "" or -1 is placed, but does not shape the tree. By default the clusters
+            are found.
+        root: The label of the cluster where the lineages begin, or a list of labels for a tree
+            each. 1 also finds "1" or 1.0. Without `clusters` it names rows, as `root_rows` does.
         ends: The labels of clusters that must be leaves. Others may be leaves too.
         root_rows: In place of `root`: a row index, several, or a mask. Rows that lie together stand
             for the cluster that holds most of them, and rows in several places for a root in each.
-        weights: One for each row. They are relative, and 0 acts as an absent row, which is still
-            placed.
-        time: As for `midline.fit`. The earliest rows are the root unless one is given, and the
-            tree keeps from running back in time. Rows are placed by their coordinates alone.
-        lonlat: As for `midline.fit`.
-        df: The df of the most flexible lineage; all are smoothed over the same length. Chosen
-            from the data by default.
-        standardize: Divide each column by its standard deviation first. Points stay in the data's
-            units; positions and distances are in standardised ones.
-        missing: What to do with a row that has a NaN. "error" refuses, "drop" leaves it without a
-            position, and "partial" uses the coordinates that it has.
-        columns: Names for an array's columns. For a data frame, the columns to use.
-        resamples: How many resamples measure the support of the edges. 0 skips that.
-        seed: The same input and seed give the same bits.
-        threads: None uses every core. The result does not depend on it.
+        weights: One for each row. Only their ratios matter. A row of weight 0 is placed, but does
+            not shape the tree.
+        time: As in `midline.fit`. The earliest rows are the default root, and the tree avoids edges
+            that run back in time. One that still does is a "time_conflict" finding. Rows are placed
+            by their coordinates alone.
+        lonlat: As in `midline.fit`.
+        df: The degrees of freedom of the most flexible lineage. All are smoothed over the same
+            length. By default it is chosen from the data.
+        standardize: As in `midline.fit`.
+        missing: As in `midline.fit`.
+        columns: As in `midline.fit`.
+        resamples: How many resamples measure the support of the edges, up to 10,000. 0 skips that.
+        seed: As in `midline.fit`.
+        threads: As in `midline.fit`.
+
+    Returns:
+        A `midline.Lineages`. Print it for a summary that begins with how far to trust it.
 
     Raises:
-        InputError: The input cannot be used. This is a `ValueError`.
+        InputError: The input cannot be used. For an unknown root or end, it lists the labels.
     """
     refuse_anndata(x)
     if is_dask(x):

@@ -26,8 +26,11 @@ class Edge(NamedTuple):
     """A link from a cluster to one farther from the root.
 
     Attributes:
-        source, target: The clusters' labels.
-        support: The share of resamples whose tree has this edge. NaN if none were drawn.
+        source: The label of the cluster nearer to the root.
+        target: The label of the other.
+        support: The share of resamples whose tree has this edge, in this direction. NaN if none
+            were drawn. It says whether these clusters join this way, and not whether they are the
+            right clusters.
     """
 
     source: Label
@@ -54,7 +57,11 @@ class TradeSeqInput(NamedTuple):
 
 
 class Tree:
-    """An immutable set of lineages: the part of `midline.lineages`' result that is saved."""
+    """The curves and paths of some lineages, without the rows.
+
+    Get one from the `tree` of a `midline.Lineages`, or from `load`. It cannot be changed, and can
+    be pickled.
+    """
 
     def __init__(
         self,
@@ -92,12 +99,12 @@ class Tree:
 
     @property
     def curves(self) -> list[Curve]:
-        """For each lineage, its curve from the root. They coincide until they branch."""
+        """For each lineage, its `midline.Curve` from the root."""
         return [Curve(curve, self._columns, space=self._space) for curve in self._core.curves]
 
     @property
     def edges(self) -> list[Edge]:
-        """Each step of the paths, once."""
+        """A `midline.Edge` for each step of the paths."""
         return labelled(self._core.edges, self._labels)
 
     @property
@@ -111,7 +118,12 @@ class Tree:
         return self._core.curves[0].dimensions
 
     def shared_length(self, first: int, second: int) -> float:
-        """The position up to which two lineages, from 0, are one curve. 0 if their roots differ."""
+        """The position up to which two lineages are one curve. 0 if their roots differ.
+
+        Args:
+            first: One lineage's number, from 0.
+            second: The other's.
+        """
         size = len(self._core.paths)
         if max(count(first, "first"), count(second, "second")) >= size:
             raise InputError(f"the lineages are numbered from 0 to {size - 1}")
@@ -122,8 +134,13 @@ class Tree:
     ) -> "Assignment":
         """Place each row by its coordinates alone, on the scale of the fit.
 
-        Columns are matched as in `Curve.project`. `missing` and `threads` are as in `midline.fit`.
-        A Dask array or data frame gives lazy Dask arrays.
+        Args:
+            y: The rows, as in `midline.Curve.project`.
+            missing: As in `midline.fit`.
+            threads: As in `midline.fit`.
+
+        Returns:
+            A `midline.Assignment`.
         """
         policy = choice(missing, "missing", _core.Missing)
         points, columns = matched(y, "y", self.curves[0], lazy=True)
@@ -136,13 +153,17 @@ class Tree:
         return Assignment(self, **arrays_of(rows), index=index_of(y))
 
     def to_json(self) -> str:
-        """The text of a tree file. Reading it back gives the same curves, bit for bit."""
+        """The tree as JSON text. Reading it back gives exactly the same curves."""
         labels = [for_core(label) for label in self._labels]
         return _core.SavedTree(self._core, labels, self._columns, self._space).to_json()
 
     @classmethod
     def from_json(cls, text: str | bytes) -> "Tree":
-        """The tree in the text of a tree file."""
+        """Read a tree from JSON.
+
+        Args:
+            text: What `to_json` gave, or the contents of a tree file.
+        """
         return cls._opened(_saved.decode(text, "tree"))
 
     @classmethod
@@ -153,12 +174,23 @@ class Tree:
         return cls(saved.tree, labels, tuple(saved.columns or ()) or None, saved.space)
 
     def save(self, path: str | PathLike[str]) -> None:
-        """Write a tree file, whole or not at all."""
+        """Write a tree file, which Python, R and the command line can all read.
+
+        Args:
+            path: The file. It is written whole or not at all.
+        """
         _saved.save(path, self.to_json())
 
     @classmethod
     def load(cls, path: str | PathLike[str]) -> "Tree":
-        """Read a tree file. A damaged one, or one from a newer midline, is an `InputError`."""
+        """Read a tree file.
+
+        Args:
+            path: The file.
+
+        Raises:
+            InputError: It is damaged, holds a curve, or is in a later midline's format.
+        """
         return _saved.load(path, cls.from_json)
 
     def __reduce__(self) -> tuple[Callable[..., "Tree"], tuple[Any, ...]]:
@@ -171,19 +203,22 @@ class Tree:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Assignment:
-    """Where rows lie on a tree. A dropped row has weights of 0, and NaN for the rest.
+    """Where rows lie on a tree, as `midline.Tree.project` returns it. It can be pickled.
 
-    A row that is nearer to a disconnected cluster than to every curve is on no lineage. It has
-    weights of 0 and NaN positions, keeps its distance, and is an outlier.
+    A row that is nearer to a cluster off the tree than to every curve is on no lineage. It has
+    weights of 0 and NaN positions, keeps its distance, and is an outlier. A row that was dropped
+    for a missing value has weights of 0 too, but a NaN distance.
 
     Attributes:
-        tree: The tree.
-        position: Arc length from the root, n x lineages. NaN exactly where the weight is 0.
-        weights: How well each lineage explains the row, n x lineages: 1 on the nearest, and so on
-            all that share the stretch. They do not add up to 1.
-        mean_position: The weighted mean of a row's positions.
+        tree: The `midline.Tree`.
+        position: The length along each lineage from its root, rows x lineages. NaN exactly where
+            the weight is 0.
+        weights: How well each lineage explains each row, rows x lineages. It is 1 on the nearest
+            lineage and on all that share that stretch, and less on the others. A row's weights do
+            not add up to 1.
+        mean_position: The weighted mean of each row's positions.
         distance: The Euclidean distance to the nearest lineage.
-        outlier: Whether that is far beyond the scatter of the fitted rows around there.
+        outlier: Whether the row is far beyond the scatter of the fitted rows around its position.
         index: The rows' pandas index, if they had one.
     """
 
@@ -202,12 +237,12 @@ class Assignment:
 
     @property
     def curves(self) -> list[Curve]:
-        """For each lineage, its curve from the root."""
+        """For each lineage, its `midline.Curve` from the root."""
         return self.tree.curves
 
     @property
     def edges(self) -> list[Edge]:
-        """Each step of the paths, once, with its support."""
+        """A `midline.Edge` for each step of the paths."""
         return self.tree.edges
 
     def compute(self) -> Self:
@@ -219,11 +254,16 @@ class Assignment:
         return self
 
     def for_tradeseq(self, *, drop: bool = False) -> TradeSeqInput:
-        """The `pseudotime` and `cellWeights` of tradeSeq's `fitGAM`, with no NaN.
+        """Give the `pseudotime` and `cellWeights` that tradeSeq's `fitGAM` takes.
 
         Args:
-            drop: Leave out the rows that are on no lineage or were dropped, which tradeSeq refuses.
-                By default they are an error, because the counts must then lose the same rows.
+            drop: Leave out the rows whose weights are all 0, which tradeSeq refuses. By default
+                they are an error, because the counts must then lose the same rows.
+
+        Returns:
+            A named tuple. `pseudotime` has the positions, cells x lineages in the order of
+            `tree.leaves`, with 0 in place of NaN. `cell_weights` has the `weights`, without any
+            `row_weights`. `kept` is a mask of the rows that these two have.
         """
         require_computed(self)
         kept = np.asarray(self.weights.any(axis=1))

@@ -1,6 +1,6 @@
 """Hastie and Stuetzle's algorithm, with the arguments and the fields of R's princurve.
 
-`lambda` is a word of Python's, so the field is `lambda_`. Rows count from 0.
+`lambda` is a keyword in Python, so the field is `lambda_`. Rows count from 0.
 """
 
 from midline.classic._fit import principal_curve, project_to_curve, start_circle

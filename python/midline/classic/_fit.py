@@ -37,22 +37,29 @@ def principal_curve(
     Args:
         x: A row for each point: an array or a data frame, with no missing value.
         start: The vertices of a polyline, or an earlier result for the same rows. By default the
-            first principal component, or `start_circle` for "periodic_lowess".
+            first principal component, or `midline.classic.start_circle` for "periodic_lowess".
         thresh: Stop when `dist` changes by no more than this share.
         maxit: The most iterations.
         stretch: Extend each end by this many times its end segment before projecting.
-        smoother: "smooth_spline", "lowess", "periodic_lowess", or a function of (lambda, column,
-            **smoother_options) that returns a value for each row, in ascending order of lambda.
+        smoother: "smooth_spline", "lowess", "periodic_lowess" or a function. A function is given
+            lambda, one column and the `smoother_options`, and returns a value for each row, in
+            ascending order of lambda.
         approx_points: Reduce the smoothed curve to this many vertices.
         trace: Print `dist` for the start and after each iteration.
         plot_iterations: Draw every iteration's curve on a new pyplot figure.
-        textbook: Project on the spline itself, and keep its parameter as lambda.
-        callback: Is given each `Step`. Raise in it to cancel.
+        textbook: Project on the spline itself, and keep its parameter as lambda. It takes no other
+            smoother, and no `approx_points`.
+        callback: A function that is given each `midline.classic.Step`. It can raise an exception to
+            cancel.
         threads: None uses every core. The result does not depend on it.
-        smoother_options: Such as `df`, `w` or `f`: see `smooth_spline` and `lowess`.
+        **smoother_options: Passed to the smoother, such as `df` for `midline.classic.smooth_spline`
+            or `f` for `midline.classic.lowess`.
+
+    Returns:
+        A `midline.classic.Fit`.
 
     Raises:
-        InputError: The input cannot be used. This is a `ValueError`.
+        InputError: The input cannot be used.
     """
     points, names = table(x, "x")
     require_same_rows(x, w=smoother_options.get("w"))
@@ -89,11 +96,19 @@ def principal_curve(
 def project_to_curve(
     x: Data, s: Data, stretch: float = _DEFAULTS.stretch, *, threads: int | None = None
 ) -> Projection:
-    """Project the rows of `x` on the polyline with vertices `s`.
+    """Project rows on a polyline.
 
-    Lambda is 0 at the first projection and grows by the chords between them, so it depends on which
-    rows are given; `Fit.predict` keeps a fit's scale. A row with a NaN gets NaN, and comes last in
-    `ord`. If both have named columns, those of `s` are matched to those of `x`.
+    Lambda is 0 at the first projection and grows by the straight distances between them, so it
+    depends on which rows are given. `midline.classic.Fit.predict` keeps a fit's scale.
+
+    Args:
+        x: The rows. One with a NaN gets NaN, and comes last in `ord`.
+        s: The polyline's vertices. If both have named columns, these are matched to those of `x`.
+        stretch: Extend each end by this many times its end segment.
+        threads: None uses every core. The result does not depend on it.
+
+    Returns:
+        A `midline.classic.Projection`.
     """
     points, names = table(x, "x")
     vertices = table(s, "s", names).points
@@ -105,7 +120,13 @@ def project_to_curve(
 
 
 def start_circle(x: Data, *, threads: int | None = None) -> Projection:
-    """Project `x` on an ellipse whose radii are its first two columns' mean absolute deviations."""
+    """Project rows on an ellipse, whose radii are the first two columns' mean absolute deviations.
+
+    The arguments are as in `midline.classic.principal_curve`.
+
+    Returns:
+        A `midline.classic.Projection`, to use as a start.
+    """
     points, names = table(x, "x")
     with naming(names):
         return Projection(**_core.start_circle(points, thread_count(threads)))

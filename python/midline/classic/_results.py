@@ -52,7 +52,10 @@ class Model(NamedTuple):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Fit(Projection):
-    """The fitted rows on their curve.
+    """What `midline.classic.principal_curve` returns.
+
+    It also has `s`, `ord`, `lambda_`, `dist_ind` and `dist`, as a `midline.classic.Projection`
+    does.
 
     Attributes:
         converged: Whether `dist` settled within `maxit` iterations.
@@ -66,14 +69,22 @@ class Fit(Projection):
     _model: Model
 
     def predict(self, x: Data, *, threads: int | None = None) -> Projection:
-        """Project new rows. `lambda_` is on this fit's scale, and no row's depends on another."""
+        """Project new rows, with `lambda_` on this fit's scale. No row's result depends on another.
+
+        Args:
+            x: The rows.
+            threads: None uses every core. The result does not depend on it.
+
+        Returns:
+            A `midline.classic.Projection`.
+        """
         points, names = table(x, "x", self.columns)
         with naming(names):
             return Projection(**_core.predict(*self._model, points, thread_count(threads)))
 
     @cached_property
     def curve(self) -> Curve:
-        """The polyline through `s` in the order `ord`, to draw or to save."""
+        """The polyline through `s` in the order `ord`, as a `midline.Curve` to draw or to save."""
         return Curve(_core.Curve.polyline(self.s[self.ord], False), self.columns)
 
     def __repr__(self) -> str:
@@ -86,13 +97,14 @@ class Fit(Projection):
 
 @dataclass(frozen=True, eq=False)
 class Step:
-    """One iteration. Iteration 0 is the start, which has only a `projection`.
+    """One iteration, as the `callback` of `midline.classic.principal_curve` is given it.
 
     Attributes:
+        iteration: Its number. 0 is the start, which has only a `projection`.
         previous_lambda: The positions that were smoothed against, in the order of the rows.
         smoothed: The smoothed columns, in ascending order of those positions.
         approximation: The `approx_points` vertices, if that option is on.
-        projection: The rows on the new curve.
+        projection: The `midline.classic.Projection` of the rows on the new curve.
     """
 
     iteration: int

@@ -41,12 +41,12 @@ _BUILTIN: dict[str, tuple[type[_Builtin], dict[str, _Check]]] = {
 
 
 def smooth_spline(position: ArrayLike, xj: ArrayLike, /, **options: Any) -> Floats:
-    """R's smooth.spline of `xj` against `position`, in ascending order of position.
+    """R's `smooth.spline` of `xj` against `position`, in ascending order of position.
 
     Args:
         position: One for each row, in any order.
         xj: One column, or a matrix of them.
-        options: The first given of `lambda_`, `spar` and `df` (5) sets the smoothness. `df=None`
+        **options: The first given of `lambda_`, `spar` and `df` (5) sets the smoothness. `df=None`
             chooses it by generalised cross-validation, or by leave-one-out with `cv=True`. `w` has
             a weight for each row. `all_knots`, `nknots`, `tol`, `df_offset` and `penalty` are R's.
     """
@@ -54,12 +54,21 @@ def smooth_spline(position: ArrayLike, xj: ArrayLike, /, **options: Any) -> Floa
 
 
 def lowess(position: ArrayLike, xj: ArrayLike, /, **options: Any) -> Floats:
-    """R's lowess, in ascending order of position. The options are `f` (2/3), `iter` and `delta`."""
+    """R's `lowess` of `xj` against `position`, in ascending order of position.
+
+    Args:
+        position: One for each row, in any order.
+        xj: One column, or a matrix of them.
+        **options: R's `f` (2/3), `iter` (3) and `delta`.
+    """
     return _smooth("lowess", position, xj, options)
 
 
 def periodic_lowess(position: ArrayLike, xj: ArrayLike, /, **options: Any) -> Floats:
-    """`lowess` round a loop. `f` is 0.6 by default."""
+    """Lowess round a loop, where `f` is 0.6 by default.
+
+    The arguments are as in `midline.classic.lowess`.
+    """
     return _smooth("periodic_lowess", position, xj, options)
 
 

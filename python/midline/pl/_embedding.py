@@ -46,22 +46,32 @@ def pseudotime(
     ax: Axes | None = None,
     show: bool | None = None,
 ) -> Axes | None:
-    """Draw the cells and their stored curve.
+    """Draw the cells and their stored curve. `midline.pl.curve` is another name for this.
 
     Args:
         adata: The cells.
-        basis: A key of obsm, with or without its "X_". By default "umap" if it is there, and
-            otherwise the fit's own coordinates. In any other the curve is carried by `embed`.
+        basis: A key of `obsm`, with or without its "X_". By default "umap" if it is there, or else
+            the fit's own coordinates, which must not have changed since. `midline.embed` carries
+            the curve into any other. It then spans only the cells that are there, and its start is
+            marked only if they reach it.
         key: The `key_added` of the fit, if there are several.
         cells: False draws the curve alone over the picture in `ax`, such as one of scanpy's, and
-            leaves its limits, labels and legend alone. Give that picture's `basis`.
-        color: A column of obs, a gene, a value for each cell, or one colour. Position by default.
-            Categories take the colours that scanpy gave them.
-        layer: Where a gene's values are, in place of X.
+            leaves its limits, labels, title and legend alone. Give that picture's `basis` and
+            `dimensions`.
+        color: A column of `obs`, a gene, a value for each cell, or one colour. Position by default.
+            Categories take their colours from `uns["COLUMN_colors"]`, as in scanpy.
+        layer: Where a gene's values are, in place of `X`. They are never read from `raw`: for
+            that pass `adata.raw.to_adata()`, which keeps the fit.
         dimensions: The two columns of `basis` to draw, from 0.
-        size, cmap, title, ax, show: As in scanpy.
-        save: As in scanpy, True or the end of a name for figures/midline_pseudotime.pdf. A `Path`,
-            or text with a slash, is the file itself.
+        size: The area of a cell's dot.
+        cmap: The Matplotlib colour map for numbers.
+        title: The picture's title.
+        save: As in scanpy: True writes `figures/midline_pseudotime.pdf`, and "_a.png" writes
+            `figures/midline_pseudotime_a.png`. scanpy's `settings.figdir` moves the folder. A
+            `Path`, or text with a slash, is the file itself.
+        ax: The Axes to draw on. A new figure by default.
+        show: True shows the figure, and False returns the Axes. By default it is shown unless `ax`
+            is given.
     """
     key, entry = find(adata, key, CURVE)
     rows = stored_rows(adata, key)
@@ -93,11 +103,14 @@ def lineages(
     ax: Axes | None = None,
     show: bool | None = None,
 ) -> Axes | None:
-    """Draw the cells and their stored lineages, coloured by cluster where that is known.
+    """Draw the cells by cluster, under their stored lineages, which are named by their leaves.
 
-    `lineage`, a number from 0 or a leaf's label, colours the cells by their position on that one
-    instead, and the others grey. With `cells=False` it chooses the curves to draw, and may be a
-    list. The other arguments are as in `pseudotime`.
+    The other arguments are as in `midline.pl.pseudotime`.
+
+    Args:
+        lineage: A leaf's label as text, or a number from 0. It colours the cells by their position
+            on that lineage, and the others grey. With `cells=False` it chooses the curves to draw,
+            and may be a list.
     """
     key, entry = find(adata, key, TREE)
     rows = stored_lineages(adata, key)
@@ -128,7 +141,13 @@ def tree(
     show: bool | None = None,
     **options: Any,
 ) -> Axes | None:
-    """Draw the stored tree of clusters, with its edges' support. `options` go to `plot.tree`."""
+    """Draw the stored tree of clusters, with the support of its edges and the clusters off it.
+
+    The other arguments are as in `midline.pl.pseudotime`.
+
+    Args:
+        **options: Passed to `midline.plot.tree`, such as `min_support`.
+    """
     drawn = plot.tree(get_lineages(adata, key), ax=ax, **options)
     entitle(drawn, title)
     return finish(drawn, "tree", save, show, ax)

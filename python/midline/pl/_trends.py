@@ -34,18 +34,20 @@ def heatmap(
     show: bool | None = None,
     **options: Any,
 ) -> Axes | None:
-    """Draw the genes' trends as rows, in the order of their peaks.
+    """Draw the genes' trends as the rows of a heat map, in the order of their peaks.
+
+    The other arguments are as in `midline.pl.pseudotime`.
 
     Args:
         adata: The cells, after `midline.tl.trends`.
-        genes: As in `midline.tl.trends`, among those that were tested. By default the clearest.
-        key: The key of the trends or of their fit, if there are several.
-        lineage: Only these lineages, each by its number from 0 or by its leaf's label.
-        color: A column of obs, such as the cell type, for the strip above the map. By default the
+        genes: As in `midline.tl.trends`, among those that were tested. By default the 50 clearest.
+        key: The `key_added` of the trends or of their fit, if there are several.
+        lineage: Only these lineages, each by its leaf's label as text or its number from 0.
+        color: A column of `obs`, such as the cell type, for the strip above the map. By default the
             clusters of lineages. False draws none.
-        gene_symbols: A column of var that names the genes. By default that of `midline.tl.trends`.
-        title, save, ax, show: As in `pseudotime`.
-        options: `count`, `fdr` and `cmap`, as in `midline.plot.heatmap`.
+        gene_symbols: A column of `var` that names the genes. By default that of
+            `midline.tl.trends`.
+        **options: Passed to `midline.plot.heatmap`, such as `count`, `fdr` or `cmap`.
     """
     stored = Stored(adata, find_result(adata, key, TRENDS), gene_symbols)
     found, which = _trends(adata, stored, lineage), _among_tested(stored, genes)
@@ -80,12 +82,17 @@ def trends(
 ) -> NDArray[Any] | None:
     """Draw a panel for each gene, with its cells, and a trend for each lineage or group.
 
-    `compared=True`, or the key of a comparison, takes the default genes and their q-values from
-    `midline.tl.compare`. `level` is that of the confidence bands, or None.
+    The other arguments are as in `midline.pl.heatmap`.
 
-    `ax` is one Axes for each gene, and `ncols`
-    the panels in each row of a new figure. `size` is the dots' area. `title` is one for the figure,
-    or one for each gene. The other arguments are as in `heatmap`.
+    Args:
+        genes: As in `midline.tl.trends`, among those that were tested. By default the six clearest.
+        compared: True, or the key of a comparison, takes the default genes and their q-values from
+            `midline.tl.compare`.
+        level: The confidence of the bands. None draws none.
+        ncols: The number of panels in each row of a new figure.
+        size: The area of a cell's dot.
+        title: One for the figure, or one for each gene.
+        ax: One Axes for each gene. A new figure by default.
     """
     stored = Stored(adata, find_result(adata, key, TRENDS), gene_symbols)
     found, which = _trends(adata, stored, lineage), _among_tested(stored, genes)

@@ -43,22 +43,25 @@ def curve(
     show: Sequence[str | int] | None = None,
     ax: Axes | None = None,
 ) -> Axes:
-    """Draw the rows of `x` and a curve, on the leading components if there are over two columns.
+    """Draw rows and their curve. `midline.plot.fit` is another name for this.
 
-    Past 30,000 rows a fixed random sample is drawn. Outliers are crosses; those so far away that
-    they would shrink the rest to a speck are counted in the legend instead.
+    More than two columns are drawn on their two leading principal components. Past 30,000 rows, a
+    fixed random sample is drawn. Outliers are crosses, and very far ones are only counted in the
+    legend.
 
     Args:
         x: The rows: an array or a data frame. With `embedding` and a fit, it may be None.
-        fit_or_curve: The `Fit` or `Projection` of those rows, or a `Curve` to project them on.
+        fit_or_curve: The `midline.Fit` or `midline.Projection` of those rows, or a `midline.Curve`
+            to place them on.
         color: Numbers or labels, one for each row, or one Matplotlib colour. Position by default.
-        palette: For labels, the colour of each, in the legend's order.
+        palette: For labels, a dict of their colours, in the legend's order.
         embedding: Other coordinates of the same rows, such as UMAP's, to draw in place of `x`.
-            The curve is carried there by `midline.embed`.
-        lines: Join rows to their nearest points. By default, up to 300 rows.
+            `midline.embed` carries the curve there.
+        lines: Join rows, at most 2,000, to their nearest points. On by default for up to 300 rows.
         columns: Names for an array's columns, in place of the curve's.
-        show: Two columns to draw, by name or index, in place of the leading components.
-        ax: Where to draw. A new figure by default.
+        show: Two columns to draw, by name or index, in place of the components.
+        ax: The Axes to draw on. A new pyplot figure by default. The legend goes below the axes if
+            the figure's layout is "constrained" or "tight", and otherwise inside.
     """
     if not isinstance(fit_or_curve, Projection | Curve):
         raise TypeError("fit_or_curve must be a Fit, a Projection or a Curve")

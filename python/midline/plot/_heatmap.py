@@ -38,21 +38,24 @@ def heatmap(
     first: int = 0,
     ax: Axes | None = None,
 ) -> Axes:
-    """Draw the trends as rows in the order of their peaks, each scaled from its least to its most.
+    """Draw trends as the rows of a heat map, in the order of their peaks.
 
-    Lineages or groups stand side by side, with one order and one scale for each feature.
+    Each is scaled from its least value to its greatest. Lineages or groups stand side by side, with
+    one order and one scale for each feature.
 
     Args:
-        trends: From `midline.trends`.
-        which: The features, by name or index. By default the clearest `count` of those with a
-            q-value up to `fdr`. If there is none, the title says so, and the best are drawn.
-        count: None draws all that pass.
+        trends: What `midline.trends` returned.
+        which: The features, by name or index. By default the clearest.
+        count: How many to draw by default. None sets no limit.
+        fdr: The greatest q-value to draw by default. If no feature passes, the title says so, and
+            the best are drawn.
         cmap: A Matplotlib colour map.
         labels: One for each row, such as its cell type, to draw in a strip above the map.
-        position, groups: For that strip, as they were given to `midline.trends`.
-        palette: The colour of each label.
-        first: The number of the first lineage, for those whose leaf is unknown.
-        ax: Where to draw. A new figure by default.
+        position: For that strip, the positions that `midline.trends` was given.
+        groups: For that strip, the groups that it was given.
+        palette: A dict of the labels' colours.
+        first: The number to call the first lineage by, where leaves are unknown.
+        ax: The Axes to draw on. A new figure by default.
     """
     lineages = by_number(trends)
     every = list(lineages.values())

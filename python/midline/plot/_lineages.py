@@ -57,23 +57,22 @@ def lineages(
     show: Sequence[str | int] | None = None,
     ax: Axes | None = None,
 ) -> Axes:
-    """Draw rows and their lineages, on the leading components if there are over two columns.
+    """Draw rows and their lineages, as `midline.plot.curve` draws one curve.
 
-    Curves are black where they run together. Each then has its own colour, and its leaf's label at
-    its end. Rows are sampled, and outliers drawn, as in `curve`. Rows on no lineage are ringed.
-    A row with a missing coordinate is left out.
+    Curves are black where they run together. Each then has its own colour, as in the plots of
+    trends, and its leaf's label at its end. The ten colours repeat from the eleventh lineage. They
+    differ from the clusters' colours, and from scanpy's for up to 28 categories.
+
+    Roots, and rows on no lineage, are ringed. A row with a missing coordinate is left out.
+
+    The other arguments are as in `midline.plot.curve`.
 
     Args:
         x: The rows. It may be None if `embedding` is given and `result` has the rows' positions.
-        result: The `Lineages` or `Assignment` of those rows, or a `Tree` to project them on.
+        result: The `midline.Lineages` or `midline.Assignment` of those rows, or a `midline.Tree` to
+            place them on.
         color: "cluster", "position" (the mean), numbers or labels for each row, or one Matplotlib
             colour. By default the cluster where it is known, and otherwise the position.
-        palette: For labels in `color`, the colour of each, in the legend's order.
-        embedding: Other coordinates of the same rows, such as UMAP's, to draw in place of `x`.
-            The curves are carried there by `midline.embed`.
-        columns: Names for the columns that are drawn.
-        show: Two columns to draw, by name or index, in place of the leading components.
-        ax: Where to draw. A new figure by default.
     """
     if not isinstance(result, Assignment | Tree):
         raise TypeError("result must be a Lineages, an Assignment or a Tree")

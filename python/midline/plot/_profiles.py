@@ -25,7 +25,12 @@ _STEPS = 1_000
 
 
 def trace(fit: Fit, *, ax: Axes | None = None) -> Axes:
-    """Draw the criterion at each iteration of the final descent."""
+    """Draw the criterion at each iteration of the final descent.
+
+    Args:
+        fit: A `midline.Fit`.
+        ax: The Axes to draw on. A new figure by default.
+    """
     ax = ax or _style.new_axes()
     ax.plot(fit.trace, color=_style.ACCENT, marker="o", markersize=3.5)
     ax.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
@@ -35,7 +40,12 @@ def trace(fit: Fit, *, ax: Axes | None = None) -> Axes:
 
 
 def sweep(diagnosis: Diagnosis, *, ax: Axes | None = None) -> Axes:
-    """Draw the score against the degrees of freedom, for each penalty of the sweep."""
+    """Draw the score against the degrees of freedom, for each penalty that a diagnosis tried.
+
+    Args:
+        diagnosis: A `midline.Diagnosis`.
+        ax: The Axes to draw on. A new figure by default.
+    """
     ax = ax or _style.new_axes()
     df, score = np.array([(refit.df, refit.score) for refit in diagnosis.smoothing]).T
     ax.plot(df, score, color=_style.FAINT, zorder=1)
@@ -50,7 +60,12 @@ def sweep(diagnosis: Diagnosis, *, ax: Axes | None = None) -> Axes:
 
 
 def residuals(fit: Projection, *, ax: Axes | None = None) -> Axes:
-    """Draw each row's distance against its position, and the cutoff for outliers."""
+    """Draw distance against position for up to 10,000 rows, and the cutoff for outliers.
+
+    Args:
+        fit: A `midline.Fit` or `midline.Projection`.
+        ax: The Axes to draw on. A new figure by default.
+    """
     ax = ax or _style.new_axes()
     rows = sample(len(fit.position), FEWER_DOTS)
     rows = rows[~np.isnan(fit.position[rows])]
@@ -77,7 +92,15 @@ def coordinate(
     columns: Sequence[str] | None = None,
     ax: Axes | None = None,
 ) -> Axes:
-    """Draw one column of the fitted rows `x`, by name or index, and of the curve, by position."""
+    """Draw one column against position, for the curve and up to 10,000 rows.
+
+    Args:
+        x: The rows that were fitted.
+        fit: Their `midline.Fit`.
+        column: The column's name or index.
+        columns: Names for an array's columns, in place of the curve's.
+        ax: The Axes to draw on. A new figure by default.
+    """
     points, names = matched(x, "x", fit.curve)
     if columns is not None:
         names = column_names(columns, fit.curve.dimensions)
@@ -101,7 +124,13 @@ def coordinate(
 def intervals(
     bootstrap: Bootstrap | TreeBootstrap, level: float = DEFAULT_LEVEL, *, ax: Axes | None = None
 ) -> Axes:
-    """Draw how far each row's interval reaches either side of its position, for 2,000 at most."""
+    """Draw how far the intervals of up to 2,000 rows reach either side of their positions.
+
+    Args:
+        bootstrap: What `midline.bootstrap` returned, for a curve or for lineages.
+        level: The confidence, between 0 and 1.
+        ax: The Axes to draw on. A new figure by default.
+    """
     fit = bootstrap.fit
     position = fit.position if isinstance(fit, Fit) else fit.mean_position
     rows = sample(len(position), _MOST_INTERVALS)

@@ -28,9 +28,13 @@ def starts(
     show: Sequence[str | int] | None = None,
     ax: Axes | None = None,
 ) -> Axes:
-    """Draw the fit, and the best curve of each of the six best other groups of starts.
+    """Draw the fit, and up to six different curves that other starts reached.
 
-    `x` has the fitted rows. The other arguments are as in `curve`.
+    The other arguments are as in `midline.plot.curve`.
+
+    Args:
+        x: The rows that were fitted. At most 10,000 are drawn.
+        diagnosis: Their `midline.Diagnosis`.
     """
     if not isinstance(diagnosis, Diagnosis):
         raise TypeError("for the rivals of lineages, pass each of diagnosis.trees to plot.lineages")
@@ -66,7 +70,10 @@ def smoothing(
     show: Sequence[str | int] | None = None,
     ax: Axes | None = None,
 ) -> Axes:
-    """Draw the curve under each penalty of the sweep. The arguments are as in `starts`."""
+    """Draw the curve under each penalty that a diagnosis tried.
+
+    The arguments are as in `midline.plot.starts`.
+    """
     view = scene(x, diagnosis.fit, columns, show)
     ax = _backdrop(view, ax)
     entries: list[tuple[str, Any]] = []
@@ -94,7 +101,14 @@ def band(
     show: Sequence[str | int] | None = None,
     ax: Axes | None = None,
 ) -> Axes:
-    """Draw the curve in its confidence band. The other arguments are as in `starts`."""
+    """Draw the curve in its confidence band.
+
+    The other arguments are as in `midline.plot.starts`.
+
+    Args:
+        bootstrap: A `midline.Bootstrap`.
+        level: The confidence, between 0 and 1.
+    """
     tube, view = bootstrap.band(level), scene(x, bootstrap.fit, columns, show)
     ax = _backdrop(view, ax)
     # A ball is an ellipse in the plane, if the columns were standardised or are degrees.

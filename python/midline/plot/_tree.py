@@ -23,16 +23,17 @@ _LEAST_ACROSS = 4
 
 
 def tree(result: Assignment | Tree, *, min_support: float = 0.05, ax: Axes | None = None) -> Axes:
-    """Draw the clusters as trees from ringed roots, with each edge's support as its width.
+    """Draw the clusters as a tree for each root, with each edge's support as its width.
 
-    Clusters that no lineage passes through lie below, as squares.
-    Support is also written on the edges; among over 25 clusters, only where it is not 100%.
+    Roots are ringed, and clusters off the tree lie below as squares. Support is also written on the
+    edges: with over 25 clusters, only where it is not 100%.
 
     Args:
-        result: A `Lineages`, or a `Tree`, which has no rivals.
-        min_support: Rivals, the edges that resamples have and the tree lacks, are drawn dashed if
-            they have this share of the resamples. Only the best eight are.
-        ax: Where to draw. A new figure by default.
+        result: `midline.Lineages`. Or a `midline.Assignment` or `midline.Tree`, which have no
+            rivals.
+        min_support: Rivals, the edges that some resamples have and the tree lacks, are drawn dashed
+            if they have this share of the resamples. At most eight are.
+        ax: The Axes to draw on. A new figure by default.
     """
     if not isinstance(result, Assignment | Tree):
         raise TypeError("result must be a Lineages, an Assignment or a Tree")

@@ -44,20 +44,27 @@ def trend(
 ) -> NDArray[Any]:
     """Draw a panel for each feature, with its rows, and a trend for each lineage or group.
 
-    Returns an array of the Axes. At most 10,000 rows are drawn. On lineages, each has the colour of
-    the one that it belongs to most, or grey if it is shared.
+    At most 10,000 rows are drawn. On lineages, each has the colour of the one that it belongs to
+    most, or grey if it is shared.
 
     Args:
-        position, features, weights, groups: As they were given to `midline.trends`.
-        trends: What that returned.
-        which: The features, by name or index. By default the six clearest.
-        comparison: Of the same features. It then chooses the clearest, and gives their q-values.
-        level: That of the confidence bands. None draws none.
-        palette: The colour of each group.
-        ncols: The panels in each row of a new figure.
+        position: The positions that `midline.trends` was given.
+        features: The features that it was given.
+        trends: What it returned.
+        which: The features to draw, by name or index. By default the six clearest.
+        weights: The weights that `midline.trends` was given.
+        groups: The groups that it was given.
+        comparison: A `midline.Comparison` of the same features. It then chooses the clearest, and
+            gives their q-values.
+        level: The confidence of the bands. None draws none.
+        palette: A dict of the groups' colours.
+        ncols: The number of panels in each row of a new figure.
         ylabel: What the features' values are.
-        first: The number of the first lineage, for those whose leaf is unknown.
-        axes: One to draw on for each feature. A new figure by default.
+        first: The number to call the first lineage by, where leaves are unknown.
+        axes: One Axes for each feature. A new figure by default.
+
+    Returns:
+        An array of the Axes.
     """
     require_same_rows(features, position=position, weights=weights)
     lineages = by_number(trends)

@@ -1,4 +1,7 @@
-"""Tools for an AnnData, in scanpy's conventions. They store their results in it."""
+"""Tools that fit curves, lineages and trends to an AnnData, and store the results in it.
+
+They follow scanpy's conventions, but need only the `anndata` extra.
+"""
 
 import midline._cells  # noqa: F401 (first, because it explains a missing anndata)
 from midline.tl._diagnose import diagnose

@@ -19,20 +19,22 @@ from midline.tl._stored import fitted_space
 def diagnose(
     adata: AnnData, key: str | None = None, *, threads: int | None = None, copy: bool = False
 ) -> midline.Diagnosis | midline.TreeDiagnosis | AnnData:
-    """Explain the verdict of what `pseudotime` or `lineages` stored.
+    """Explain the verdict of a stored curve or of stored lineages, as `midline.diagnose` does.
 
-    Writes obs["midline_diagnosis_findings"], the kinds of finding that involve each cell, and the
-    tables of findings and refits in uns["midline_diagnosis"]. For lineages, these names begin with
-    "midline_lineages".
+    It stores these, which for lineages begin with "midline_lineages":
+
+    - `obs["midline_diagnosis_findings"]`: the kinds of finding that involve each cell, or NaN.
+    - `uns["midline_diagnosis"]`: the `verdict`, and the tables `findings`, `starts` and
+      `smoothing`. For lineages, `trees` replaces the last two.
 
     Args:
-        adata: The cells that were fitted.
-        key: The `key_added` of the fit, if there are several. A curve comes before lineages.
+        adata: The cells that were fitted. It warns if their number has changed.
+        key: The `key_added` of the fit, if there are several. A curve is chosen before lineages.
         threads: None uses every core. The result does not depend on it.
         copy: Return a copy with the results, and leave `adata` as it is.
 
     Returns:
-        The diagnosis, to print or plot, or with `copy` the copy.
+        A `midline.Diagnosis` or `midline.TreeDiagnosis` to print or plot, or with `copy` the copy.
     """
     require_anndata(adata)
     kinds = [CURVE] if key is None and records.entries(adata.uns, CURVE) else [CURVE, TREE]

@@ -37,29 +37,36 @@ def lineages(
 ) -> AnnData | None:
     """Join clusters of cells in a tree for each root, and fit a curve from there to each leaf.
 
-    Writes obsm["midline_lineages_positions"] and obsm["midline_lineages_weights"], with a column
-    for each lineage; obs["midline_lineages_position"], their weighted mean, with "_distance",
-    "_outlier" and "_cluster"; obs["midline_lineages_position_<leaf>"] for each lineage, to colour
-    by; and the tree, its findings and its other tables in uns["midline_lineages"].
-    A cell on no lineage has NaN positions.
+    It stores these, where `key_added` takes the place of "midline_lineages":
+
+    - `obsm["midline_lineages_positions"]` and `_weights`, cells x lineages, as in
+      `midline.Lineages`. A cell on no lineage has NaN positions.
+    - `obs["midline_lineages_position"]`, their weighted mean, with `_distance`, `_outlier` and
+      `_cluster`. The cluster is text, and names the part if a label was split. `_weight` follows if
+      weights were given.
+    - `obs["midline_lineages_position_LEAF"]` for the lineage to each leaf, to colour by. A slash, a
+      backslash or an unprintable character in the label becomes `_`, and `_2`, `_3` and so on are
+      added if the name is taken. The table `lineages` has each name in `column`.
+    - `uns["midline_lineages"]`: the `tree` as JSON; `params`; the verdict as `trust`, `stability`,
+      `reason` and `advice`; `centres`; `converged`; and the tables `lineages`, `edges`, `rivals`
+      and `findings`. A finding's `clusters` and `evidence` are JSON, and its cells are only
+      counted.
+
+    The other arguments are as in `midline.tl.pseudotime`.
 
     Args:
         adata: The cells.
-        clusters: A column of obs, such as "leiden", or a label for each cell. By default the
+        clusters: A column of `obs`, such as "leiden", or a label for each cell. By default the
             clusters are found.
         root: The label of the first cluster, or a list of labels as text for a tree each. Or cells,
-            in any form that `pseudotime` takes, which stand for a cluster in each place where they
-            lie. By default uns["iroot"].
-        groupby: The column that has the root's label, if it is not `clusters`. A list of integers
-            is cells, unless this names `clusters`.
+            in any form that `midline.tl.pseudotime` takes. Cells that lie together stand for the
+            cluster that holds most of them, and cells in several places for a root in each. With
+            labels such as Leiden's, 3 is refused: write "3" for the cluster or `[3]` for the cell.
+            By default the earliest cells if there is a `time`, or else `uns["iroot"]`.
+        groupby: The column of `obs` that has the root's label. A list of integers, or of labels
+            that are also cells' names, means cells unless this names the column of `clusters`.
         ends: The labels of clusters that must be leaves.
-        use_rep, n_pcs, layer: The coordinates, as in `pseudotime`.
-        weights: A column of obs, or a value for each cell.
-        time: As in `pseudotime`. The earliest cells are then the default root.
-        key_added: Takes the place of "midline_lineages" in the results' names.
-        copy: Return a copy with the results, and leave `adata` as it is.
-        options: `df`, `standardize`, `missing`, `resamples`, `seed` and `threads`, as in
-            `midline.lineages`.
+        **options: Passed to `midline.lineages`, such as `df`, `resamples` or `seed`.
     """
     check_target(adata, key_added, TREE, copy)
     place = choose(adata, Choice(use_rep, n_pcs, layer))

@@ -45,21 +45,26 @@ def project(
     key_added: str | None = None,
     copy: bool = False,
 ) -> AnnData | None:
-    """Place cells on a curve or a tree that was fitted to others, on its scale.
+    """Place new cells on a curve or a tree that was fitted to others, on its scale.
 
-    Writes the positions as `pseudotime` or `lineages` does, and the curve or tree with them. The
-    cells must be in the fit's space: the same normalising, and the mean and loadings of its PCA.
+    The cells must be in the fit's space: the same genes, normalising and scaling, and the mean and
+    loadings of the same PCA. It warns when most of them are outliers. A cell's position does not
+    depend on the other new cells.
+
+    It stores the positions as `midline.tl.pseudotime` or `midline.tl.lineages` does, with the curve
+    or tree but no verdict.
 
     Args:
         adata: The new cells.
-        reference: An AnnData with a stored fit, a `Curve` or a `Tree`, what `midline.fit` or
-            `midline.lineages` returned, or the path of a curve file, a tree file or an .h5ad.
+        reference: An AnnData with a stored fit; a `midline.Curve`, `midline.Tree`, `midline.Fit` or
+            `midline.Lineages`; or the path of a curve file, a tree file or an .h5ad.
         key: Which fit of an AnnData or an .h5ad, if it has several.
-        use_rep, layer: Where the coordinates are, if not where the fit's were. Genes are matched
-            by name.
-        same_space: Vouch that the cells are in the fit's space, though they seem to have a PCA of
-            their own, which is otherwise refused.
-        missing, threads: As in `midline.fit`.
+        use_rep: Where the coordinates are, if not under the names that the fit used. Genes are
+            matched by name.
+        layer: The layer that has them. A saved curve or tree does not record it, so pass it again.
+        same_space: Accept cells that seem to have a PCA of their own, which are otherwise refused.
+        missing: As in `midline.fit`.
+        threads: As in `midline.fit`.
         key_added: Begins the results' names. By default the fit's key, or else "midline" for a
             curve and "midline_lineages" for a tree.
         copy: Return a copy with the results, and leave `adata` as it is.

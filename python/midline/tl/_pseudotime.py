@@ -32,25 +32,34 @@ def pseudotime(
 ) -> AnnData | None:
     """Order the cells along one principal curve.
 
-    Writes obs["midline_position"], obs["midline_distance"] and obs["midline_outlier"], and the
-    curve, its options, its verdict and its findings in uns["midline"].
+    It stores these, where `key_added` takes the place of "midline":
+
+    - `obs["midline_position"]`, `_distance` and `_outlier`, as in `midline.Fit`. `_root`,
+      `_weight`, `_time` and `_passes` follow if those were given.
+    - `uns["midline"]`: the `curve` as JSON; `params`; the verdict as `trust`, `stability`, `reason`
+      and `advice`; the table `findings`; and `length`, `df`, `converged` and the fit's other
+      figures.
 
     Args:
         adata: The cells.
-        use_rep: The coordinates: a key of obsm, or "X". By default "X_pca", or without that X if
-            it has at most 50 genes.
-        root: Where the process begins: cell names, indices, a mask, or labels in a column of obs.
-            An integer is an index. By default uns["iroot"], unless there is a pin or a time.
-        groupby: The column that has the root's label. Text that has one meaning needs none.
+        use_rep: The coordinates: a key of `obsm`, with or without its "X_", or "X". By default
+            "X_pca", or without that `X` if it has at most 50 genes.
+        root: The cells where the process begins: names, indices, a mask, or labels in a column of
+            `obs`, such as "HSC". An integer is an index, so write "3" for a cluster. By default
+            `uns["iroot"]`, unless there is a pin or a `time`.
+        groupby: The column of `obs` that has the root's label. It is needed if the label is a
+            number, means other cells in another column, or is also a cell's name.
         n_pcs: Use only this many leading columns of `use_rep`.
-        layer: Use this layer as the coordinates.
-        weights: A column of obs, or a value for each cell.
-        time: Such as the day of collection: a column of obs, or a value for each cell. It sets the
-            route and the direction, so its agreement with the result is no evidence for the fit.
-        passes: The same for series that have their own clocks, such as donors.
-        key_added: Takes the place of "midline" in the results' names.
+        layer: Use this layer as the coordinates. A sparse one is made dense.
+        weights: A column of `obs`, or a value for each cell.
+        time: Such as the day of collection: a column of `obs`, or a value for each cell. It sets
+            the route and the direction, so its agreement with the result is no evidence for the
+            fit.
+        passes: Labels, given in the same way, for series that have their own clocks, such as
+            donors.
+        key_added: Begins the results' names.
         copy: Return a copy with the results, and leave `adata` as it is.
-        options: Any other argument of `midline.fit`, such as `closed` or `df`.
+        **options: Passed to `midline.fit`, such as `closed` or `df`.
     """
     check_target(adata, key_added, CURVE, copy)
     if "columns" in options:

@@ -19,31 +19,54 @@ from midline.tl._adata import require_anndata
 
 
 def get_curve(adata: AnnData, key: str | None = None) -> Curve:
-    """The curve that `pseudotime` or `project` stored. `key` chooses among several."""
+    """Give the stored `midline.Curve`.
+
+    Args:
+        adata: The cells.
+        key: The `key_added` of the result, if there are several.
+    """
     return Curve.from_json(find(adata, key, CURVE)[1]["curve"])
 
 
 def get_tree(adata: AnnData, key: str | None = None) -> Tree:
-    """The tree that `lineages` or `project` stored. `key` chooses among several."""
+    """Give the stored `midline.Tree`.
+
+    The arguments are as in `midline.tl.get_curve`.
+    """
     return Tree.from_json(find(adata, key, TREE)[1]["tree"])
 
 
 def get_lineages(adata: AnnData, key: str | None = None) -> Assignment:
-    """That tree with the cells now in `adata`: a `Lineages` if they were fitted."""
+    """Give the stored `midline.Lineages`, for the cells that are now in `adata`.
+
+    Cells that `midline.tl.project` placed give a `midline.Assignment`.
+
+    The arguments are as in `midline.tl.get_curve`.
+    """
     return stored_lineages(adata, find(adata, key, TREE)[0])
 
 
 def get_trends(adata: AnnData, key: str | None = None, *, lineage: Any = None) -> Any:
-    """The `Trends` of the tested genes. For a tree, one `lineage`'s, or a dict of each by number.
+    """Give the stored `midline.Trends` of the genes that were tested.
 
-    Groups give such a dict too. `key` chooses among several: it is the key of the trends, or that
-    of their fit.
+    Args:
+        adata: The cells.
+        key: The `key_added` of the trends or of their fit, if there are several.
+        lineage: One lineage or a list, each by its leaf's label as text or its number from 0.
+
+    Returns:
+        The trends along a curve or one lineage. For several lineages or groups, a dict by number.
     """
     return chosen_trends(adata, Stored(adata, find_result(adata, key, TRENDS)), lineage)
 
 
 def get_comparison(adata: AnnData, key: str | None = None) -> Comparison:
-    """The `Comparison` of the tested genes. `key` is its own, or that of its fit."""
+    """Give the stored `midline.Comparison` of the genes that were tested.
+
+    Args:
+        adata: The cells.
+        key: The `key_added` of the comparison or of its fit, if there are several.
+    """
     return Stored(adata, find_result(adata, key, COMPARISON)).comparison()
 
 

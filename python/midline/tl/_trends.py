@@ -37,28 +37,47 @@ def trends(
 ) -> AnnData | None:
     """Smooth each gene against position, and test it against a flat trend.
 
-    Along a curve it writes var["midline_trends_q_value"] and the other columns of `midline.Trends`.
-    For lineages or groups it writes a table for each: varm["midline_lineages_trends_0"] and so on.
-    `get_trends` finds one by its leaf's label. uns["midline_trends"] says what was adjusted for.
+    It stores the fields of `midline.Trends`:
+
+    - Along a curve, `var["midline_trends_q_value"]`, `_p_value`, `_log10_p`, `_statistic`,
+      `_effect`, `_amplitude` and `_peak`. They are NaN where `midline_trends_tested` is false.
+    - For lineages or groups, a table of those columns for each:
+      `varm["midline_lineages_trends_0"]`, `_1` and so on. `midline.tl.get_trends` finds a lineage's
+      by its leaf.
+    - `uns["midline_trends"]` or the like: `adjusted_for`, `cross_fitted`, `ranks_only`, and in
+      `params` where the depth was found.
 
     Args:
         adata: The cells.
-        key: The `key_added` of a fit, if there are several. Or a column of obs with positions.
-        genes: Test only these: names, indices, a mask, or a boolean column of var.
-        layer: Read this in place of X. A sparse matrix stays sparse.
-        use_raw: Read adata.raw in place of X. `get_trends` then has all of its genes.
-        gene_symbols: A column of var that names the genes, in the arguments and in the results.
-        lineage: Only these lineages, each by its number from 0 or by its leaf's label.
-        groups: A column of obs, such as the genotype. Each group gets its own trends.
-        covariates: Columns of obs that genes may also follow, such as the batch.
-        samples: The column of obs with the donor or replicate, which is then the unit of evidence.
-        depth: A column of obs with total counts or size factors, or False for no adjustment. By
-            default they are taken from obs, from layers["counts"], or from the matrix itself.
+        key: The `key_added` of a fit, if there are several. Or any column of `obs` with positions,
+            such as "dpt_pseudotime".
+        genes: Test only these: names, indices, a mask, or a boolean column of `var`. The false
+            discovery rate is among them.
+        layer: Read this layer. By default `X` is read, even if it is scaled. A sparse matrix stays
+            sparse, and a backed one is read into memory.
+        use_raw: Read `adata.raw`. `midline.tl.get_trends` then has all of its genes.
+        gene_symbols: A column of `var` that names the genes, in `genes`, the results and the
+            pictures.
+        lineage: Only these lineages, each by its leaf's label as text or its number from 0. The
+            result replaces that of all lineages, unless it has its own `key_added`.
+        groups: A column of `obs`, such as the genotype. Each group gets its own trends.
+        covariates: Columns of `obs` that genes may also follow, such as `["batch", "sex"]`.
+        samples: The column of `obs` with the donor or replicate. A change must then stand out from
+            how the samples differ.
+        depth: A column of `obs` with total counts or size factors, or False for no adjustment. True
+            takes the first that there is of: "total_counts", "n_counts", "nCount_RNA",
+            "size_factors" or "sizeFactor" in `obs`; `layers["counts"]`; `raw`; and the matrix
+            itself. If there is none, it warns.
         fitted_to: The genes from which the positions were computed, given as `genes` is, or True
-            for all or False for none. By default those of the fit's PCA. They are cross-fitted.
-        weights: A column of obs, or a value for each cell. They multiply those of the fit.
-        df, period, threads: As in `midline.trends`. A closed curve has its own period.
-        key_added: Begins the results' names. By default the fit's key, and "_trends".
+            for all or False for none. See `midline.trends`. By default they are those that the fit
+            used directly, or those with loadings in `varm["PCs"]` if it was on "X_pca" or a form of
+            it such as "X_pca_harmony". For other positions, name them, as in "highly_variable", or
+            the result is `ranks_only`. Pass False for a time that was measured.
+        weights: A column of `obs`, or a value for each cell. They multiply those of the fit.
+        df: As in `midline.trends`.
+        period: As in `midline.trends`. A closed curve has its own.
+        threads: As in `midline.trends`.
+        key_added: Begins the results' names. By default `key` and "_trends".
         copy: Return a copy with the results, and leave `adata` as it is.
     """
     key = source_of(adata, key, "trends")
@@ -108,18 +127,21 @@ def compare(
 ) -> AnnData | None:
     """Find the genes that differ between the stored lineages, or between groups along one curve.
 
-    Writes var["midline_lineages_compare_q_value"], `_effect`, `_higher` and the other columns of
-    `midline.Comparison`, which `get_comparison` gives back.
+    It stores the fields of `midline.Comparison`, which along a curve begin with "midline_compare":
+
+    - `var["midline_lineages_compare_q_value"]`, `_effect`, `_higher`, `_lower`, `_p_value`,
+      `_log10_p` and `_statistic`.
+    - `uns["midline_lineages_compare"]`: what the tests allow for, as for trends.
+
+    The other arguments are as in `midline.tl.trends`.
 
     Args:
         adata: The cells.
-        key: As in `trends`. Without `groups`, it is by default that of the lineages.
+        key: As in `midline.tl.trends`. Without `groups`, it is by default that of the lineages.
         where: "all", "fork" or "end", as in `midline.compare`.
-        groups: A column of obs, such as the genotype. With lineages, choose one with `lineage`.
+        groups: A column of `obs`, such as the genotype. With lineages, choose one with `lineage`.
         lineage: Only these lineages, in this order, each by its leaf's label or its number from 0.
-        genes, layer, use_raw, gene_symbols, covariates, samples, depth: As in `trends`.
-        fitted_to, weights, df, period, threads, copy: As in `trends`.
-        key_added: Begins the results' names. By default the fit's key, and "_compare".
+        key_added: Begins the results' names. By default `key` and "_compare".
     """
     key = source_of(adata, key, "compare", tree=groups is None or lineage is not None)
     key_added = result_key(key, COMPARISON) if key_added is None else key_added
