@@ -63,11 +63,24 @@ plugins:
             show_root_heading: true
             show_source: false
             show_bases: false
+            heading_level: 3
+            inherited_members: true
+            show_labels: false
+            show_root_members_full_path: true
+            # The methods named here serve midline's other interfaces.
+            filters: ["!^_", "^__call__$", "!^(advised|describe)$"]
+            docstring_options:
+              warn_missing_types: false
+            extensions: [docs/python/readable.py]
 
 nav:
   - Home: index.md
   - Guides:
-      - Tutorial: tutorial.md
+      - Order cells: guides/order-cells.md
+      - Follow branches: guides/follow-branches.md
+      - Average tracks: guides/average-tracks.md
+      - Switch from princurve: guides/from-princurve.md
+      - Switch from slingshot: guides/from-slingshot.md
   - Understanding a fit:
       - Can I trust this curve?: trust.md
       - What a fit does and does not show: ideas.md
@@ -83,6 +96,13 @@ nav:
   - Reference:
       - Python:
           - Overview: python.md
+          - Curves: python/curves.md
+          - Checks: python/checks.md
+          - Lineages: python/lineages.md
+          - Trends: python/trends.md
+          - AnnData: python/anndata.md
+          - Plots: python/plots.md
+          - Classic: python/classic.md
       - R: r.md
       - Command line: command-line.md
       - C++: cpp.md
