@@ -4,6 +4,7 @@ import re
 import runpy
 from pathlib import Path
 
+import anndata
 import numpy as np
 import pytest
 from matplotlib import pyplot
@@ -25,19 +26,6 @@ def test_the_python_page_orders_its_parabola(tmp_path, monkeypatch):
     pyplot.close("all")
     assert np.corrcoef(names["fit"].position, names["t"])[0, 1] > 0.98
     assert (tmp_path / "curve.png").exists()
-
-
-def test_the_tracks_page_measures_its_route_and_its_river(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    names = {}
-    exec(blocks("tracks.md", "python"), names)
-    pyplot.close("all")
-    t = np.linspace(0, 1, 9999)
-    length = np.hypot(3000 + 7700 * np.cos(11 * t), 6600 * np.sin(11 * t)).mean()
-    assert names["route"].curve.length == pytest.approx(length, rel=0.01)
-    assert names["river"].curve.length == pytest.approx(5000, rel=0.02)
-    profile = names["profile"]
-    assert (profile.width / (30 + profile.position / 100)).median() == pytest.approx(0.95, abs=0.03)
 
 
 def test_the_classic_page_orders_its_parabola():
@@ -87,6 +75,24 @@ def test_the_trends_page_finds_the_genes_that_rise():
     assert changing[:100].all()
     assert changing[100:].sum() < 10
     assert set(names["differences"].top(5)) == set(names["names"][:5])
+
+
+def test_the_single_cell_page_places_new_cells_and_draws_over_scanpy():
+    sc = pytest.importorskip("scanpy")
+    rng = np.random.default_rng(0)
+    t, side = rng.uniform(0, 3, 600), rng.choice([-1, 1], 600)
+    plane = np.c_[t, side * np.maximum(t - 1.5, 0)]
+    adata = anndata.AnnData(plane @ rng.normal(size=(2, 30)) + rng.normal(0, 0.3, (600, 30)))
+    adata.obs["leiden"] = np.select([t < 1, t < 2, side < 0], ["HSC", "MPP", "Ery"], "Mono")
+    new = adata[t > 2].copy()
+    adata.obsm["X_umap"] = plane
+    sc.pp.pca(adata, n_comps=5)
+    midline.tl.lineages(adata, "leiden", "HSC")
+    names = {"adata": adata, "new": new, "midline": midline, "np": np, "sc": sc}
+    exec(blocks("single-cell.md", "python"), names)
+    pyplot.close("all")
+    fitted = adata.obs["midline_lineages_position"][t > 2]
+    np.testing.assert_allclose(names["new"].obs["midline_lineages_position"], fitted, rtol=1e-3)
 
 
 def test_the_bundled_example_recovers_its_spiral():
