@@ -59,7 +59,7 @@ plugins:
             docstring_section_style: list
             members_order: source
             separate_signature: true
-            line_length: 88
+            line_length: 1000  # the stylesheet wraps signatures
             show_root_heading: true
             show_source: false
             show_bases: false

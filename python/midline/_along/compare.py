@@ -82,10 +82,8 @@ def compare(
 ) -> Comparison:
     """Find the features that differ between lineages, or between groups along one curve.
 
-    Each feature is tested against one trend that all the sides share. There may be 50 sides. Rows
-    on the lineages' common trunk take no part.
-
-    The other arguments are as in `midline.trends`.
+    These are the sides of the comparison, and there may be up to 50. Each feature is tested against
+    one trend that they all share. Rows on the lineages' common trunk take no part.
 
     Args:
         position: `midline.Lineages`, or an array with a column for each lineage. With `groups`, the
@@ -97,6 +95,8 @@ def compare(
         groups: A label for each row, such as its genotype. Groups are compared wherever they
             overlap. A row with no label is left out.
         lineage: Only these lineages, in this order, each by its leaf's label or its number from 0.
+
+    The other arguments are as in `midline.trends`.
 
     Returns:
         A `midline.Comparison`.

@@ -105,12 +105,12 @@ def lineages(
 ) -> Axes | None:
     """Draw the cells by cluster, under their stored lineages, which are named by their leaves.
 
-    The other arguments are as in `midline.pl.pseudotime`.
-
     Args:
         lineage: A leaf's label as text, or a number from 0. It colours the cells by their position
             on that lineage, and the others grey. With `cells=False` it chooses the curves to draw,
             and may be a list.
+
+    The other arguments are as in `midline.pl.pseudotime`.
     """
     key, entry = find(adata, key, TREE)
     rows = stored_lineages(adata, key)
@@ -143,10 +143,10 @@ def tree(
 ) -> Axes | None:
     """Draw the stored tree of clusters, with the support of its edges and the clusters off it.
 
-    The other arguments are as in `midline.pl.pseudotime`.
-
     Args:
         **options: Passed to `midline.plot.tree`, such as `min_support`.
+
+    The other arguments are as in `midline.pl.pseudotime`.
     """
     drawn = plot.tree(get_lineages(adata, key), ax=ax, **options)
     entitle(drawn, title)

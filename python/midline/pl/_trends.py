@@ -36,8 +36,6 @@ def heatmap(
 ) -> Axes | None:
     """Draw the genes' trends as the rows of a heat map, in the order of their peaks.
 
-    The other arguments are as in `midline.pl.pseudotime`.
-
     Args:
         adata: The cells, after `midline.tl.trends`.
         genes: As in `midline.tl.trends`, among those that were tested. By default the 50 clearest.
@@ -48,6 +46,8 @@ def heatmap(
         gene_symbols: A column of `var` that names the genes. By default that of
             `midline.tl.trends`.
         **options: Passed to `midline.plot.heatmap`, such as `count`, `fdr` or `cmap`.
+
+    The other arguments are as in `midline.pl.pseudotime`.
     """
     stored = Stored(adata, find_result(adata, key, TRENDS), gene_symbols)
     found, which = _trends(adata, stored, lineage), _among_tested(stored, genes)
@@ -82,8 +82,6 @@ def trends(
 ) -> NDArray[Any] | None:
     """Draw a panel for each gene, with its cells, and a trend for each lineage or group.
 
-    The other arguments are as in `midline.pl.heatmap`.
-
     Args:
         genes: As in `midline.tl.trends`, among those that were tested. By default the six clearest.
         compared: True, or the key of a comparison, takes the default genes and their q-values from
@@ -93,6 +91,8 @@ def trends(
         size: The area of a cell's dot.
         title: One for the figure, or one for each gene.
         ax: One Axes for each gene. A new figure by default.
+
+    The other arguments are as in `midline.pl.heatmap`.
     """
     stored = Stored(adata, find_result(adata, key, TRENDS), gene_symbols)
     found, which = _trends(adata, stored, lineage), _among_tested(stored, genes)

@@ -65,14 +65,14 @@ def lineages(
 
     Roots, and rows on no lineage, are ringed. A row with a missing coordinate is left out.
 
-    The other arguments are as in `midline.plot.curve`.
-
     Args:
         x: The rows. It may be None if `embedding` is given and `result` has the rows' positions.
         result: The `midline.Lineages` or `midline.Assignment` of those rows, or a `midline.Tree` to
             place them on.
         color: "cluster", "position" (the mean), numbers or labels for each row, or one Matplotlib
             colour. By default the cluster where it is known, and otherwise the position.
+
+    The other arguments are as in `midline.plot.curve`.
     """
     if not isinstance(result, Assignment | Tree):
         raise TypeError("result must be a Lineages, an Assignment or a Tree")

@@ -30,11 +30,11 @@ def starts(
 ) -> Axes:
     """Draw the fit, and up to six different curves that other starts reached.
 
-    The other arguments are as in `midline.plot.curve`.
-
     Args:
         x: The rows that were fitted. At most 10,000 are drawn.
         diagnosis: Their `midline.Diagnosis`.
+
+    The other arguments are as in `midline.plot.curve`.
     """
     if not isinstance(diagnosis, Diagnosis):
         raise TypeError("for the rivals of lineages, pass each of diagnosis.trees to plot.lineages")
@@ -103,11 +103,11 @@ def band(
 ) -> Axes:
     """Draw the curve in its confidence band.
 
-    The other arguments are as in `midline.plot.starts`.
-
     Args:
         bootstrap: A `midline.Bootstrap`.
         level: The confidence, between 0 and 1.
+
+    The other arguments are as in `midline.plot.starts`.
     """
     tube, view = bootstrap.band(level), scene(x, bootstrap.fit, columns, show)
     ax = _backdrop(view, ax)

@@ -52,8 +52,6 @@ def lineages(
       and `findings`. A finding's `clusters` and `evidence` are JSON, and its cells are only
       counted.
 
-    The other arguments are as in `midline.tl.pseudotime`.
-
     Args:
         adata: The cells.
         clusters: A column of `obs`, such as "leiden", or a label for each cell. By default the
@@ -67,6 +65,8 @@ def lineages(
             that are also cells' names, means cells unless this names the column of `clusters`.
         ends: The labels of clusters that must be leaves.
         **options: Passed to `midline.lineages`, such as `df`, `resamples` or `seed`.
+
+    The other arguments are as in `midline.tl.pseudotime`.
     """
     check_target(adata, key_added, TREE, copy)
     place = choose(adata, Choice(use_rep, n_pcs, layer))

@@ -133,8 +133,6 @@ def compare(
       `_log10_p` and `_statistic`.
     - `uns["midline_lineages_compare"]`: what the tests allow for, as for trends.
 
-    The other arguments are as in `midline.tl.trends`.
-
     Args:
         adata: The cells.
         key: As in `midline.tl.trends`. Without `groups`, it is by default that of the lineages.
@@ -142,6 +140,8 @@ def compare(
         groups: A column of `obs`, such as the genotype. With lineages, choose one with `lineage`.
         lineage: Only these lineages, in this order, each by its leaf's label or its number from 0.
         key_added: Begins the results' names. By default `key` and "_compare".
+
+    The other arguments are as in `midline.tl.trends`.
     """
     key = source_of(adata, key, "compare", tree=groups is None or lineage is not None)
     key_added = result_key(key, COMPARISON) if key_added is None else key_added
