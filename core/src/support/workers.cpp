@@ -17,7 +17,7 @@
 namespace midline {
 
 Workers::Workers(int threads, std::function<void()> poll) {
-  // A task may use these workers too, and R must never be called from its thread.
+  // R must never be called from a task's thread.
   if (poll) {
     poll_ = [poll = std::move(poll), caller = std::this_thread::get_id()] {
       if (std::this_thread::get_id() == caller) poll();
@@ -26,6 +26,15 @@ Workers::Workers(int threads, std::function<void()> poll) {
   require(threads >= 0 && threads <= limits::kThreads, "threads",
           "must be between 1 and " + std::to_string(limits::kThreads) + ".");
   threads_ = threads == 0 ? available_resources().cores : static_cast<std::size_t>(threads);
+  idle_ = std::make_shared<std::atomic<std::size_t>>(threads_ - 1);
+}
+
+bool Workers::take_idle() const {
+  if (!several()) return false;
+  std::size_t idle = *idle_;
+  while (idle > 0 && !idle_->compare_exchange_weak(idle, idle - 1)) {
+  }
+  return idle > 0;
 }
 
 void Workers::run(std::size_t count, const std::function<void(std::size_t)>& task) const {
@@ -33,6 +42,7 @@ void Workers::run(std::size_t count, const std::function<void(std::size_t)>& tas
   std::mutex failure_lock;
   std::exception_ptr failure;
   std::size_t failed_index = count;
+  std::atomic<std::size_t> working = 1;
 
   const auto work = [&](bool caller) {
     for (std::size_t index = next++; index < count; index = next++) {
@@ -48,14 +58,21 @@ void Workers::run(std::size_t count, const std::function<void(std::size_t)>& tas
         }
       }
     }
+    // The last to finish keeps its place, for the caller to go on in.
+    if (--working > 0) ++*idle_;
   };
 
   std::vector<std::thread> others;
   others.reserve(std::min(threads_, count));
   try {
-    while (others.size() + 1 < std::min(threads_, count)) others.emplace_back(work, false);
+    while (others.size() + 1 < std::min(threads_, count) && take_idle()) {
+      ++working;
+      others.emplace_back(work, false);
+    }
   } catch (const std::system_error&) {
     // The system has no more threads to give. Those that started get the same answer.
+    --working;
+    ++*idle_;
   }
   work(true);
   for (std::thread& thread : others) thread.join();

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <atomic>
 #include <cstddef>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <type_traits>
 #include <utility>
@@ -18,7 +20,8 @@ class Workers {
   Workers(int threads, std::function<void()> poll);
 
   /// Calls `task` with each index below `count`. The calling thread takes part, and polls between
-  /// its tasks. The exception of the lowest failing index is rethrown.
+  /// its tasks. The exception of the lowest failing index is rethrown. A task may use these workers
+  /// too, and gets those that are idle: no more work at once than were asked for.
   void run(std::size_t count, const std::function<void(std::size_t)>& task) const;
 
   /// The results of `task` for each index below `count`, in order.
@@ -40,8 +43,12 @@ class Workers {
   }
 
  private:
+  [[nodiscard]] bool take_idle() const;
+
   std::size_t threads_ = 1;
   std::function<void()> poll_;
+  /// How many more threads may start. Copies share it.
+  std::shared_ptr<std::atomic<std::size_t>> idle_;
 };
 
 /// Divides rows among tasks. It depends on the size of the data alone, so that sums taken in

@@ -1,6 +1,7 @@
 #include <gtest/gtest.h>
 
 #include <atomic>
+#include <chrono>
 #include <stdexcept>
 #include <thread>
 
@@ -47,6 +48,26 @@ TEST(Workers, PollOnlyOnTheThreadThatMadeThem) {
   EXPECT_EQ(polls, 0);
   workers.poll();
   EXPECT_EQ(polls, 1);
+}
+
+TEST(Workers, NeverHaveMoreAtWorkThanWereAskedForThoughTasksUseThemToo) {
+  const Workers workers(3, {});
+  std::atomic<int> at_work = 0;
+  std::atomic<int> too_many = 0;
+  workers.run(5, [&](std::size_t) {
+    workers.run(6, [&](std::size_t) {
+      too_many += ++at_work > 3 ? 1 : 0;
+      std::this_thread::sleep_for(std::chrono::milliseconds(2));
+      --at_work;
+    });
+  });
+  EXPECT_EQ(too_many, 0);
+
+  // All three are free again: each of these tasks waits for the other two.
+  workers.run(3, [&](std::size_t) {
+    ++at_work;
+    while (at_work < 3) std::this_thread::yield();
+  });
 }
 
 TEST(Workers, RethrowTheFirstFailure) {
