@@ -79,6 +79,33 @@ def test_passes_that_lie_farther_apart_than_the_bends_add_no_zigzag():
     assert midline.fit(x, **timing).curve.length == pytest.approx(length_of(road), rel=0.08)
 
 
+def with_detour(strays, width, height):
+    x, truth, timing = rides([(0, 1)] * 6, apart=0.02)
+    bulge = np.clip(1.5 - abs(truth - 0.6) / width, 0, 1)
+    x[:, 1] += height * bulge * (timing["passes"] < strays)
+    return midline.fit(x, **timing), bulge
+
+
+@pytest.mark.parametrize("strays", [2, 3])
+def test_a_curve_between_two_roads_is_doubted_there(strays):
+    fit, bulge = with_detour(strays, width=0.15, height=1)
+    (finding,) = [each for each in fit.findings if each.kind == "branching"]
+    assert (fit.trust, finding.doubt) == ("doubtful", True)
+    assert (bulge[finding.rows] > 0).all()
+
+
+def test_a_lone_detour_leaves_the_curve_on_the_road_and_sound():
+    fit, _ = with_detour(1, width=0.08, height=3)
+    assert fit.curve.project(road(T)).distance.max() < 0.1
+    assert fit.trust == "sound"
+
+
+def test_a_patch_of_poor_reception_is_no_second_road():
+    x, truth, timing = rides([(0, 1)] * 6, apart=0.02)
+    x += noisy(np.zeros_like(x), 0.2) * (abs(truth - 0.7) < 0.08)[:, None]
+    assert "branching" not in doubts(midline.fit(x, **timing))
+
+
 @pytest.mark.parametrize("gaps", [[2, 0.5], [0.5, 2], [0.2, 0.4, 0.6, 0.8]])
 def test_a_gap_in_one_recording_is_filled_from_the_others(gaps):
     kept = [T[abs(T - middle) > 0.15] for middle in gaps]

@@ -23,6 +23,9 @@ constexpr double kHeldAway = 4;
 /// data.
 constexpr double kNoted = 0.02;
 constexpr double kDoubted = 0.2;
+/// A stretch of the curve lies on no pass if even the nearest tenth of its rows are this many
+/// median distances away. Noise would have to be 27 times its usual size there to do that.
+constexpr double kOffEveryPass = 5;
 constexpr std::size_t kReplicates = 4;
 
 Placement of_drawn_rows(const Fit& fit, const Problem& problem) {
@@ -35,6 +38,11 @@ Placement of_drawn_rows(const Fit& fit, const Problem& problem) {
   }
   placed.order = sorted_order(placed.positions);
   return placed;
+}
+
+/// The length of a piece. Detail much finer than this is smoothed away.
+double grain(const Curve& curve) {
+  return curve.length() / real(curve.geometry().index.path().pieces());
 }
 
 std::optional<Finding> backward_passes(const Fit& fit, const Passes& passes) {
@@ -65,13 +73,12 @@ std::optional<Finding> backward_passes(const Fit& fit, const Passes& passes) {
 std::optional<Finding> held_away(const Fit& fit, const Excerpt& excerpt) {
   const Projection free = excerpt.on(fit.curve, false);
   const double noise = noise_from(median_distance(free), fit.curve.dimensions());
-  const double grain = fit.curve.length() / real(fit.curve.geometry().index.path().pieces());
   std::vector<std::size_t> rows;
   double timed = 0;
   for (std::size_t i = 0; i < excerpt.source.size(); ++i) {
     timed += excerpt.labels[i] >= 0 ? 1 : 0;
     if (square(fit.rows.distance[excerpt.source[i]]) - square(free.distance[i]) >
-        square(kHeldAway * noise) + square(grain / 2))
+        square(kHeldAway * noise) + square(grain(fit.curve) / 2))
       rows.push_back(excerpt.source[i]);
   }
   const double share = real(rows.size()) / timed;
@@ -85,6 +92,40 @@ std::optional<Finding> held_away(const Fit& fit, const Excerpt& excerpt) {
       {{"share", share}},
       std::move(rows)};
   finding.doubt = share > kDoubted;
+  return finding;
+}
+
+/// Where passes take different roads, their mean runs between the roads.
+std::optional<Finding> parted_passes(const Fit& fit, const Placement& placed,
+                                     const Problem& problem) {
+  constexpr std::size_t kStretches = 50;
+  constexpr std::size_t kFewestRows = 10;
+  std::vector<double> distances =
+      select(select(fit.rows.distance, problem.drawn.source), placed.order);
+  std::vector<double> reordered = distances;
+  const double limit = std::max(kOffEveryPass * quantile(reordered, 0.5), grain(fit.curve) / 2);
+  const auto stretch_of = [&](std::size_t i) {
+    return cell(placed.positions[placed.order[i]] / fit.curve.length() * kStretches, kStretches);
+  };
+  std::vector<std::size_t> rows;
+  for (std::size_t first = 0, end = 0; first < distances.size(); first = end) {
+    while (end < distances.size() && stretch_of(end) == stretch_of(first)) ++end;
+    if (end - first < kFewestRows ||
+        quantile(std::span(distances).subspan(first, end - first), 0.1) <= limit)
+      continue;
+    for (std::size_t i = first; i < end; ++i) rows.push_back(problem.drawn.source[placed.order[i]]);
+  }
+  if (rows.empty()) return std::nullopt;
+  const double from = fit.rows.position[rows.front()];
+  const double to = fit.rows.position[rows.back()];
+  std::ranges::sort(rows);
+  Finding finding{"branching",
+                  "The passes part between positions " + brief(from) + " and " + brief(to) +
+                      ", and the curve there lies on none of them.",
+                  "Fit the passes that take each way by themselves.",
+                  {{"from", from}, {"to", to}},
+                  std::move(rows)};
+  finding.doubt = true;
   return finding;
 }
 
@@ -159,9 +200,12 @@ void judge_in_time(TimedFit& timed, const Problem& problem, const Passes& passes
   if (auto held = held_away(fit, timed.excerpt);
       held && (!conflict || held->doubt > conflict->doubt))
     conflict = std::move(held);
-  if (std::ranges::count(fit.findings, "time_conflict", &Finding::kind) > 0) conflict.reset();
-  for (const auto& finding : {conflict, underfit(timed, problem), unsteady(stability)}) {
-    if (finding) fit.findings.push_back(*finding);
+  const std::optional<Finding> cut = underfit(timed, problem);
+  const auto parted =
+      passes.size() > 1 && !cut && !conflict ? parted_passes(fit, placed, problem) : std::nullopt;
+  for (const auto& finding : {conflict, cut, parted, unsteady(stability)}) {
+    if (finding && std::ranges::count(fit.findings, finding->kind, &Finding::kind) == 0)
+      fit.findings.push_back(*finding);
   }
   // The times have settled where a loop is cut, which way a gap is crossed, and which end is first.
   for (Finding& finding : plain_findings(problem, path, placed, tube, fit.stop)) {
