@@ -201,3 +201,13 @@ def test_the_command_refuses_bad_options(words, text, capsys):
     assert status(words) == 2
     assert text in capsys.readouterr().err
     assert not list(Path().glob("a.*"))
+
+
+def test_a_frame_gives_the_same_columns_as_it_does_to_fit():
+    clock = np.linspace(0, 1, 200)
+    rides = pl.DataFrame(
+        {"lon": 8 + clock / 50, "lat": 47 + np.sin(5 * clock) / 200, "clock": clock, "pulse": 90}
+    )
+    fit = midline.animate(rides, "ride.gif", time="clock", iterations=1)
+    assert_array_equal(fit.position, midline.fit(rides, time="clock").position)
+    assert fit.curve.columns == ("lon", "lat")

@@ -143,6 +143,8 @@ def test_raw_and_symbols_reach_genes_that_var_lacks(adata, run, tmp_path):
 def test_groups_get_their_own_colours_and_bands_and_heat_maps_a_strip(adata):
     adata.obs["sex"] = adata.obs["sex"].astype("category")
     adata.uns["sex_colors"] = ["#ff0000", "#00ff00"]
+    with pytest.raises(midline.InputError, match="groups must be the name of a column of obs"):
+        tl.trends(adata, groups=adata.obs["sex"].to_numpy(), lineage="a")
     tl.trends(adata, groups="sex", lineage="a")
     ax = Figure().add_subplot()
     pl.trends(adata, "g0", ax=ax, show=False)

@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 from midline._curves.result import Fit
 from midline._input.arrays import Data
-from midline._input.columns import named_points
+from midline._input.columns import OnGlobe, column_or_values, named_points
 from midline._input.indexes import require_same_rows
 from midline._input.options import flag
 from midline._storage.files import atomic_write
@@ -64,11 +64,18 @@ def animate(
 
     film = Film(view, show, iterations, seconds)
     check_format(Path(path))
-    points, names = named_points(x, columns, options.get("weights"))
-    require_same_rows(x, **{name: options.get(name) for name in ("weights", "root", "w")})
+    timing = {n: column_or_values(x, options[n], n) for n in ("time", "passes") if n in options}
+    options |= timing
+    globe = (
+        None
+        if flag(classic, "classic")
+        else OnGlobe(options.get("lonlat"), options.get("standardize", False))
+    )
+    points, names = named_points(x, columns, options.get("weights"), *timing.values(), globe=globe)
+    require_same_rows(x, **timing, **{name: options.get(name) for name in ("weights", "root", "w")})
     result: Fit | ClassicFit
     with atomic_write(path) as temporary:
-        if flag(classic, "classic"):
+        if classic:
             result, story = record_classic(points, iterations, names, **options)
         else:
             result, story = record(points, iterations, columns=names, **options)

@@ -3,12 +3,15 @@
 from typing import Any
 
 import pandas as pd
+from pandas.api.types import is_list_like
 
 from midline._errors import InputError
 from midline._input.arrays import quoted
 
 
 def column(frame: Any, name: str, what: str, slot: str = "obs") -> Any:
+    if is_list_like(name):
+        raise InputError(f"{what} must be the name of a column of {slot}. Store the values there")
     if not isinstance(name, str) or name not in frame:
         raise InputError(
             f"{what} {quoted([str(name)])} is not a column of {slot}, which has "
