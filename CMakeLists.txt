@@ -10,6 +10,15 @@ option(MIDLINE_BENCH "Build the core's benchmarks" OFF)
 option(MIDLINE_WERROR "Treat compiler warnings as errors" OFF)
 set(MIDLINE_SANITIZE "" CACHE STRING "Sanitizers to build with: address,undefined or thread")
 
+if(CMAKE_CXX_COMPILER_ID STREQUAL "MSVC")
+  message(FATAL_ERROR "midline needs the vector extensions of GCC or Clang, which MSVC's cl lacks. "
+                      "Build it with clang-cl (-T ClangCL) or MinGW-w64.")
+endif()
+if(MSVC)
+  add_compile_options(/utf-8)
+  add_compile_definitions(_CRT_SECURE_NO_WARNINGS)
+endif()
+
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
@@ -25,7 +34,8 @@ if(MIDLINE_SANITIZE)
 endif()
 
 function(midline_warnings target)
-  target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wshadow
+  # To clang-cl, -Wall means every warning that there is.
+  target_compile_options(${target} PRIVATE $<IF:$<BOOL:${MSVC}>,/W4,-Wall> -Wextra -Wpedantic -Wshadow
                                            $<$<BOOL:${MIDLINE_WERROR}>:-Werror>)
 endfunction()
 

@@ -4,6 +4,8 @@
 # make lint      clang-format, clang-tidy, ruff, mypy and lintr
 # make format    apply clang-format and ruff
 # make sanitize  the core's tests under ASan/UBSan, then TSan
+# make platforms the core's tests with Clang and libc++, on aarch64, and on Windows
+# make docs      the manual as a site, in build/site
 # make bench     the core's microbenchmarks
 # make r-build   make or refresh the R package in build/r/library
 
@@ -16,7 +18,7 @@ BIN := $(CURDIR)/.venv/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 EDITABLE := $(PIP) --no-build-isolation --config-settings=build-dir=build/python --editable
 CPP := $(shell find core python/bindings examples -name '*.[ch]pp')
-CMAKE := CMakeLists.txt $(wildcard cmake/*)
+CMAKE := CMakeLists.txt $(wildcard cmake/*.cmake)
 COMPILED := $(filter core/include/% core/src/% python/bindings/%,$(CPP))
 # An editable install lists the package's files, so it is refreshed when a folder gains one.
 FOLDERS := $(shell find core python/bindings python/midline -type d -not -name __pycache__)
@@ -108,4 +110,6 @@ clean:
 	rm -rf .venv build
 	cd r && ./cleanup
 
+include cmake/platforms/rules.mk
 include r/dev/rules.mk
+include docs/rules.mk

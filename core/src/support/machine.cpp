@@ -8,7 +8,12 @@
 #include <thread>
 #include <vector>
 
-#if __has_include(<unistd.h>)
+#ifdef _WIN32
+#ifndef NOMINMAX
+#define NOMINMAX
+#endif
+#include <windows.h>
+#else
 #include <unistd.h>
 #endif
 #ifdef __linux__
@@ -59,11 +64,14 @@ double machine_cores() {
 }
 
 double machine_memory() {
-#ifdef _SC_PHYS_PAGES
+#ifdef _WIN32
+  MEMORYSTATUSEX status{};
+  status.dwLength = sizeof status;
+  GlobalMemoryStatusEx(&status);
+  return as_limit(static_cast<double>(status.ullTotalPhys));
+#else
   return as_limit(static_cast<double>(sysconf(_SC_PHYS_PAGES)) *
                   static_cast<double>(sysconf(_SC_PAGESIZE)));
-#else
-  return kNoLimit;
 #endif
 }
 

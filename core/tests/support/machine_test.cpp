@@ -30,6 +30,12 @@ TEST(Resources, AreTheLeastThatAnyEnclosingGroupAllows) {
   EXPECT_EQ(found.memory, 4096);
 }
 
+TEST(Resources, HaveTheMachinesMemoryWhereNoGroupLimitsIt) {
+  const double memory = under("midline-none", {}).memory;
+  EXPECT_GT(memory, 1e8);
+  EXPECT_LT(memory, 1e15);
+}
+
 TEST(Resources, AreAlsoReadFromVersionOneGroups) {
   const Resources found =
       under("midline-v1", {{"proc/self/cgroup", "4:memory:/a\n3:cpu,cpuacct:/"},

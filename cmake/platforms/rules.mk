@@ -1,0 +1,23 @@
+# The core on other platforms, for the top Makefile to include. Each has a toolchain file here.
+
+PLATFORMS := clang arm windows
+PACKAGES_clang := clang-16 libc++-16-dev libc++abi-16-dev
+PACKAGES_arm := g++-aarch64-linux-gnu qemu-user
+PACKAGES_windows := g++-mingw-w64-x86-64-posix wine wine64
+
+# The installed GoogleTest is for this machine's compiler, so each platform builds its own. -O2 is
+# the level at which R compiles.
+FOREIGN := -DMIDLINE_TESTS=ON -DMIDLINE_WERROR=ON -DFETCHCONTENT_TRY_FIND_PACKAGE_MODE=NEVER \
+	-DFETCHCONTENT_SOURCE_DIR_GTEST=/usr/src/googletest -DCMAKE_CXX_FLAGS_RELEASE=-O2
+
+export WINEPREFIX := $(CURDIR)/build/wine
+export WINEDEBUG := -all
+
+.PHONY: platforms $(PLATFORMS:%=platform-%)
+
+platforms: $(PLATFORMS:%=platform-%)
+
+$(PLATFORMS:%=platform-%): platform-%: tools
+	@.ci/apt-packages googletest $(PACKAGES_$*)
+	$(call core,$*,--toolchain cmake/platforms/$*.cmake $(FOREIGN))
+	$(call ctest,$*)
