@@ -34,7 +34,11 @@ unless_null <- function(value, convert, ...) if (!is.null(value)) convert(value,
 
 as_missing <- function(missing) as_choice(missing, "missing", c("error", "drop", "partial"))
 
-as_threads <- function(threads) if (is.null(threads)) 0 else as_count(threads, "threads", least = 1)
+# 0 is every core. CRAN allows two to a package that it checks, be it this one or one that uses it.
+as_threads <- function(threads) {
+  if (!is.null(threads)) return(as_count(threads, "threads", least = 1))
+  if (tolower(Sys.getenv("_R_CHECK_LIMIT_CORES_")) %in% c("", "false")) 0 else 2
+}
 
 as_numbers <- function(values, name, count, each) {
   if (!is.numeric(values) && !is.logical(values)) refuse(name, " must be numbers.")

@@ -18,7 +18,8 @@
 #' \item{`outliers`}{Some rows lie far from the curve.}
 #' \item{`gap`}{No row lies along a long stretch.}
 #' \item{`loop`}{The ends of an open curve meet.}
-#' \item{`branching`}{The rows have a third arm.}
+#' \item{`branching`}{The rows have a third arm, or passes take different ways.}
+#' \item{`time_conflict`}{The given times disagree with where the rows lie.}
 #' \item{`no_curve`}{A shapeless cloud predicts the rows about as well.}
 #' \item{`unequal_scales`}{One column all but decides the distances.}
 #' }

@@ -59,7 +59,8 @@
 #' \item{warnings}{Sentences about anything that deserves doubt. Each is also signalled.}
 #' \item{findings}{The doubts and then the notes, as in [diagnose()], with each one's labels in
 #'   `clusters`. The kinds are `disconnected`, `split_cluster`, `weak_edge`, `loop`,
-#'   `scattered_cluster`, `mixed_cluster` and `outliers`.}
+#'   `scattered_cluster`, `mixed_cluster`, `unlabelled_branch`, `time_conflict`, `no_curve`,
+#'   `unequal_scales`, `not_converged` and `outliers`.}
 #' \item{converged}{Whether the descent of every tree met its stopping rule.}
 #' \item{tree}{The [tree][save_tree]: the part that places new rows, and is saved to a file.}
 #' \item{data, row_weights}{The matrix that was fitted, and its `weights` or `NULL`.}

@@ -7,6 +7,8 @@ R_HEADERS = $(shell Rscript -e 'cat(paste("-isystem", c(R.home("include"), \
 	system.file("include", package = "Rcpp"))))')
 R_ENV := env R_MAKEVARS_USER=$(CURDIR)/r/dev/Makevars R_PROFILE_USER=$(CURDIR)/r/dev/Rprofile \
 	MAKEFLAGS=-j$(JOBS)
+# The checks that ask CRAN and a time server.
+OFFLINE := _R_CHECK_CRAN_INCOMING_REMOTE_=false _R_CHECK_SYSTEM_CLOCK_=false
 
 .PHONY: r-tools r-generate r-build r-test r-check test-r lint-r
 
@@ -27,7 +29,7 @@ r-test: r-build
 r-check: r-tools
 	rm -rf $(R_CHECK) && mkdir -p $(R_CHECK)
 	cd $(R_CHECK) && $(R_ENV) R CMD build $(CURDIR)/r
-	cd $(R_CHECK) && $(R_ENV) R CMD check --no-manual midline_*.tar.gz
+	cd $(R_CHECK) && $(R_ENV) $(OFFLINE) R CMD check --as-cran --no-manual midline_*.tar.gz
 	grep -x 'Status: OK' $(R_CHECK)/midline.Rcheck/00check.log
 
 test-r: r-check dev

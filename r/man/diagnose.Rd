@@ -62,7 +62,8 @@ one-dimensional.
 \item{\code{outliers}}{Some rows lie far from the curve.}
 \item{\code{gap}}{No row lies along a long stretch.}
 \item{\code{loop}}{The ends of an open curve meet.}
-\item{\code{branching}}{The rows have a third arm.}
+\item{\code{branching}}{The rows have a third arm, or passes take different ways.}
+\item{\code{time_conflict}}{The given times disagree with where the rows lie.}
 \item{\code{no_curve}}{A shapeless cloud predicts the rows about as well.}
 \item{\code{unequal_scales}}{One column all but decides the distances.}
 }

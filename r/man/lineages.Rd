@@ -92,7 +92,8 @@ routes.}
 \item{warnings}{Sentences about anything that deserves doubt. Each is also signalled.}
 \item{findings}{The doubts and then the notes, as in \code{\link[=diagnose]{diagnose()}}, with each one's labels in
 \code{clusters}. The kinds are \code{disconnected}, \code{split_cluster}, \code{weak_edge}, \code{loop},
-\code{scattered_cluster}, \code{mixed_cluster} and \code{outliers}.}
+\code{scattered_cluster}, \code{mixed_cluster}, \code{unlabelled_branch}, \code{time_conflict}, \code{no_curve},
+\code{unequal_scales}, \code{not_converged} and \code{outliers}.}
 \item{converged}{Whether the descent of every tree met its stopping rule.}
 \item{tree}{The \link[=save_tree]{tree}: the part that places new rows, and is saved to a file.}
 \item{data, row_weights}{The matrix that was fitted, and its \code{weights} or \code{NULL}.}

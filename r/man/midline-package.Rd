@@ -21,4 +21,8 @@ message without the place. \code{code} names the kind of fault, such as \code{"m
 A fit's warnings have class \code{midline_fit_warning}.
 }
 
+\author{
+\strong{Maintainer}: The midline authors \email{maintainers@midline.invalid} [copyright holder]
+
+}
 \keyword{internal}

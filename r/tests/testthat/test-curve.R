@@ -58,6 +58,7 @@ test_that("a damaged or newer file is refused", {
 })
 
 test_that("saving follows a link, keeps permissions and leaves nothing else", {
+  skip_on_os("windows") # where links need rights, and files have no modes
   folder <- tempfile()
   expect_refusal(save_curve(circle, file.path(folder, "curve.json")), "does not exist")
   dir.create(folder)

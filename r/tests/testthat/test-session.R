@@ -11,8 +11,17 @@ test_that("fits survive saveRDS", {
 })
 
 test_that("threads and forks change nothing", {
+  skip_on_os("windows") # which cannot fork
   fits <- parallel::mclapply(1:2, function(threads) fit_curve(x, threads = threads), mc.cores = 2)
   expect_identical(fits, list(fit, fit))
+})
+
+test_that("two threads are the default where CRAN limits the cores", {
+  default_under <- function(limit) {
+    withr::local_envvar("_R_CHECK_LIMIT_CORES_" = limit)
+    as_threads(NULL)
+  }
+  expect_identical(lapply(c("TRUE", "warn", "false", NA), default_under), list(2, 2, 0, 0))
 })
 
 test_that("fitting leaves R's random numbers alone", {
@@ -35,6 +44,7 @@ test_that("progress sees each step, and an error in it cancels", {
 })
 
 test_that("Ctrl-C stops a fit that never calls back into R", {
+  skip_on_os("windows")
   large <- parabola(1e5)
   session <- Sys.getpid()
   outcome <- tryCatch(
