@@ -127,6 +127,17 @@ def test_results_in_chunks_leave_no_mapped_file(run, open_files_stay, in_chunks,
     assert not list(scratch.iterdir())
 
 
+def test_an_array_cut_short_is_not_blamed_on_memory(run, monkeypatch):
+    def refuse(*_, **__):
+        error = OSError(errno.ENOMEM, "Not enough memory")
+        error.winerror = 8
+        raise error
+
+    np.save("t.npy", FRAME.to_numpy())
+    monkeypatch.setattr("mmap.mmap", refuse)
+    assert "t.npy is not a whole .npy file" in run("fit t.npy").err
+
+
 def test_a_scratch_file_that_is_in_use_fails_nothing(open_files_stay):
     with read_table(Path("t.csv")) as table:
         scanner = next(table.engine.scratch.iterdir()).open("rb")

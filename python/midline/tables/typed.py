@@ -9,6 +9,8 @@ from midline._errors import InputError
 from midline.tables.engine import Engine
 from midline.tables.table import Column, Table
 
+_MAPPED_PAST_THE_END = 8  # which Windows words as "Not enough memory"
+
 
 def magic_of(path: Path) -> bytes:
     with path.open("rb") as file:
@@ -33,6 +35,10 @@ def open_npy(path: Path, source: str) -> Any:
         return np.load(path, mmap_mode="r", allow_pickle=False)
     except (ValueError, EOFError, SyntaxError) as error:
         raise InputError(f"{source} is not a whole .npy file of numbers ({error}).") from error
+    except OSError as error:
+        if getattr(error, "winerror", None) != _MAPPED_PAST_THE_END:
+            raise
+        raise InputError(f"{source} is not a whole .npy file: it ends too soon.") from error
 
 
 def native_type(dtype: np.dtype[Any]) -> Any:
