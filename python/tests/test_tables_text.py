@@ -51,7 +51,7 @@ SPELLINGS = {
     "no last line end": CLEAN.strip(),
     "byte-order mark": CLEAN.encode("utf-8-sig"),
     "UTF-16": CLEAN.replace(",", "\t").encode("utf-16"),
-    "gzip": gzip.compress(EUROPEAN.encode()),
+    "gzip": gzip.compress(EUROPEAN.encode(), mtime=0),
     "title": "Core 7\n" + CLEAN,
     "title with a comma": "Core 7, measured in 2024\n" + CLEAN,
     "padded title": "Core 7;\n;\n" + EUROPEAN,
@@ -179,7 +179,7 @@ def test_an_ambiguous_file_names_the_flag_that_settles_it(read, text, flag, opti
         ('x,n\n1,a\n2,b\n3,"c\n4,d\n', "line 4: a quote is not closed"),
         ("x,x\n1,2\n3,4\n", 'more than one column named "x"'),
         ("id,x,y\na,1,2\nb,3,5\nTotal,4,7\n", "line 4: this row sums up"),
-        (gzip.compress(CLEAN.encode())[:-9], "damaged or incomplete gzip"),
+        (gzip.compress(CLEAN.encode(), mtime=0)[:-9], "damaged or incomplete gzip"),
         (b"\xd0\xcf\x11\xe0\xa1\xb1", "Save it as .xlsx"),
     ],
 )
@@ -242,7 +242,7 @@ def test_a_table_past_a_limit_is_refused(read, text, message):
 def test_a_table_too_large_for_memory_is_refused_before_it_is_unpacked(read, monkeypatch):
     monkeypatch.setattr("midline.tables.engine.Engine.memory", 10_000)
     with pytest.raises(InputError, match="memory available"):
-        read(gzip.compress(CLEAN.encode() * 1000))
+        read(gzip.compress(CLEAN.encode() * 1000, mtime=0))
 
 
 def test_damage_gives_a_table_or_a_message(read):
