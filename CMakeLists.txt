@@ -50,6 +50,11 @@ target_include_directories(midline PRIVATE core/src)
 target_compile_features(midline PUBLIC cxx_std_20)
 target_link_libraries(midline PRIVATE Threads::Threads)
 midline_warnings(midline)
+if(WIN32 AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+  # GCC for Windows counts on the registers that its copy of an inline function leaves alone. The
+  # linker may keep another file's copy, and values are then lost across the call.
+  target_compile_options(midline PUBLIC -fno-ipa-ra)
+endif()
 
 if(MIDLINE_PYTHON)
   include(cmake/python.cmake)

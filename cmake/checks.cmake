@@ -17,7 +17,8 @@ if(MIDLINE_TESTS)
   midline_check(midline_tests core/tests GTest::gmock GTest::gtest_main)
   enable_testing()
   include(GoogleTest)
-  gtest_discover_tests(midline_tests DISCOVERY_MODE PRE_TEST)
+  # Wine is slow to start for the first time.
+  gtest_discover_tests(midline_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 300)
 endif()
 
 if(MIDLINE_BENCH)

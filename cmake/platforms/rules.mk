@@ -13,11 +13,18 @@ FOREIGN := -DMIDLINE_TESTS=ON -DMIDLINE_WERROR=ON -DFETCHCONTENT_TRY_FIND_PACKAG
 export WINEPREFIX := $(CURDIR)/build/wine
 export WINEDEBUG := -all
 
-.PHONY: platforms $(PLATFORMS:%=platform-%)
+.PHONY: platforms $(PLATFORMS:%=platform-%) platform-mac
 
-platforms: $(PLATFORMS:%=platform-%)
+platforms: $(PLATFORMS:%=platform-%) platform-mac
 
 $(PLATFORMS:%=platform-%): platform-%: tools
 	@.ci/apt-packages googletest $(PACKAGES_$*)
 	$(call core,$*,--toolchain cmake/platforms/$*.cmake $(FOREIGN))
 	$(call ctest,$*)
+
+# Only compiled and linked, by Zig's Clang, which comes with macOS's C headers.
+platform-mac: tools
+	$(PIP) 'ziglang==0.13.*'
+	@mkdir -p build/mac
+	$(BIN)/python -m ziglang c++ -target aarch64-macos.13.3 -std=c++20 -O0 -g0 -Wall -Wextra -Werror \
+		-Icore/include -Icore/src $(filter core/src/%.cpp,$(CPP)) examples/cpp/arc.cpp -o build/mac/arc

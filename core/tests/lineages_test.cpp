@@ -227,7 +227,9 @@ TEST(Lineages, AreConsistentOrRefusedOnDegenerateInput) {
         ASSERT_TRUE(std::isfinite(rows.distance[i])) << seed;
       }
     } catch (const InputError& error) {
-      EXPECT_THAT(error.what(), testing::ContainsRegex("distinct rows|same centre|no cluster"))
+      using testing::HasSubstr;
+      EXPECT_THAT(error.what(), testing::AnyOf(HasSubstr("distinct rows"), HasSubstr("same centre"),
+                                               HasSubstr("no cluster")))
           << seed;
     }
   }

@@ -36,7 +36,7 @@ struct Stretches {
     result.clusters = clusters;
     for (int k = 0; k <= std::ranges::max(clusters); ++k)
       result.labels.push_back(std::to_string(k));
-    result.root_label = "0";
+    result.root_label = std::string("0");
     result.resamples = 20;
     return result;
   }

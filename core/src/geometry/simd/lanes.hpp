@@ -6,10 +6,13 @@ inline constexpr std::size_t kLanes = sizeof(Lanes) / sizeof(double);
 /// `Powers` holds up to four values, such as a column's coefficients on one piece.
 inline constexpr std::size_t kPowers = sizeof(Powers) / sizeof(double);
 
-template <typename Vector = Lanes>
+inline constexpr std::size_t kBytes = sizeof(double);
+
+/// Lanes past the first `kCount` are zero.
+template <typename Vector = Lanes, std::size_t kCount = sizeof(Vector) / kBytes>
 Vector load(const double* from) {
-  Vector lanes;
-  std::memcpy(&lanes, from, sizeof lanes);
+  Vector lanes{};
+  std::memcpy(&lanes, from, kCount * kBytes);
   return lanes;
 }
 

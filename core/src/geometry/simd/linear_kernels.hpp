@@ -74,8 +74,6 @@ inline std::size_t squared_distances(const double* x, const double* columns, std
   return index;
 }
 
-inline constexpr std::size_t kBytes = sizeof(double);
-
 /// One product, cut into tiles that stay in registers along the inner index.
 struct Product {
   const double* left;
@@ -86,10 +84,10 @@ struct Product {
   std::size_t cols;
   double* out;
 
-  /// `kRows` by `kWidth` vectors, from row i and column j.
-  template <typename Vector, std::size_t kRows, std::size_t kWidth>
+  /// `kRows` by `kWidth` vectors, from row i and column j, with `kStep` values in each.
+  template <typename Vector, std::size_t kRows, std::size_t kWidth,
+            std::size_t kStep = sizeof(Vector) / kBytes>
   void tile(std::size_t i, std::size_t j) const {
-    constexpr std::size_t kStep = sizeof(Vector) / kBytes;
     Vector total[kRows][kWidth] = {};  // std::array drops the alignment
     for (std::size_t k = 0; k < inner; ++k) {
 #pragma GCC unroll 4
@@ -97,7 +95,7 @@ struct Product {
         const double factor = left[(i + r) * row_stride + k * inner_stride];
 #pragma GCC unroll 4
         for (std::size_t v = 0; v < kWidth; ++v)
-          total[r][v] += factor * load<Vector>(right + k * cols + j + v * kStep);
+          total[r][v] += factor * load<Vector, kStep>(right + k * cols + j + v * kStep);
       }
     }
 #pragma GCC unroll 4
@@ -105,7 +103,8 @@ struct Product {
 #pragma GCC unroll 4
       for (std::size_t v = 0; v < kWidth; ++v) {
         double* const to = out + (i + r) * cols + j + v * kStep;
-        store(to, load<Vector>(to) + total[r][v]);
+        const Vector added = load<Vector, kStep>(to) + total[r][v];
+        std::memcpy(to, &added, kStep * kBytes);
       }
     }
   }
@@ -117,7 +116,9 @@ struct Product {
     for (; j + kWidth * kLanes <= cols; j += kWidth * kLanes) tile<Lanes, kRows, kWidth>(i, j);
     for (; j + kLanes <= cols; j += kLanes) tile<Lanes, kRows, 1>(i, j);
     for (; j + 2 <= cols; j += 2) tile<Pair, kRows, 1>(i, j);
-    if (j < cols) tile<double, kRows, 1>(i, j);
+    // Half a vector, since GCC fuses a scalar sum of products at -O2 and not at -O3. R and Python
+    // would then round apart.
+    if (j < cols) tile<Pair, kRows, 1, 1>(i, j);
   }
 };
 
