@@ -73,7 +73,7 @@ struct Examiner {
       }
       if (parts.size() < 2) continue;
       add(Rank::kNote, "split_cluster",
-          "The label " + quoted(options.labels[source]) + " lies in " +
+          "The label " + in_quotes(options.labels[source]) + " lies in " +
               counted(parts.size(), "place") + ", which are taken as " + named(parts) + ".",
           "Check that they are different states, and not batches.", parts);
     }
@@ -120,9 +120,9 @@ struct Examiner {
     const std::string others =
         edges.size() == 1 ? "" : " (one of " + counted(edges.size(), "weak edge") + ")";
     add(doubt_if(grave), "weak_edge",
-        "The cluster " + quoted(clusters.labels[edge.to]) + " follows " +
-            quoted(clusters.labels[edge.from]) + " in only " + percent(edge.support) +
-            " of resamples, and follows " + quoted(clusters.labels[rival.from]) + " in " +
+        "The cluster " + in_quotes(clusters.labels[edge.to]) + " follows " +
+            in_quotes(clusters.labels[edge.from]) + " in only " + percent(edge.support) +
+            " of resamples, and follows " + in_quotes(clusters.labels[rival.from]) + " in " +
             percent(rival.support) + others +
             (grave ? ", which changes the lineages." : ", but the lineages seldom change much."),
         given() ? "Merge clusters that overlap, or name the ends."
@@ -141,8 +141,8 @@ struct Examiner {
       if (!(back > kMostBackwards)) continue;
       const std::vector which = {clusters.numbers[tree.parent[k]], clusters.numbers[k]};
       add(Rank::kDoubt, "time_conflict",
-          quoted(clusters.labels[which[1]]) + " follows " + quoted(clusters.labels[which[0]]) +
-              ", though its rows are earlier.",
+          in_quotes(clusters.labels[which[1]]) + " follows " +
+              in_quotes(clusters.labels[which[0]]) + ", though its rows are earlier.",
           "Check the times and the root.", which, {{"share_of_times_between", back}});
     }
   }
@@ -175,7 +175,7 @@ struct Examiner {
     for (std::size_t k = 0; k < placed.size(); ++k) {
       if (sum(through[k]) == 0 || astray[k] <= kMostAstray * placed[k]) continue;
       add(Rank::kDoubt, "mixed_cluster",
-          percent(astray[k] / placed[k]) + " of the rows in " + quoted(clusters.labels[k]) +
+          percent(astray[k] / placed[k]) + " of the rows in " + in_quotes(clusters.labels[k]) +
               " lie only on lineages that do not pass through it.",
           "It may mix several states. Cut it into smaller clusters.", {k},
           {{"share", astray[k] / placed[k]}});

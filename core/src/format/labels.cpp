@@ -47,10 +47,10 @@ std::optional<double> value_of(const Label& label) {
 
 [[noreturn]] void refuse_alike(const std::string& one, const std::string& other) {
   if (one == other)
-    throw InputError("more than one label reads " + quoted(one) +
+    throw InputError("more than one label reads " + in_quotes(one) +
                      ". Give all the labels one type, such as text.");
   throw InputError(Fault{"labels_alike", "",
-                         "the labels " + quoted(one) + " and " + quoted(other) +
+                         "the labels " + in_quotes(one) + " and " + in_quotes(other) +
                              " differ only in case. If they are one cluster, spell them the same; "
                              "if two, rename one."});
 }
@@ -101,15 +101,15 @@ std::size_t find_lineage(std::span<const std::string> leaves, const Label& wante
     require(by_leaf < leaves.size(), option,
             "must be a number from " + std::to_string(first) + " to " +
                 std::to_string(first + leaves.size() - 1) + ", or one of the leaves " +
-                listed(leaves) + ", not " + (wanted.number ? wanted.text : quoted(wanted.text)) +
+                listed(leaves) + ", not " + (wanted.number ? wanted.text : in_quotes(wanted.text)) +
                 ".");
     return by_leaf;
   }
   const auto by_number = static_cast<std::size_t>(index);
   require(by_leaf == leaves.size() || by_leaf == by_number, option,
           wanted.text + " may be the lineage with that number, whose leaf is " +
-              quoted(leaves[by_number]) + ", or the one with that leaf. Pass " +
-              quoted(leaves[by_number]) + " or " + quoted(wanted.text) + ", as text.");
+              in_quotes(leaves[by_number]) + ", or the one with that leaf. Pass " +
+              in_quotes(leaves[by_number]) + " or " + in_quotes(wanted.text) + ", as text.");
   return by_number;
 }
 

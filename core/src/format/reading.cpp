@@ -27,7 +27,7 @@ class Part {
   [[nodiscard]] bool is_null() const { return as<std::monostate>() != nullptr; }
 
   [[noreturn]] void refuse(const std::string& fault) const {
-    throw InputError((item_ ? "each of " : "") + quoted(std::string(key_)) + " " + fault + ".");
+    throw InputError((item_ ? "each of " : "") + in_quotes(std::string(key_)) + " " + fault + ".");
   }
 
   template <typename T>
@@ -155,7 +155,7 @@ std::vector<Label> labels_in(const Part& list) {
     Label label = whole == nullptr ? Label{item.must_be<std::string>("a string or an integer")}
                                    : Label{std::to_string(*whole), item.number()};
     require(seen.insert(label.text).second,
-            "more than one label reads " + quoted(label.text) + ".");
+            "more than one label reads " + in_quotes(label.text) + ".");
     return label;
   });
 }

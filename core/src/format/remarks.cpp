@@ -59,7 +59,7 @@ std::string place_of(const Finding& finding, const Terms& terms) {
   std::vector<std::string> parts;
   if (const auto column = finding.column) {
     parts.push_back("column " + (*column < terms.columns.size()
-                                     ? quoted(terms.columns[*column])
+                                     ? in_quotes(terms.columns[*column])
                                      : std::to_string(*column + terms.first)));
   }
   const std::size_t shown = std::min(kMostRows, finding.rows.size());

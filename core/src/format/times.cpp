@@ -192,9 +192,9 @@ std::vector<double> read_as(std::span<const std::string> texts, bool day_first) 
     if (!reading || reading->kind != kind) {
       throw InputError(
           Fault{"not_a_time", "time",
-                joined({"has", quoted(texts[i]).append(","), "which has no sure place",
+                joined({"has", in_quotes(texts[i]).append(","), "which has no sure place",
                         example.empty() ? "in" : "beside",
-                        (example.empty() ? std::string("time") : quoted(example)).append(".")},
+                        (example.empty() ? std::string("time") : in_quotes(example)).append(".")},
                        " "),
                 "Give numbers, dates such as 2024-03-01 14:05:00, or one number among the same "
                 "words, such as day 3."},
@@ -226,8 +226,8 @@ void check_stages(std::span<const std::string> in_order) {
   const auto later = static_cast<std::size_t>(fall - values.begin());
   throw InputError(
       Fault{"not_a_time", "time",
-            joined({"has its stages in alphabetical order, with", quoted(in_order[later - 1]),
-                    "before", quoted(in_order[later]).append(".")},
+            joined({"has its stages in alphabetical order, with", in_quotes(in_order[later - 1]),
+                    "before", in_quotes(in_order[later]).append(".")},
                    " "),
             "Put them in order, or give them as plain text."});
 }

@@ -47,7 +47,7 @@ std::string listed(std::span<const std::string> labels) {
   constexpr std::size_t kMostListed = 30;
   std::vector<std::string> parts(labels.size());
   std::ranges::transform(labels, parts.begin(),
-                         [](const std::string& label) { return quoted(label); });
+                         [](const std::string& label) { return in_quotes(label); });
   return first_few(std::move(parts), kMostListed);
 }
 

@@ -19,7 +19,7 @@ std::string with_commas(std::size_t count);
 /// "1 row", "2 rows".
 std::string counted(std::size_t count, const std::string& noun);
 
-inline std::string quoted(const std::string& label) { return '"' + label + '"'; }
+inline std::string in_quotes(const std::string& label) { return '"' + label + '"'; }
 
 /// With spaces after it, at least one, up to this width.
 std::string padded(std::string text, std::size_t width);

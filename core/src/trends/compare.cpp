@@ -48,7 +48,7 @@ Where where_named(const std::string& name) {
   if (name == "fork") return Where::kFork;
   if (name == "end") return Where::kEnd;
   throw InputError(
-      Fault{"option", "where", R"(must be "all", "fork" or "end", not )" + quoted(name) + "."});
+      Fault{"option", "where", R"(must be "all", "fork" or "end", not )" + in_quotes(name) + "."});
 }
 
 Comparison compare(const Sides& sides, const Features& features, Where where,

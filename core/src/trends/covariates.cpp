@@ -89,7 +89,7 @@ void check_covariates(const TrendOptions& options, std::span<const std::size_t> 
                       std::size_t rows) {
   std::size_t columns = 0;
   for (const Covariate& covariate : options.covariates)
-    columns += check(covariate, "the covariate " + quoted(covariate.name), used, rows);
+    columns += check(covariate, "the covariate " + in_quotes(covariate.name), used, rows);
   if (!options.samples.empty())
     columns += check({"", {}, options.samples}, "the sample", used, rows);
   if (columns > kMostCovariates) {

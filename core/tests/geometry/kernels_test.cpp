@@ -103,6 +103,17 @@ TEST_P(Variant, MultipliesAsAPlainLoopDoes) {
   expect_close(found.values(), expected.values(), 1e-12);
 }
 
+// A loop's first and last points must stay equal when they are lifted from the components.
+TEST_P(Variant, MultipliesEqualRowsAlike) {
+  Random random(10, 0);
+  const Matrix row = samples::normal(1, 70, random);
+  const Matrix right = samples::normal(70, 43, random);
+  Matrix found(5, 43);
+  GetParam()->multiply(row.values().data(), 0, 1, right.values().data(), 5, 70, 43,
+                       found.values().data());
+  EXPECT_TRUE(std::ranges::equal(found[0], found[4]));
+}
+
 INSTANTIATE_TEST_SUITE_P(Supported, Variant, testing::ValuesIn(supported_kernels()),
                          [](const auto& variant) { return variant.param->name; });
 

@@ -64,7 +64,11 @@ def animate(
 
     film = Film(view, show, iterations, seconds)
     check_format(Path(path))
-    timing = {n: column_or_values(x, options[n], n) for n in ("time", "passes") if n in options}
+    timing: dict[str, Any] = {
+        name: column_or_values(x, options[name], name)
+        for name in ("time", "passes")
+        if name in options
+    }
     options |= timing
     globe = (
         None

@@ -24,6 +24,7 @@ inline constexpr __mmask8 kEveryLane = 0xFF;
 inline Lanes lesser(Lanes a, Lanes b) { return _mm512_maskz_min_pd(kEveryLane, a, b); }
 inline Lanes greater(Lanes a, Lanes b) { return _mm512_maskz_max_pd(kEveryLane, a, b); }
 inline Lanes square_root(Lanes x) { return _mm512_maskz_sqrt_pd(kEveryLane, x); }
+inline Lanes fused(double a, Lanes b, Lanes c) { return _mm512_fmadd_pd(_mm512_set1_pd(a), b, c); }
 inline unsigned bits(Mask mask) { return _mm512_movepi64_mask(__builtin_bit_cast(__m512i, mask)); }
 
 #include "geometry/simd/four_powers.hpp"

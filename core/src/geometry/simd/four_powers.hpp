@@ -1,6 +1,13 @@
 // Included inside the namespace of each instruction set that has AVX.
 #pragma once
 
+/// a * b + c, rounded once. Left to itself, GCC fuses some sums of products and not others, by the
+/// shape of the loop and the level of optimisation.
+inline __m256d fused(double a, __m256d b, __m256d c) {
+  return _mm256_fmadd_pd(_mm256_set1_pd(a), b, c);
+}
+inline __m128d fused(double a, __m128d b, __m128d c) { return _mm_fmadd_pd(_mm_set1_pd(a), b, c); }
+
 using Powers [[gnu::vector_size(32)]] = double;
 
 /// Lane k of `out[m]` gets `from[4 * k + m]`.

@@ -74,7 +74,8 @@ inline std::size_t squared_distances(const double* x, const double* columns, std
   return index;
 }
 
-/// One product, cut into tiles that stay in registers along the inner index.
+/// One product, cut into tiles that stay in registers along the inner index. Every tile rounds
+/// alike, so equal rows give equal results.
 struct Product {
   const double* left;
   std::size_t row_stride;
@@ -95,7 +96,8 @@ struct Product {
         const double factor = left[(i + r) * row_stride + k * inner_stride];
 #pragma GCC unroll 4
         for (std::size_t v = 0; v < kWidth; ++v)
-          total[r][v] += factor * load<Vector, kStep>(right + k * cols + j + v * kStep);
+          total[r][v] =
+              fused(factor, load<Vector, kStep>(right + k * cols + j + v * kStep), total[r][v]);
       }
     }
 #pragma GCC unroll 4
@@ -116,8 +118,6 @@ struct Product {
     for (; j + kWidth * kLanes <= cols; j += kWidth * kLanes) tile<Lanes, kRows, kWidth>(i, j);
     for (; j + kLanes <= cols; j += kLanes) tile<Lanes, kRows, 1>(i, j);
     for (; j + 2 <= cols; j += 2) tile<Pair, kRows, 1>(i, j);
-    // Half a vector, since GCC fuses a scalar sum of products at -O2 and not at -O3. R and Python
-    // would then round apart.
     if (j < cols) tile<Pair, kRows, 1, 1>(i, j);
   }
 };

@@ -2,6 +2,10 @@
 
 #include "geometry/simd/prelude.hpp"
 
+#ifdef __aarch64__
+#include <arm_neon.h>
+#endif
+
 namespace midline {
 namespace portable {
 
@@ -12,6 +16,13 @@ using Mask = decltype(Lanes{} < Lanes{});
 inline Lanes lesser(Lanes a, Lanes b) { return a < b ? a : b; }
 inline Lanes greater(Lanes a, Lanes b) { return a > b ? a : b; }
 inline Lanes square_root(Lanes x) { return Lanes{std::sqrt(x[0]), std::sqrt(x[1])}; }
+
+/// See four_powers.hpp. SSE2 has no such instruction, so there every product is rounded.
+#ifdef __aarch64__
+inline Lanes fused(double a, Lanes b, Lanes c) { return vfmaq_n_f64(c, b, a); }
+#else
+inline Lanes fused(double a, Lanes b, Lanes c) { return a * b + c; }
+#endif
 
 using Powers = Lanes;
 /// Lane k of `out[m]` gets `from[4 * k + m]`.

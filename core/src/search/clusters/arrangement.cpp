@@ -178,7 +178,7 @@ void check_extent(const Layout& layout, const Topology& tree, const Clusters& cl
   for (const ClusterPath& route : tree.routes()) {
     const auto away = [&](std::size_t k) { return layout.apart(route[0], k) > 1e-9 * widest; };
     require(route.size() == 1 || std::any_of(route.begin(), route.end(), away),
-            quoted(clusters.labels[clusters.numbers[route.back()]]) +
+            in_quotes(clusters.labels[clusters.numbers[route.back()]]) +
                 " has the same centre as the root, so no curve leads to it. Merge the two.");
   }
 }

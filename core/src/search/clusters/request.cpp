@@ -27,7 +27,7 @@ void add_named(std::vector<std::size_t>& found, const std::string& label, const 
     if (std::ranges::count(found, k) == 0) found.push_back(k);
   }
   const bool known = std::ranges::count(options.labels, label) > 0;
-  require(any, role + " " + quoted(label) +
+  require(any, role + " " + in_quotes(label) +
                    (known ? " is a cluster with no usable rows. " : " is not a cluster. ") +
                    choices(options, clusters));
 }
@@ -103,7 +103,7 @@ Terminals named_terminals(const LineageOptions& options, const Clusters& cluster
   for (const std::size_t end : terminals.ends) {
     require(
         !terminals.is_root(end) || clusters.numbers.size() == 1,
-        quoted(clusters.labels[clusters.numbers[end]]) + " cannot be both the root and an end.");
+        in_quotes(clusters.labels[clusters.numbers[end]]) + " cannot be both the root and an end.");
   }
   return terminals;
 }
