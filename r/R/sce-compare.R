@@ -13,17 +13,21 @@
 #'   `midline_lineages_compare_q_value`, `_effect`, `_higher` and the other columns of
 #'   [compare_trends()], and `_tested`. Genes that were not tested have `NA`.
 #' @seealso [sce_get_comparison()].
-#' @examplesIf requireNamespace("SingleCellExperiment", quietly = TRUE)
-#' set.seed(1)
-#' time <- runif(300)
-#' genotype <- sample(c("mutant", "wild"), 300, replace = TRUE)
-#' wild <- genotype == "wild"
-#' genes <- rbind(lost = rpois(300, 1 + 5 * time * wild), kept = rpois(300, 5 * time))
-#' sce <- SingleCellExperiment::SingleCellExperiment(
-#'   list(logcounts = log1p(genes)),
-#'   colData = data.frame(time, genotype)
-#' )
-#' sce_get_comparison(sce_compare(sce, "time", groups = "genotype", fitted_to = FALSE))
+#' @examples
+#' \donttest{# Loading SingleCellExperiment takes several seconds.
+#' if (requireNamespace("SingleCellExperiment", quietly = TRUE)) {
+#'   set.seed(1)
+#'   time <- runif(300)
+#'   genotype <- sample(c("mutant", "wild"), 300, replace = TRUE)
+#'   wild <- genotype == "wild"
+#'   genes <- rbind(lost = rpois(300, 1 + 5 * time * wild), kept = rpois(300, 5 * time))
+#'   sce <- SingleCellExperiment::SingleCellExperiment(
+#'     list(logcounts = log1p(genes)),
+#'     colData = data.frame(time, genotype)
+#'   )
+#'   sce_get_comparison(sce_compare(sce, "time", groups = "genotype", fitted_to = FALSE))
+#' }
+#' }
 #' @export
 sce_compare <- function(sce, key = NULL, where = "all", groups = NULL, lineage = NULL, genes = NULL,
                         assay = NULL, covariates = NULL, samples = NULL, depth = TRUE,

@@ -12,13 +12,17 @@
 #' @param key The `key_added` of the curve or the lineages, if there are several.
 #' @return `sce_diagnose()` gives `sce` with the diagnosis. `sce_get_diagnosis()` gives that back as
 #'   a result of [diagnose()], whose findings list no rows.
-#' @examplesIf requireNamespace("SingleCellExperiment", quietly = TRUE)
-#' sce <- SingleCellExperiment::SingleCellExperiment(
-#'   list(counts = t(faithful)),
-#'   reducedDims = list(PCA = scale(faithful))
-#' )
-#' sce <- sce_diagnose(sce_pseudotime(sce))
-#' sce_get_diagnosis(sce)
+#' @examples
+#' \donttest{# Loading SingleCellExperiment takes several seconds.
+#' if (requireNamespace("SingleCellExperiment", quietly = TRUE)) {
+#'   sce <- SingleCellExperiment::SingleCellExperiment(
+#'     list(counts = t(faithful)),
+#'     reducedDims = list(PCA = scale(faithful))
+#'   )
+#'   sce <- sce_diagnose(sce_pseudotime(sce))
+#'   sce_get_diagnosis(sce)
+#' }
+#' }
 #' @export
 sce_diagnose <- function(sce, key = NULL, threads = NULL) {
   entry <- find_record(sce, key, names(default_keys))

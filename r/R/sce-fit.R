@@ -48,23 +48,27 @@
 #'   column, `midline_lineages_position_LEAF`. A cell on no lineage has `NA` positions.
 #' @seealso [sce_trends()], [sce_compare()], [sce_plot()], [sce_project()], [sce_get_fit()] and
 #'   [tradeseq_inputs()].
-#' @examplesIf requireNamespace("SingleCellExperiment", quietly = TRUE)
-#' sce <- SingleCellExperiment::SingleCellExperiment(
-#'   list(logcounts = t(iris[1:4])),
-#'   colData = iris["Species"], reducedDims = list(PCA = prcomp(iris[1:4])$x)
-#' )
-#' sce <- sce_pseudotime(sce, root = "setosa")
-#' tapply(sce$midline_position, sce$Species, median)
-#' sce_plot(sce, color = "Species")
+#' @examples
+#' \donttest{# Loading SingleCellExperiment takes several seconds.
+#' if (requireNamespace("SingleCellExperiment", quietly = TRUE)) {
+#'   sce <- SingleCellExperiment::SingleCellExperiment(
+#'     list(logcounts = t(iris[1:4])),
+#'     colData = iris["Species"], reducedDims = list(PCA = prcomp(iris[1:4])$x)
+#'   )
+#'   sce <- sce_pseudotime(sce, root = "setosa")
+#'   tapply(sce$midline_position, sce$Species, median)
+#'   sce_plot(sce, color = "Species")
 #'
-#' sce <- sce_lineages(sce, "Species", root = "versicolor")
-#' sce_get_lineages(sce)
+#'   sce <- sce_lineages(sce, "Species", root = "versicolor")
+#'   sce_get_lineages(sce)
 #'
-#' sce <- sce_trends(sce, "midline")
-#' sce_get_trends(sce)
-#' sce_plot_trend(sce, "Petal.Width")
+#'   sce <- sce_trends(sce, "midline")
+#'   sce_get_trends(sce)
+#'   sce_plot_trend(sce, "Petal.Width")
 #'
-#' sce_project(sce[, 1:3], sce, "midline")$midline_position
+#'   sce_project(sce[, 1:3], sce, "midline")$midline_position
+#' }
+#' }
 #' @export
 sce_pseudotime <- function(sce, dimred = NULL, root = NULL, groupby = NULL, n_dimred = NULL,
                            assay = NULL, weights = NULL, key_added = "midline", time = NULL,

@@ -95,18 +95,20 @@ the attribute \code{"rotation"}, as scater leaves them. If they are unknown, the
 }
 
 \examples{
-\dontshow{if (requireNamespace("SingleCellExperiment", quietly = TRUE)) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}
-set.seed(1)
-time <- runif(300)
-genotype <- sample(c("mutant", "wild"), 300, replace = TRUE)
-wild <- genotype == "wild"
-genes <- rbind(lost = rpois(300, 1 + 5 * time * wild), kept = rpois(300, 5 * time))
-sce <- SingleCellExperiment::SingleCellExperiment(
-  list(logcounts = log1p(genes)),
-  colData = data.frame(time, genotype)
-)
-sce_get_comparison(sce_compare(sce, "time", groups = "genotype", fitted_to = FALSE))
-\dontshow{\}) # examplesIf}
+\donttest{# Loading SingleCellExperiment takes several seconds.
+if (requireNamespace("SingleCellExperiment", quietly = TRUE)) {
+  set.seed(1)
+  time <- runif(300)
+  genotype <- sample(c("mutant", "wild"), 300, replace = TRUE)
+  wild <- genotype == "wild"
+  genes <- rbind(lost = rpois(300, 1 + 5 * time * wild), kept = rpois(300, 5 * time))
+  sce <- SingleCellExperiment::SingleCellExperiment(
+    list(logcounts = log1p(genes)),
+    colData = data.frame(time, genotype)
+  )
+  sce_get_comparison(sce_compare(sce, "time", groups = "genotype", fitted_to = FALSE))
+}
+}
 }
 \seealso{
 \code{\link[=sce_get_comparison]{sce_get_comparison()}}.

@@ -30,12 +30,14 @@ with spaces between, or \code{NA}. A finding of lineages involves the cells of i
 The record \code{KEY_diagnosis} has the verdict, the findings and the tables of refits.
 }
 \examples{
-\dontshow{if (requireNamespace("SingleCellExperiment", quietly = TRUE)) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}
-sce <- SingleCellExperiment::SingleCellExperiment(
-  list(counts = t(faithful)),
-  reducedDims = list(PCA = scale(faithful))
-)
-sce <- sce_diagnose(sce_pseudotime(sce))
-sce_get_diagnosis(sce)
-\dontshow{\}) # examplesIf}
+\donttest{# Loading SingleCellExperiment takes several seconds.
+if (requireNamespace("SingleCellExperiment", quietly = TRUE)) {
+  sce <- SingleCellExperiment::SingleCellExperiment(
+    list(counts = t(faithful)),
+    reducedDims = list(PCA = scale(faithful))
+  )
+  sce <- sce_diagnose(sce_pseudotime(sce))
+  sce_get_diagnosis(sce)
+}
+}
 }

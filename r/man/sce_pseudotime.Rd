@@ -102,24 +102,26 @@ such as \code{midline_lineages_weight_LEAF} and \code{midline_lineages_trends_q_
 }
 
 \examples{
-\dontshow{if (requireNamespace("SingleCellExperiment", quietly = TRUE)) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}
-sce <- SingleCellExperiment::SingleCellExperiment(
-  list(logcounts = t(iris[1:4])),
-  colData = iris["Species"], reducedDims = list(PCA = prcomp(iris[1:4])$x)
-)
-sce <- sce_pseudotime(sce, root = "setosa")
-tapply(sce$midline_position, sce$Species, median)
-sce_plot(sce, color = "Species")
+\donttest{# Loading SingleCellExperiment takes several seconds.
+if (requireNamespace("SingleCellExperiment", quietly = TRUE)) {
+  sce <- SingleCellExperiment::SingleCellExperiment(
+    list(logcounts = t(iris[1:4])),
+    colData = iris["Species"], reducedDims = list(PCA = prcomp(iris[1:4])$x)
+  )
+  sce <- sce_pseudotime(sce, root = "setosa")
+  tapply(sce$midline_position, sce$Species, median)
+  sce_plot(sce, color = "Species")
 
-sce <- sce_lineages(sce, "Species", root = "versicolor")
-sce_get_lineages(sce)
+  sce <- sce_lineages(sce, "Species", root = "versicolor")
+  sce_get_lineages(sce)
 
-sce <- sce_trends(sce, "midline")
-sce_get_trends(sce)
-sce_plot_trend(sce, "Petal.Width")
+  sce <- sce_trends(sce, "midline")
+  sce_get_trends(sce)
+  sce_plot_trend(sce, "Petal.Width")
 
-sce_project(sce[, 1:3], sce, "midline")$midline_position
-\dontshow{\}) # examplesIf}
+  sce_project(sce[, 1:3], sce, "midline")$midline_position
+}
+}
 }
 \seealso{
 \code{\link[=sce_trends]{sce_trends()}}, \code{\link[=sce_compare]{sce_compare()}}, \code{\link[=sce_plot]{sce_plot()}}, \code{\link[=sce_project]{sce_project()}}, \code{\link[=sce_get_fit]{sce_get_fit()}} and
