@@ -13,7 +13,7 @@ FOREIGN := -DMIDLINE_TESTS=ON -DMIDLINE_WERROR=ON -DFETCHCONTENT_TRY_FIND_PACKAG
 export WINEPREFIX := $(CURDIR)/build/wine
 export WINEDEBUG := -all
 
-.PHONY: platforms $(PLATFORMS:%=platform-%) platform-mac
+.PHONY: platforms $(PLATFORMS:%=platform-%) platform-mac r-glue-windows
 
 platforms: $(PLATFORMS:%=platform-%) platform-mac
 
@@ -22,9 +22,23 @@ $(PLATFORMS:%=platform-%): platform-%: tools
 	$(call core,$*,--toolchain cmake/platforms/$*.cmake $(FOREIGN))
 	$(call ctest,$*)
 
+# $(call r_glue,COMPILER) compiles the R package's own C++, against this machine's headers of R.
+r_glue = mkdir -p build/glue && ls r/src | grep '\.cpp$$' | xargs -P $(JOBS) -I FILE $(1) -std=gnu++20 -Icore/include \
+	$(R_HEADERS) $(shell grep -o -e '-DRCPP[A-Z_]*=' r/src/Makevars.in) \
+	-c r/src/FILE -o build/glue/FILE.o
+
+platform-windows: r-glue-windows
+
+r-glue-windows: r-tools
+	@.ci/apt-packages $(PACKAGES_windows)
+	$(call r_glue,x86_64-w64-mingw32-g++-posix)
+
 # Only compiled and linked, by Zig's Clang, which comes with macOS's C headers.
-platform-mac: tools
+MAC := $(BIN)/python -m ziglang c++ -target aarch64-macos.13.3 -O0 -g0
+
+platform-mac: tools r-tools
 	$(PIP) 'ziglang==0.13.*'
 	@mkdir -p build/mac
-	$(BIN)/python -m ziglang c++ -target aarch64-macos.13.3 -std=c++20 -O0 -g0 -Wall -Wextra -Werror \
-		-Icore/include -Icore/src $(filter core/src/%.cpp,$(CPP)) examples/cpp/arc.cpp -o build/mac/arc
+	$(MAC) -std=c++20 -Wall -Wextra -Werror -Icore/include -Icore/src \
+		$(filter core/src/%.cpp,$(CPP)) examples/cpp/arc.cpp -o build/mac/arc
+	$(call r_glue,$(MAC))
