@@ -49,6 +49,16 @@ def gpx(body=None):
     return "t.gpx"
 
 
+def rides():
+    """As a watch exports them, and as a Mac copies them."""
+    Path("rides").mkdir(exist_ok=True)
+    head, *tracks = Path(gpx()).read_text("utf-8-sig").removesuffix("</gpx>").split("<trk>")
+    for name, track in zip(["a.gpx", "b.GPX", "c.gpx"], tracks, strict=True):
+        Path("rides", name).write_text(f"{head}<trk>{track}</gpx>", "utf-8")
+    Path("rides", "._a.gpx").write_bytes(b"\0\5\x16\7")
+    return "rides"
+
+
 def lines():
     features = [
         geojson.Feature(geometry=geojson.LineString(ride(seed)), properties={"name": name})
@@ -68,7 +78,7 @@ def table():
     return "t.csv --time when --passes name"
 
 
-@pytest.mark.parametrize("make", [gpx, lines, table])
+@pytest.mark.parametrize("make", [gpx, rides, lines, table])
 def test_rides_are_averaged_in_metres_and_their_names_stay_text(run, make):
     assert run(f"fit {make()} -o o.parquet --save c.json --offset").status == 0
     rows = pl.read_parquet("o.parquet")
@@ -77,6 +87,15 @@ def test_rides_are_averaged_in_metres_and_their_names_stay_text(run, make):
     assert rows["name"].unique(maintain_order=True).to_list() == NAMES
     assert rows["offset"].abs().to_list() == rows["distance"].to_list()
     assert run(f"project c.json {make()}").rows["position"].to_list() == rows["position"].to_list()
+
+
+def test_a_folders_rides_keep_their_files_and_are_not_overwritten(run):
+    assert run(f"fit {rides()}").rows["file"][::120].to_list() == ["a.gpx", "b.GPX", "c.gpx"]
+    before = Path("rides/a.gpx").read_bytes()
+    assert run("fit rides --curve-out rides/a.gpx").status == 2
+    assert Path("rides/a.gpx").read_bytes() == before
+    Path("rides/d.gpx").write_text("<gpx><trk>")
+    assert "d.gpx is a damaged GPX file" in run("fit rides").err
 
 
 def test_an_earlier_offset_is_no_coordinate(run):

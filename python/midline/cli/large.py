@@ -21,7 +21,7 @@ from midline.cli.inputs import in_file_terms, open_table
 from midline.cli.options import Reading, Running
 from midline.tables import ReadOptions, Selection, Table
 from midline.tables.engine import TooLargeError, first_line
-from midline.tables.reading import refuse_h5ad_options
+from midline.tables.reading import gpx_files, refuse_h5ad_options
 from midline.tables.roles import RESULTS
 from midline.tables.typed import is_npy, is_parquet
 
@@ -39,7 +39,7 @@ def open_any_size(
     """The table in memory if it can be. Otherwise in chunks, with Dask set up to read them."""
     with ExitStack() as stack:
         table = None
-        if scheduler is None and not path.is_dir():
+        if scheduler is None and (not path.is_dir() or gpx_files(path)):
             try:
                 table = stack.enter_context(open_table(path, reading, running))
             except TooLargeError:

@@ -13,8 +13,8 @@ TablePath = Annotated[
     Path,
     Argument(
         metavar="TABLE",
-        help="CSV, TSV, .xlsx, Parquet, .npy, Zarr or .h5ad, a row for each point; or GPX or "
-        "GeoJSON. - is standard input.",
+        help="CSV, TSV, .xlsx, Parquet, .npy, Zarr or .h5ad, a row for each point; or GeoJSON, "
+        "GPX, or a folder of GPX files. - is standard input.",
     ),
 ]
 Scheduler = Annotated[

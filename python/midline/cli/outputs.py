@@ -24,6 +24,7 @@ from midline._trees.tree import Assignment
 from midline.cli import curve_out, picture
 from midline.cli.options import Output
 from midline.tables import Column, Format, Selection, Table, output_format, write_table
+from midline.tables.reading import gpx_files
 from midline.tables.roles import OFFSET, lineage_names
 
 if TYPE_CHECKING:
@@ -169,8 +170,9 @@ def check_paths(outputs: Mapping[str, Path | None]) -> None:
 
 def protect(inputs: Sequence[Path], outputs: Mapping[str, Path | None]) -> None:
     """Refuse an output that would replace an input."""
+    read = [*inputs, *(file for source in inputs for file in gpx_files(source))]
     for flag, path in outputs.items():
-        if path is not None and any(_same(path, source) for source in inputs):
+        if path is not None and any(_same(path, source) for source in read):
             raise InputError(f"{flag} would replace the input {path}. Choose another name.")
 
 

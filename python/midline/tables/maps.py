@@ -1,7 +1,7 @@
 """Reads GPX and GeoJSON as tables with a row for each point."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -22,36 +22,49 @@ _TIMES_OF_A_LINE = ("coordTimes", "times", "timestamps")
 _BYTES_HELD = 40
 
 
-def read_gpx(engine: Engine, path: Path, source: str) -> Table:
-    import gpxpy
-
-    try:
-        gpx = gpxpy.parse(_text(engine, path, source))
-    except (gpxpy.gpx.GPXException, ValueError) as error:
-        raise InputError(f"{source} is a damaged GPX file ({first_line(error)}).") from error
-    lines: list[tuple[str | None, list[Any]]] = [
-        (track.name, [point for segment in track.segments for point in segment.points])
-        for track in gpx.tracks
-    ]
+def read_gpx(engine: Engine, paths: Sequence[Path], source: str) -> Table:
+    """Several files are read as one that has all their tracks, with a column of their names."""
+    engine.check_memory(source, _BYTES_HELD * sum(path.stat().st_size for path in paths))
+    several = len(paths) > 1
+    tracks: list[tuple[_Row, list[Any]]] = []
+    routes: list[tuple[_Row, list[Any]]] = []
+    waypoints: list[tuple[_Row, Any]] = []
+    for path in paths:
+        gpx = _parsed(engine, path, str(Path(source, path.name)) if several else source)
+        file = {"file": path.name} if several else {}
+        for each in gpx.tracks:
+            points = [point for segment in each.segments for point in segment.points]
+            tracks.append((file | {"name": each.name}, points))
+        routes += [(file | {"name": each.name}, each.points) for each in gpx.routes]
+        waypoints += [(file | {"name": each.name}, each) for each in gpx.waypoints]
     # A route is a plan, and beside a recording would count as one more ride.
-    lines = [line for line in lines if line[1]]
-    unused = [plural(len(gpx.routes), "route")] * bool(lines and gpx.routes)
-    lines = lines or [(route.name, route.points) for route in gpx.routes if route.points]
-    unused += [plural(len(gpx.waypoints), "waypoint")] * bool(lines and gpx.waypoints)
+    lines = [line for line in tracks if line[1]]
+    unused = [plural(len(routes), "route")] * bool(lines and routes)
+    lines = lines or [line for line in routes if line[1]]
+    unused += [plural(len(waypoints), "waypoint")] * bool(lines and waypoints)
 
     def cells(point: Any) -> _Row:
         place = {"lon": point.longitude, "lat": point.latitude, "ele": point.elevation}
         return {"time": point.time and point.time.isoformat(), **place}
 
     rows = [
-        {"track": track, "name": name, "point": number, **cells(point)}
-        for track, (name, points) in enumerate(lines, 1)
+        {"track": track, **names, "point": number, **cells(point)}
+        for track, (names, points) in enumerate(lines, 1)
         for number, point in enumerate(points, 1)
-    ] or [{"name": point.name, **cells(point)} for point in gpx.waypoints]
+    ] or [names | cells(point) for names, point in waypoints]
     table = _table(engine, source, rows, "GPX")
     if unused:
         table.notes.append(f"left out {' and '.join(unused)}")
     return table
+
+
+def _parsed(engine: Engine, path: Path, source: str) -> Any:
+    import gpxpy
+
+    try:
+        return gpxpy.parse(_text(engine, path, source))
+    except (gpxpy.gpx.GPXException, ValueError) as error:
+        raise InputError(f"{source} is a damaged GPX file ({first_line(error)}).") from error
 
 
 def read_geojson(engine: Engine, path: Path, source: str) -> Table:

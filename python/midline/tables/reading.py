@@ -60,8 +60,12 @@ def read_table(
     options = options or ReadOptions()
     with open_engine(threads) as engine, interruptible(engine), ExitStack() as stack:
         try:
-            local = _unpacked(engine, _local(engine, path, source), source)
-            if is_hdf5(local):
+            if rides := gpx_files(path):
+                from midline.tables.maps import read_gpx
+
+                refuse_h5ad_options(options, source)
+                table = read_gpx(engine, rides, source)
+            elif is_hdf5(local := _unpacked(engine, _local(engine, path, source), source)):
                 table = stack.enter_context(_open_h5ad(engine, local, source, options))
             else:
                 table = _read(engine, local, source, options)
@@ -70,6 +74,11 @@ def read_table(
         if table.rows == 0:
             raise InputError(f"{source} has no rows.")
         yield table
+
+
+def gpx_files(folder: Path) -> list[Path]:
+    """Devices save each ride as a file. macOS leaves hidden twins of them, which are no GPX."""
+    return sorted(folder.glob("[!.]*.[gG][pP][xX]"))
 
 
 def require_anndata(task: str) -> None:
@@ -114,7 +123,9 @@ def _read(engine: Engine, path: Path, source: str, options: ReadOptions) -> Tabl
     if re.match(rb'(<.*)?<gpx\b|\{\s*"', head, re.DOTALL):
         from midline.tables import maps
 
-        return (maps.read_gpx if head.startswith(b"<") else maps.read_geojson)(engine, path, source)
+        if head.startswith(b"<"):
+            return maps.read_gpx(engine, [path], source)
+        return maps.read_geojson(engine, path, source)
     if magic.startswith(b"PK\x03\x04"):
         from midline.tables.workbook import read_workbook
 
