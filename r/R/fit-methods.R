@@ -135,3 +135,17 @@ describe_fit <- function(fit) {
   said <- said_of(fit, fit$curve$columns, fit)
   core_fit_summary(fit, said, nrow(fit$candidates), is.null(fit$options$closed))
 }
+
+# A script for princurve would get NULL for these, or by partial matching the wrong numbers.
+princurve_fields <- c(
+  lambda = "fit$position", ord = "order(fit$position)", s = "fitted(fit)",
+  dist_ind = "fit$distance^2", dist = "sum(fit$distance^2)"
+)
+
+#' @export
+`$.midline_fit` <- function(x, name) {
+  if (name %in% names(princurve_fields)) {
+    refuse(name, " is princurve's name. After fit_curve(), use ", princurve_fields[[name]], ".")
+  }
+  NextMethod()
+}

@@ -14,7 +14,8 @@
 #'   data.
 #' @param df Flexibility as degrees of freedom; 2 is a straight line. It is chosen from the data
 #'   when both this and `penalty` are `NULL`.
-#' @param penalty The weight of roughness in the criterion, in units of length cubed.
+#' @param penalty The higher, the smoother: the weight of roughness in the criterion, in units of
+#'   length cubed.
 #' @param loss `"robust"` limits the pull of rows far from the curve; `"squared"` does not.
 #' @param starts A list of names (`"pca"`, `"clusters"`, `"tree"`, `"graph"`, `"perturbed"`),
 #'   matrices of vertices, curves and fits, or just one of these. `NULL` tries every name.

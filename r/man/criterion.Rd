@@ -11,7 +11,8 @@ criterion(x, curve, penalty, weights = NULL, missing = "error", threads = NULL)
 
 \item{curve}{A \link[=midline_curve]{curve}, or a result of \code{\link[=fit_curve]{fit_curve()}}.}
 
-\item{penalty}{The weight of roughness in the criterion, in units of length cubed.}
+\item{penalty}{The higher, the smoother: the weight of roughness in the criterion, in units of
+length cubed.}
 
 \item{weights}{One for each row, where 2 counts as a repeated row.}
 

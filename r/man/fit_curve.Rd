@@ -40,7 +40,8 @@ data.}
 \item{df}{Flexibility as degrees of freedom; 2 is a straight line. It is chosen from the data
 when both this and \code{penalty} are \code{NULL}.}
 
-\item{penalty}{The weight of roughness in the criterion, in units of length cubed.}
+\item{penalty}{The higher, the smoother: the weight of roughness in the criterion, in units of
+length cubed.}
 
 \item{loss}{\code{"robust"} limits the pull of rows far from the curve; \code{"squared"} does not.}
 

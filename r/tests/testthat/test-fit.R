@@ -149,3 +149,10 @@ test_that("a fit that warns is still saved", {
   expect_warning(save_curve(fit_curve(x, root = middle), path), class = "midline_fit_warning")
   expect_s3_class(load_curve(path), "midline_curve")
 })
+
+test_that("princurve's names are refused, and not matched in part", {
+  fit <- fit_curve(parabola(100))
+  expect_refusal(fit$dist, "use sum")
+  expect_refusal(fit$lambda, "position")
+  expect_identical(fit$distance, fit[["distance"]])
+})
