@@ -72,8 +72,8 @@ def fit(
             With True and no such names, the first two columns are longitude and latitude.
         df: Flexibility as degrees of freedom, where 2 is a straight line. With neither this nor
             `penalty`, it is chosen from the data.
-        penalty: In place of `df`: the weight of roughness in the `midline.Criterion`, in units of
-            length cubed.
+        penalty: Higher is smoother. In place of `df`: the weight of roughness in the
+            `midline.Criterion`, in units of length cubed.
         loss: "robust" limits the pull of rows far from the curve. "squared" does not.
         starts: The starting curves to try: a list of names ("pca", "clusters", "tree", "graph",
             "perturbed"), arrays of vertices and `midline.Curve` objects. None tries every name. It
