@@ -39,10 +39,16 @@ extra:
 markdown_extensions:
   - admonition
   - pymdownx.highlight
+  - pymdownx.snippets:
+      base_path: !relative $config_dir
+      check_paths: true
   - pymdownx.superfences
   - toc:
       permalink: true
       toc_depth: 3
+
+hooks:
+  - docs/theme/changelog.py
 
 plugins:
   - search:
@@ -75,6 +81,8 @@ plugins:
 
 nav:
   - Home: index.md
+  - Install: install.md
+  - Changelog: changelog.md
   - Guides:
       - Order cells: guides/order-cells.md
       - Follow branches: guides/follow-branches.md

@@ -24,7 +24,7 @@ HERE = Path(__file__).resolve().parent
 ROOT = HERE.parents[1]
 BLOCK = re.compile(r"^```(\w+)\n(.*?)^```\n(?:\n!\[[^]]*\]\([^)]*?([\w-]+\.png)\))?", re.S | re.M)
 # Whoever runs a page has installed midline already.
-INSTALLERS = ("pip", "make", "R")
+INSTALLERS = ("pip", "make", "source")
 
 
 class Block(NamedTuple):

@@ -1,17 +1,31 @@
 """The R of the README and the guides runs without a warning, and recovers the truth."""
 
 import runpy
+import subprocess
 from pathlib import Path
 
 import pytest
 
 ROOT = Path(__file__).parents[2]
-run_r = runpy.run_path(ROOT / "docs" / "pictures" / "guides.py")["run_r"]
+RUNNER = runpy.run_path(ROOT / "docs" / "pictures" / "guides.py")
+run_r = RUNNER["run_r"]
 
 
 @pytest.fixture(autouse=True)
 def _in_an_empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+
+
+def test_the_install_page_names_every_package_that_r_lacks():
+    # This stands in for install.packages, so nothing is fetched.
+    script = f"""
+        install.packages <- function(names) named <<- names
+        {"".join(b.code for b in RUNNER["blocks"](ROOT / "docs/install.md") if b.language == "r")}
+        imports <- read.dcf("{ROOT.as_posix()}/r/DESCRIPTION", "Imports")
+        needed <- sub(" .*", "", strsplit(imports, ",[[:space:]]*")[[1]])
+        stopifnot(setequal(named, setdiff(needed, rownames(installed.packages(priority = "base")))))
+    """
+    subprocess.run(["Rscript", "-"], input=script, text=True, check=True)
 
 
 def test_the_readme_orders_the_spiral():
@@ -35,6 +49,7 @@ def test_the_default_fit_orders_the_core_that_princurve_reverses_in_part():
           fit$trust == "sound",
           cor(fit$position, depth, method = "spearman") > 0.99,
           all.equal(placed$position, fit$position[1:3]),
+          all.equal(predict(classic, x[1:3, ])$lambda, classic$lambda[1:3], tolerance = 1e-3),
           all.equal(rowSums((x - fitted(fit))^2), fit$distance^2),
           bounds[, "lower"] <= fit$position, fit$position <= bounds[, "upper"]
         )
