@@ -8,15 +8,20 @@ import anndata
 import numpy as np
 import pytest
 from matplotlib import pyplot
+from scipy import sparse
 
 import midline
 
 ROOT = Path(__file__).parents[2]
 
 
-def blocks(page, language):
+def each_block(page, language):
     text = (ROOT / "docs" / page).read_text(encoding="utf-8")
-    return "\n".join(re.findall(rf"```{language}\n(.*?)```", text, re.DOTALL))
+    return re.findall(rf"```{language}\n(.*?)```", text, re.DOTALL)
+
+
+def blocks(page, language):
+    return "\n".join(each_block(page, language))
 
 
 def test_the_python_page_orders_its_parabola(tmp_path, monkeypatch):
@@ -89,10 +94,31 @@ def test_the_single_cell_page_places_new_cells_and_draws_over_scanpy():
     sc.pp.pca(adata, n_comps=5)
     midline.tl.lineages(adata, "leiden", "HSC")
     names = {"adata": adata, "new": new, "midline": midline, "np": np, "sc": sc}
-    exec(blocks("single-cell.md", "python"), names)
+    unscaled, _, pictures = each_block("single-cell.md", "python")
+    exec(unscaled + pictures, names)
     pyplot.close("all")
     fitted = adata.obs["midline_lineages_position"][t > 2]
     np.testing.assert_allclose(names["new"].obs["midline_lineages_position"], fitted, rtol=1e-3)
+
+
+@pytest.mark.filterwarnings("ignore:zero-centering a sparse")
+@pytest.mark.parametrize("form", [np.asarray, sparse.csr_matrix])
+def test_the_single_cell_page_places_new_cells_on_scaled_genes(form):
+    sc = pytest.importorskip("scanpy")
+    rng = np.random.default_rng(0)
+    t = rng.uniform(0, 3, 600)
+    genes = np.outer(t, rng.normal(size=30)) + rng.normal(5, 0.3, (600, 30))
+    genes[t.argmax(), 0] = 100  # which max_value clips
+    adata = anndata.AnnData(form(genes))
+    new = adata[t > 2].copy()
+    sc.pp.scale(adata, max_value=10)
+    sc.pp.pca(adata, n_comps=5)
+    midline.tl.pseudotime(adata, root=[t.argmin()])
+    names = {"adata": adata, "new": new, "midline": midline, "np": np}
+    exec(each_block("single-cell.md", "python")[1], names)
+    np.testing.assert_allclose(names["new"].obsm["X_pca"], adata.obsm["X_pca"][t > 2], atol=1e-3)
+    fitted = adata.obs["midline_position"][t > 2]
+    np.testing.assert_allclose(names["new"].obs["midline_position"], fitted, rtol=1e-3)
 
 
 def test_the_bundled_example_recovers_its_spiral():
