@@ -112,6 +112,26 @@ def test_the_genes_that_change_along_one_curve_are_found(ordered):
     assert_finds_the_active_genes(table, genes, genes["true_role"] != "flat")
 
 
+def test_the_guide_selects_the_changing_genes_and_no_flat_one(ordered):
+    flat = ordered.genes["true_role"] == "flat"
+    assert (flat.sum(), (~flat).sum()) == (299, 301)
+    assert (ordered.changing["true_role"] != "flat").all()
+    assert len(ordered.changing) == pytest.approx(275, abs=3)
+    assert (ordered.genes["midline_trends_q_value"][flat] < 0.05).sum() == pytest.approx(259, abs=5)
+
+
+def test_flat_genes_are_called_only_because_of_the_fixed_total(ordered):
+    adata = ordered.adata.copy()
+    counts = anndata.read_h5ad(ordered.folder / "one-fate.h5ad").X.toarray()
+    flat = (adata.var["true_role"] == "flat").to_numpy()
+    size = counts[:, flat].sum(axis=1, keepdims=True)
+    adata.X = np.log1p(counts / size * size.mean())
+    midline.tl.trends(adata)
+    called = adata.var["midline_trends_q_value"] < 0.05
+    assert called[flat].mean() < 0.05
+    assert called[~flat].all()
+
+
 def test_a_later_sample_is_placed_late_on_the_curve(ordered):
     assert_placed_late(ordered, "midline_position")
 
@@ -179,9 +199,35 @@ def test_every_ride_advances_along_the_route_in_each_output(averaged):
     rides = averaged.rides
     for _, ride in rides.groupby("ride"):
         assert spearmanr(ride["position"], ride["clock"].rank()).statistic > 0.999
-    for name in ("placed.csv", "placed-table.csv", "again.csv"):
+    for name in ("placed.csv", "placed-table.csv", "again.csv", "again-table.csv"):
         placed = pd.read_csv(averaged.folder / name)
         np.testing.assert_allclose(placed["position"], rides["position"], atol=1)
+
+
+@pytest.mark.parametrize("column", ["time", "point"])
+def test_passes_in_both_directions_make_one_route_without_their_order(
+    averaged, column, tmp_path, monkeypatch
+):
+    gpx = gpxpy.parse((averaged.folder / "rides.gpx").read_text(encoding="utf-8"))
+    # The first quarter of the route does not cross itself.
+    early = averaged.rides[averaged.rides["position"] < 1800].groupby("ride").size()
+    gpx.tracks = [track for track in gpx.tracks if track.name in early]
+    for number, track in enumerate(gpx.tracks):
+        [segment] = track.segments
+        segment.points = segment.points[: early[track.name]]
+        times = [point.time for point in segment.points]
+        if number % 2:
+            segment.points.reverse()
+        for point, time in zip(segment.points, times, strict=True):
+            point.time = time if column == "time" else None
+    monkeypatch.chdir(tmp_path)
+    Path("both.gpx").write_text(gpx.to_xml(), encoding="utf-8")
+    RUNNER["run_command"](f"midline fit both.gpx --ignore {column} -o placed.csv")
+    placed = pd.read_csv("placed.csv")
+    assert np.ptp(placed["position"]) == pytest.approx(1800, rel=0.05)
+    order = [spearmanr(p["position"], p["point"]).statistic for _, p in placed.groupby("track")]
+    np.testing.assert_allclose(np.abs(order), 1, atol=0.01)
+    assert (np.diff(np.sign(order)) != 0).all()
 
 
 def test_each_ride_is_timed_over_the_same_kilometre(averaged, road):
