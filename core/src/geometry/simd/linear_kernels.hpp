@@ -35,7 +35,7 @@ inline void accumulate(const Foot* feet, const double* residuals, const double* 
     const double tau2 = tau * tau;
     const std::array<double, 4> basis = {w, w * tau, w * tau2, w * tau * tau2};
     for (std::size_t part = 0; part < kParts; ++part) {
-      Powers terms;
+      Powers terms{};
       for (std::size_t k = 0; k < kPowers; ++k) terms[k] = basis[part * kPowers + k];
       double* out = powers + piece * 8 + part * kPowers;
       store(out, load<Powers>(out) + terms);
